@@ -1,0 +1,1 @@
+//! Turns model and image files into assets that tilebeam reads in place.

@@ -1,0 +1,1 @@
+//! Small apps that run unchanged in a window and in firmware.

@@ -1,0 +1,1 @@
+//! tilebeam on the desktop: threads, a window and the tilebeam command.

@@ -1,0 +1,1 @@
+//! A tiled 3D rasterizer for microcontroller displays.

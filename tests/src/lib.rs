@@ -1,0 +1,1 @@
+//! A reference rasterizer, and the tests that compare tilebeam with it.
