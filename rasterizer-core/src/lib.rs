@@ -1,1 +1,59 @@
-//! A tiled 3D rasterizer for microcontroller displays.
+//! A tiled 3D rasterizer for chips with no GPU and no room for a framebuffer.
+//!
+//! Record a frame into a [`CommandList`], and a renderer draws it tile by tile into a [`Sink`]. Nothing is allocated:
+//! meshes and textures are borrowed, and all working memory is the caller's.
+//!
+//! The [`Profile`] is the precision, and each gives the same bits on every CPU: [`Compact`] is for microcontrollers
+//! and for simulating them, and [`Full`] for processors with SIMD.
+#![no_std]
+
+#[cfg(target_endian = "big")]
+compile_error!("tilebeam reads little-endian assets in place");
+
+#[macro_use]
+mod macros;
+
+// In the order that data flows.
+mod error;
+mod lanes;
+mod math;
+mod rect;
+
+mod color;
+mod input;
+pub mod state;
+mod texture;
+
+mod record;
+pub mod shader;
+
+mod merge;
+mod primitive;
+mod process;
+
+mod compact;
+mod full;
+mod output;
+
+pub use color::{Format, Gray8, Rgb565, Rgba8};
+pub use compact::{Compact, CompactFrame, CompactRenderer};
+pub use error::Error;
+pub use full::{Full, FullRenderer, parallel};
+pub use input::{
+    Cluster, ClusterTriangle, Element, ElementFormat, Grid, Index, Mesh, PackedVertices, Semantic, Stream, Topology,
+    Vertex,
+};
+pub use lanes::Simd;
+pub use output::{Framebuffer, GrayFramebuffer, Render, Sink, Statistics};
+pub use process::{ScreenVertex, process_vertices};
+pub use record::{
+    Clear, Command, CommandList, Draw, Dynamic, Fog, Pipeline, Profile, Samples, StateSource, Static, StaticState,
+    Target, View, Viewport,
+};
+pub use rect::Rect;
+pub use texture::{TexelFormat, Texture, TextureShape};
+pub use {bytemuck, fixed, glam};
+
+mod sealed {
+    pub trait Sealed {}
+}

@@ -1,0 +1,147 @@
+//! The Full profile on several threads.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+use tilebeam_core::parallel::{DrawnTile, MOST_BIN_WORDS, Worker, aligned};
+use tilebeam_core::{CommandList, Error, Format, Full, Rect, Render, Rgba8, Simd, Statistics, Target};
+
+const FIRST_BIN_WORDS: usize = 1 << 20;
+
+/// Draws [`Full`] lists with geometry and tiles spread over threads, in memory that it grows as scenes need.
+#[derive(Debug)]
+pub struct ThreadedRenderer {
+    simd: Simd,
+    /// None for one thread, which is then the caller's.
+    pool: Option<rayon::ThreadPool>,
+    workers: Vec<Vec<u32>>,
+    bins: Vec<u32>,
+}
+
+impl ThreadedRenderer {
+    /// The most threads.
+    pub const MAX_THREADS: usize = 256;
+
+    /// A renderer with `threads` threads; 0 means one for each processor.
+    ///
+    /// # Errors
+    /// If there are more than [`MAX_THREADS`](Self::MAX_THREADS), or the system cannot start them.
+    pub fn new(simd: Simd, threads: usize) -> std::io::Result<Self> {
+        if threads > Self::MAX_THREADS {
+            return Err(std::io::Error::other(format!("at most {} threads can draw a frame", Self::MAX_THREADS)));
+        }
+        let threads = match threads {
+            0 => std::thread::available_parallelism().map_or(1, usize::from).min(Self::MAX_THREADS),
+            threads => threads,
+        };
+        let pool = (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build()).transpose();
+        Ok(Self {
+            simd,
+            pool: pool.map_err(std::io::Error::other)?,
+            workers: vec![Vec::new(); threads],
+            bins: vec![0; FIRST_BIN_WORDS],
+        })
+    }
+
+    /// Its instruction set.
+    pub fn simd(&self) -> Simd {
+        self.simd
+    }
+
+    /// How many threads it draws with.
+    pub fn threads(&self) -> usize {
+        self.workers.len()
+    }
+
+    /// Draws a list, and calls `draw` for each tile with a worker, the bins, its area and its rows of `picture`.
+    fn frame<T: Send>(
+        &mut self,
+        list: &CommandList<Full>,
+        picture: &mut [T],
+        draw: impl Fn(&mut Worker, (&[u32], usize), Rect, &mut [&mut [T]]) -> Result<(), Error> + Sync,
+    ) -> Result<Statistics, Error> {
+        let (target, parts, pool) = (list.target(), self.workers.len(), self.pool.as_ref());
+        let picture =
+            picture.get_mut(..target.area().area()).ok_or(Error::BufferTooSmall { pixels: target.area().area() })?;
+        for memory in self.workers.iter_mut().filter(|memory| memory.len() < Worker::memory_words(target)) {
+            *memory = vec![0; Worker::memory_words(target)];
+        }
+        loop {
+            let can_grow = self.bins.len() < MOST_BIN_WORDS;
+            let mut workers = self
+                .workers
+                .iter_mut()
+                .map(|memory| Worker::new(self.simd, target, memory))
+                .collect::<Result<Vec<_>, _>>()?;
+            let bins = aligned(&mut self.bins);
+            let part_words = bins.len() / parts / 64 * 64;
+            let mut shares: Vec<_> = workers.iter_mut().zip(bins.chunks_exact_mut(part_words)).enumerate().collect();
+            let fitted = each(pool, &mut shares, |(part, (worker, bins))| worker.bin(list, *part, parts, bins))?;
+            if can_grow && fitted.contains(&false) {
+                // Pages that are never touched cost nothing, so growing fast is cheaper than binning often.
+                self.bins = vec![0; (self.bins.len() * 8).min(MOST_BIN_WORDS)];
+                continue;
+            }
+
+            let (bins, mut rows) = (&bins[..part_words * parts], tile_rows(picture, target));
+            let mut rest = &mut rows[..];
+            let tiles =
+                Mutex::new(target.tiles().map_while(|area| Some((area, rest.split_off_mut(..area.height.into())?))));
+            each(pool, &mut workers, |worker| {
+                while let Some((area, rows)) = tiles.lock().ok().and_then(|mut tiles| tiles.next()) {
+                    draw(worker, (bins, parts), area, rows)?;
+                }
+                Ok(())
+            })?;
+            let mut statistics = Statistics::default();
+            workers.iter().for_each(|worker| statistics += worker.statistics());
+            return Ok(statistics);
+        }
+    }
+}
+
+/// Works on every item at once, one to a thread.
+fn each<T: Send, R: Send>(
+    pool: Option<&rayon::ThreadPool>,
+    items: &mut [T],
+    work: impl Fn(&mut T) -> Result<R, Error> + Sync,
+) -> Result<Vec<R>, Error> {
+    match pool {
+        Some(pool) => pool.install(|| items.par_iter_mut().with_max_len(1).map(&work).collect()),
+        None => items.iter_mut().map(work).collect(),
+    }
+}
+
+/// A picture cut into the rows of its tiles, tile after tile, so that threads can write to it side by side.
+fn tile_rows<T>(picture: &mut [T], target: Target) -> Vec<&mut [T]> {
+    let (width, [tile_width, tile_height]) = (usize::from(target.width()), target.tile_size().map(usize::from));
+    let mut rows = Vec::with_capacity(width.div_ceil(tile_width) * usize::from(target.height()));
+    for band in picture.chunks_mut(width * tile_height) {
+        let mut pieces: Vec<_> = band.chunks_mut(width).map(|row| row.chunks_mut(tile_width)).collect();
+        for _ in 0..width.div_ceil(tile_width) {
+            rows.extend(pieces.iter_mut().filter_map(Iterator::next));
+        }
+    }
+    rows
+}
+
+impl Render for ThreadedRenderer {
+    type Profile = Full;
+
+    fn render<F: Format>(&mut self, list: &CommandList<Full>, pixels: &mut [F]) -> Result<Statistics, Error> {
+        self.frame(list, pixels, |worker, bins, area, rows| {
+            let tile: DrawnTile = worker.draw_tile(list, bins, area, rows.iter().map(|row| &**row))?;
+            tile.store(rows.iter_mut().map(|row| &mut **row));
+            Ok(())
+        })
+    }
+
+    fn render_depth(&mut self, list: &CommandList<Full>, depths: &mut [u16]) -> Result<Statistics, Error> {
+        self.frame(list, depths, |worker, bins, area, rows| {
+            worker
+                .draw_tile::<Rgba8>(list, bins, area, std::iter::empty())?
+                .store_depth(rows.iter_mut().map(|row| &mut **row));
+            Ok(())
+        })
+    }
+}

@@ -1,0 +1,33 @@
+//! Colours: as stored, and in the three precisions that they are worked on in.
+
+mod linear;
+mod narrow;
+mod packed;
+mod pixel;
+
+pub(crate) use linear::Linear;
+pub(crate) use narrow::Narrow;
+pub use packed::Rgba;
+pub use pixel::{Format, Gray8, Rgb565, Rgba8};
+
+use crate::lanes::Lanes;
+
+/// What filtering needs of a colour. Weights run from 0 to 256.
+pub(crate) trait Color<L: Lanes>: Copy {
+    fn from_rgba(color: Rgba<L>) -> Self;
+    fn lerp(self, to: Self, weight: L) -> Self;
+    fn choose(mask: L::Mask, yes: Self, no: Self) -> Self;
+
+    /// Of the top left, top right, bottom left and bottom right.
+    #[inline(always)]
+    fn bilinear([a, b, c, d]: [Self; 4], across: L, down: L) -> Self {
+        a.lerp(b, across).lerp(c.lerp(d, across), down)
+    }
+}
+
+/// The ordered-dither threshold of a pixel, from 0 to 15: the 4x4 Bayer matrix.
+#[inline(always)]
+pub(crate) fn bayer<L: Lanes>(x: L, y: L) -> L {
+    let (mixed, one, two) = (x ^ y, L::splat(1), L::splat(2));
+    (mixed & one) << 3 | (y & one) << 2 | (mixed & two) | (y & two) >> 1
+}

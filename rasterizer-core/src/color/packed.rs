@@ -1,0 +1,179 @@
+//! Eight bits a channel, two channels to a word.
+
+use super::{Color, Rgba8};
+use crate::lanes::{Floats, Lanes};
+
+const BYTES: i32 = 0x00ff_00ff;
+
+/// A colour in each lane, with 8 bits a channel. Every result is rounded, and clamped to 0 to 1.
+#[derive(Clone, Copy)]
+pub struct Rgba<L> {
+    // Each channel has 16 bits of room, so nothing is widened or narrowed across lanes.
+    pub(crate) red_blue: L,
+    pub(crate) green_alpha: L,
+}
+
+/// Applies one expression to both words of its colours.
+macro_rules! both {
+    (|$($color:ident),*| $word:expr) => {
+        Rgba {
+            red_blue: { $(let $color = $color.red_blue;)* $word },
+            green_alpha: { $(let $color = $color.green_alpha;)* $word },
+        }
+    };
+}
+
+impl<L: Lanes> Rgba<L> {
+    inlined! {
+        /// The same colour in every lane.
+        pub fn splat(color: Rgba8) -> Self { Self::unpack(L::splat(color.word())) }
+
+        /// A colour from red, green, blue and alpha, from 0 to 1. NaN is 0.
+        pub fn from_floats(channels: [L::F; 4]) -> Self { Self::from_channels(each!(i in 4 => Self::level(channels[i]))) }
+
+        /// Red, green, blue and alpha, from 0 to 1.
+        pub fn to_floats(self) -> [L::F; 4] {
+            let channels = self.channels();
+            each!(i in 4 => channels[i].to_float() / L::float(255.0))
+        }
+
+        /// Red, green, blue and alpha, from 0 to 255.
+        pub fn channels(self) -> [L; 4] {
+            let low = L::splat(0xffff);
+            [self.red_blue & low, self.green_alpha & low, self.red_blue >> 16, self.alpha()]
+        }
+
+        /// Alpha, from 0 to 255.
+        pub fn alpha(self) -> L { self.green_alpha >> 16 }
+
+        /// The same colour with the alpha of `other`.
+        #[must_use]
+        pub fn with_alpha_of(self, other: Self) -> Self {
+            Self { green_alpha: (self.green_alpha & L::splat(0xffff)) | (other.green_alpha & L::splat(!0xffff)), ..self }
+        }
+
+        /// Its alpha in every channel.
+        #[must_use]
+        pub fn spread_alpha(self) -> Self { Self::gray(self.alpha()) }
+
+        /// One minus each channel.
+        #[must_use]
+        pub fn complement(self) -> Self {
+            let color = self;
+            both!(|color| color ^ L::splat(BYTES))
+        }
+
+        /// `self` where `amount` is 0, `to` where it is 255, and in proportion between.
+        #[must_use]
+        pub fn mix(self, to: Self, amount: L) -> Self { self.fade(to, amount.within(0, 255)) }
+
+        /// `yes` where `mask` is set, and `no` elsewhere.
+        pub fn select(mask: L::Mask, yes: Self, no: Self) -> Self { both!(|yes, no| L::select(mask, yes, no)) }
+
+        /// The lesser of each channel.
+        #[must_use]
+        pub fn min(self, other: Self) -> Self {
+            let color = self;
+            both!(|color, other| color.min_halves(other))
+        }
+
+        /// The greater of each channel.
+        #[must_use]
+        pub fn max(self, other: Self) -> Self {
+            let (color, lesser) = (self, self.min(other));
+            both!(|color, other, lesser| color + other - lesser)
+        }
+
+        /// The nearest of 0 to 255.
+        pub(crate) fn level(channel: L::F) -> L { L::round_small(channel.within(0.0, 1.0) * L::float(255.0)) }
+        pub(crate) fn gray(level: L) -> Self { Self { red_blue: level | level << 16, green_alpha: level | level << 16 } }
+        pub(crate) fn from_channels([r, g, b, a]: [L; 4]) -> Self { Self { red_blue: r | b << 16, green_alpha: g | a << 16 } }
+        pub(crate) fn unpack(word: L) -> Self { Self { red_blue: word & L::splat(BYTES), green_alpha: word.odd_bytes() } }
+        pub(crate) fn pack(self) -> L { self.red_blue | self.green_alpha << 8 }
+        pub(crate) fn opaque(self) -> Self { Self { green_alpha: self.green_alpha | L::splat(255 << 16), ..self } }
+
+        /// `mix`, for an amount known to be in range.
+        pub(crate) fn fade(self, to: Self, amount: L) -> Self { self.lerp(to, amount + (amount >> 7)) }
+
+        /// Red, green and blue times `level`, from 0 to 255.
+        pub(crate) fn dimmed(self, level: L) -> Self {
+            Self { red_blue: L::splat(0), green_alpha: self.green_alpha & L::splat(!0xffff) }.fade(self, level)
+        }
+
+        /// `self + other - 0.5`, shifted left by `gain`.
+        pub(crate) fn add_signed(self, other: Self, gain: u32) -> Self {
+            let (color, half) = (self, L::splat((255 << gain >> 1) * 0x1_0001));
+            both!(|color, other| {
+                let sum = (color + other) << gain;
+                (sum - sum.min_halves(half)).min_halves(L::splat(BYTES))
+            })
+        }
+
+        /// Widens by repeating the top bits.
+        pub(crate) fn from_565(bits: L) -> Self {
+            let red_blue = (bits >> 11 | bits << 16) & L::splat(0x001f_001f);
+            let green = (bits >> 5) & L::splat(63);
+            Self { red_blue: (red_blue << 3 | red_blue >> 2) & L::splat(BYTES), green_alpha: green << 2 | green >> 4 }.opaque()
+        }
+
+        pub(crate) fn to_565(self) -> L { self.to_565_from(L::splat(1014), L::splat(505)) }
+
+        /// Rounds up or down by a threshold from 0 to 15.
+        pub(crate) fn to_565_dithered(self, threshold: L) -> L {
+            let green = (threshold << 6) + L::splat(32);
+            self.to_565_from(green << 1, green)
+        }
+
+        /// 249/2^11 and 253/2^10 are 31/255 and 63/255, closely enough to round every byte exactly.
+        fn to_565_from(self, bias: L, green_bias: L) -> L {
+            let red_blue = self.red_blue * L::splat(249) + (bias | bias << 16);
+            let green = (self.green_alpha & L::splat(0xffff)) * L::splat(253) + green_bias;
+            (red_blue & L::splat(0xf800)) | ((green >> 5) & L::splat(0x7e0)) | ((red_blue >> 27) & L::splat(31))
+        }
+    }
+}
+
+impl<L: Lanes> core::ops::Mul for Rgba<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, other: Self) -> Self {
+        let color = self;
+        both!(|color, other| {
+            // Exactly the nearest to the product over 255.
+            let product = color.mul_halves(other) + L::splat(0x0080_0080);
+            (product + product.odd_bytes()).odd_bytes()
+        })
+    }
+}
+
+impl<L: Lanes> core::ops::Add for Rgba<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        let color = self;
+        both!(|color, other| (color + other).min_halves(L::splat(BYTES)))
+    }
+}
+
+impl<L: Lanes> core::ops::Sub for Rgba<L> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        let color = self;
+        both!(|color, other| color - color.min_halves(other))
+    }
+}
+
+impl<L: Lanes> Color<L> for Rgba<L> {
+    inlined! {
+        fn from_rgba(color: Self) -> Self { color }
+        fn choose(mask: L::Mask, yes: Self, no: Self) -> Self { Self::select(mask, yes, no) }
+        fn lerp(self, to: Self, weight: L) -> Self {
+            let (from, weight) = (self, weight.weight());
+            both!(|from, to| L::lerp(from, to, weight))
+        }
+    }
+}

@@ -1,0 +1,312 @@
+//! Every other triangle, and lines: exact spans from a set-up that any tile can use.
+
+use core::ops::Range;
+
+use super::paint::{Constants, Coverage, Painter, Run, Slopes};
+use super::perspective::{Knots, Setup, evaluate};
+use super::slot::DEPTH_BITS;
+use super::tile::Tile;
+use super::{SUBPIXEL, first_pixel};
+use crate::math::barrier;
+use crate::primitive::{Line, Shape};
+use crate::record::Program;
+use crate::{Format, Rect, Samples};
+
+/// The first column at or right of an edge, row after row, as a quotient and a remainder.
+#[derive(Clone, Copy, Default)]
+struct Edge {
+    column: i32,
+    remainder: i32,
+    step: i32,
+    remainder_step: i32,
+    divisor: i32,
+}
+
+impl Edge {
+    /// At a row that it crosses.
+    #[inline(never)]
+    fn new(a: [i32; 2], b: [i32; 2], row: i32) -> Self {
+        let (dx, dy) = (b[0] - a[0], (b[1] - a[1]).max(1));
+        let divisor = dy << SUBPIXEL;
+        let numerator = (a[0] & ((1 << SUBPIXEL) - 1)) * dy + ((row << SUBPIXEL) - a[1]) * dx + divisor - 1;
+        let (whole, step) = (numerator.div_euclid(divisor), dx.div_euclid(dy));
+        let remainder = numerator - whole * divisor;
+        Self {
+            column: (a[0] >> SUBPIXEL) + whole,
+            remainder,
+            step,
+            remainder_step: (dx - step * dy) << SUBPIXEL,
+            divisor,
+        }
+    }
+
+    #[inline(always)]
+    fn next(&mut self) -> i32 {
+        let column = self.column;
+        self.column += self.step;
+        self.remainder += self.remainder_step;
+        if self.remainder >= self.divisor {
+            (self.column, self.remainder) = (self.column + 1, self.remainder - self.divisor);
+        }
+        column
+    }
+}
+
+/// The spans of a triangle, row after row.
+#[derive(Clone, Copy)]
+struct Spans {
+    corners: [[i32; 2]; 3],
+    /// Left and right.
+    edges: [Edge; 2],
+    /// The next row at which an edge starts or ends.
+    turn: i32,
+}
+
+impl Spans {
+    /// For the samples that lie `offset` from the pixel centres.
+    #[inline(always)]
+    fn new(setup: Setup, offset: [i32; 2]) -> Self {
+        Self {
+            corners: each!(k in 3 => each!(i in 2 => setup.corner(k)[i] - offset[i])),
+            edges: [Edge::default(); 2],
+            turn: i32::MIN,
+        }
+    }
+
+    #[inline(always)]
+    fn next(&mut self, row: i32) -> Range<i32> {
+        if row >= self.turn {
+            self.find_edges(row);
+        }
+        self.edges[0].next()..self.edges[1].next()
+    }
+
+    #[inline(never)]
+    fn find_edges(&mut self, row: i32) {
+        let [a, b, c] = self.corners;
+        let [top, middle, bottom] = each!(k in 3 => first_pixel(self.corners[k][1]));
+        if row < top || row >= bottom {
+            self.edges = [Edge { divisor: 1, ..Edge::default() }; 2];
+            self.turn = if row < top { top } else { i32::MAX };
+            return;
+        }
+        let short_side = usize::from((b[0] - a[0]) * (c[1] - a[1]) > (c[0] - a[0]) * (b[1] - a[1]));
+        self.edges[1 - short_side] = Edge::new(a, c, row);
+        (self.edges[short_side], self.turn) =
+            if row < middle { (Edge::new(a, b, row), middle) } else { (Edge::new(b, c, row), bottom) };
+    }
+}
+
+/// One set-up being drawn in one tile.
+pub struct Large<'a, G> {
+    pub program: &'a G,
+    pub constants: &'a Constants,
+    pub setup: Setup<'a>,
+    /// The part of the tile that may be drawn.
+    pub bounds: Rect,
+    pub target_width: i32,
+}
+
+/// A span's first and last columns on the target, its row, and the spacing of its knots.
+#[derive(Clone, Copy)]
+struct Span {
+    ends: [i32; 2],
+    y: i32,
+    spacing: i32,
+}
+
+impl<G: Program> Large<'_, G> {
+    /// With a constant length, if the pipeline is static.
+    #[inline(always)]
+    fn setup(&self) -> Option<Setup<'_>> {
+        self.setup.0.get(..Setup::rows(self.program.plan())).map(Setup)
+    }
+
+    #[inline(never)]
+    pub fn draw<F: Format>(&self, tile: &mut Tile<F>) {
+        let (Some(setup), Some(painter)) = (self.setup(), Painter::new::<F>(self.program, self.constants)) else {
+            return;
+        };
+        if !G::ONLY_TRIANGLES && setup.is(Shape::Line) {
+            self.line(setup, tile);
+        } else if painter.is_direct(tile.samples) {
+            self.direct(&painter, setup, tile);
+        } else {
+            self.general(setup, tile);
+        }
+    }
+
+    #[inline(always)]
+    fn span(&self, setup: Setup, columns: &Range<i32>, y: i32, before: i32) -> Span {
+        let ends = [columns.start.max(0), columns.end.min(self.target_width) - 1];
+        let spacing =
+            if self.program.plan().varyings == 0 { before } else { Knots::space(setup, ends[0], ends[1], y, before) };
+        Span { ends, y, spacing }
+    }
+
+    /// Depth is tested in a pass of its own: that frees registers for the colour pass, and hidden pixels cost no divide.
+    #[inline(always)]
+    fn direct<F: Format>(&self, painter: &Painter<G>, setup: Setup, tile: &mut Tile<F>) {
+        let (mut spans, mut spacing) = (Spans::new(setup, [0; 2]), 16);
+        let (top, bottom) = (first_pixel(setup.corner(0)[1]), first_pixel(setup.corner(2)[1]));
+        for y in top.max(self.bounds.top())..bottom.min(self.bounds.bottom()) {
+            let columns = spans.next(y);
+            let (mut x, end) = (columns.start.max(self.bounds.left()), columns.end.min(self.bounds.right()));
+            let row = tile.index(0, y);
+            while x < end {
+                let Some(depths) = tile.depth.get_mut((row + x) as usize..(row + end) as usize) else { return };
+                let (depth, step) = (evaluate(setup.depth(), x, y), setup.depth()[1]);
+                let seen = self.test_run(depths, depth, step);
+                if seen > 0
+                    && painter.plan().state.color_mask.0 != 0
+                    && let Some(pixels) = tile.color.get_mut((row + x) as usize..(row + x) as usize + seen)
+                {
+                    let span = self.span(setup, &columns, y, spacing);
+                    spacing = span.spacing;
+                    self.paint(&span, x, pixels);
+                }
+                x += seen as i32;
+                let mut depth = depth.wrapping_add(step.wrapping_mul(seen as i32));
+                for stored in depths.get(seen..).unwrap_or_default() {
+                    if painter.test(depth, &mut { *stored }) {
+                        break;
+                    }
+                    (x, depth) = (x + 1, depth.wrapping_add(step));
+                    barrier();
+                }
+            }
+        }
+    }
+
+    /// Tests and stores depth up to the first hidden pixel, and returns how many passed.
+    #[inline(never)]
+    fn test_run(&self, depths: &mut [u16], mut depth: i32, step: i32) -> usize {
+        let test = self.program.plan().state.depth;
+        let mut fails = |stored: &mut u16| {
+            let passed = super::paint::test_depth(test, depth >> DEPTH_BITS, stored);
+            depth = depth.wrapping_add(step);
+            !passed
+        };
+        let (len, mut rest) = (depths.len(), depths);
+        while rest.len() >= 8 {
+            let (eight, after) = rest.split_at_mut(8);
+            if let Some(hidden) = eight.iter_mut().position(&mut fails) {
+                return len - after.len() - 8 + hidden;
+            }
+            rest = after;
+        }
+        len - rest.len() + rest.iter_mut().position(fails).unwrap_or(rest.len())
+    }
+
+    /// Gives each run of `span` from column `x` up to `end`, with its length.
+    #[inline(always)]
+    fn runs(
+        &self,
+        painter: &Painter<G>,
+        span: &Span,
+        mut x: i32,
+        end: i32,
+        mut work: impl FnMut(&mut Run, &Slopes, i32),
+    ) {
+        let (Some(setup), plan) = (self.setup(), self.program.plan()) else { return };
+        let (mut knots, mut run, mut slopes) = (Knots::ZERO, Run::ZERO, Slopes::ZERO);
+        if plan.varyings > 0 {
+            knots.spacing = span.spacing;
+            knots.start(plan, setup, span.ends, x, span.y);
+        }
+        while x < end {
+            let after = if plan.varyings > 0 {
+                knots.next(painter, setup, span.y, &mut run, &mut slopes).min(end)
+            } else {
+                end
+            };
+            if plan.varyings == 0 {
+                run.at = [x, span.y];
+            } else if x != run.at[0] {
+                run.advance(plan, x - run.at[0]);
+            }
+            if after <= x {
+                return;
+            }
+            work(&mut run, &slopes, after - x);
+            x = after;
+        }
+    }
+
+    #[inline(never)]
+    fn paint<F: Format>(&self, span: &Span, x: i32, mut pixels: &mut [F]) {
+        let Some(painter) = Painter::new::<F>(self.program, self.constants) else { return };
+        self.runs(
+            &painter,
+            span,
+            x,
+            x + pixels.len() as i32,
+            #[inline(always)]
+            |run, slopes, len| {
+                if let Some(these) = pixels.split_off_mut(..len as usize) {
+                    painter.paint(run, slopes, these);
+                }
+            },
+        );
+    }
+
+    /// For stencil, discarding and several samples.
+    #[inline(never)]
+    fn general<F: Format>(&self, setup: Setup, tile: &mut Tile<F>) {
+        let offsets = if G::MULTISAMPLE { tile.samples } else { Samples::One }.offsets();
+        let mut walkers = each!(sample in 4 => Spans::new(setup, offsets.get(sample).copied().unwrap_or_default()));
+        let (top, bottom, depth) =
+            (first_pixel(setup.corner(0)[1]) - 1, first_pixel(setup.corner(2)[1]) + 1, setup.depth());
+        let mut spacing = 16;
+        for y in top.max(self.bounds.top())..bottom.min(self.bounds.bottom()) {
+            let (mut samples, mut all) = ([const { (0..0, 0) }; 4], Range { start: i32::MAX, end: i32::MIN });
+            for ((sample, walker), [across, down]) in samples.iter_mut().zip(&mut walkers).zip(offsets) {
+                let columns = walker.next(y);
+                if !columns.is_empty() {
+                    all = all.start.min(columns.start)..all.end.max(columns.end);
+                }
+                *sample =
+                    (columns, depth[1].wrapping_mul(*across).wrapping_add(depth[2].wrapping_mul(*down)) >> SUBPIXEL);
+            }
+            let columns = all.start.max(self.bounds.left())..all.end.min(self.bounds.right());
+            if !columns.is_empty() {
+                let span = self.span(setup, &all, y, spacing);
+                spacing = span.spacing;
+                self.cover(&span, columns, samples, tile);
+            }
+        }
+    }
+
+    /// A line covers every sample of its pixels.
+    #[inline(never)]
+    fn line<F: Format>(&self, setup: Setup, tile: &mut Tile<F>) {
+        let last_pixel = self.program.plan().state.rasterizer.last_pixel;
+        Line { ends: [setup.corner(0), setup.corner(1)], subpixel_bits: SUBPIXEL, last_pixel }.walk(
+            self.bounds,
+            &mut |x, y| {
+                self.cover(&Span { ends: [x, x], y, spacing: 1 }, x..x + 1, each!(_sample in 4 => (x..x + 1, 0)), tile);
+            },
+        );
+    }
+
+    #[inline(never)]
+    fn cover<F: Format>(&self, span: &Span, columns: Range<i32>, samples: [(Range<i32>, i32); 4], tile: &mut Tile<F>) {
+        let (Some(setup), Some(painter)) = (self.setup(), Painter::new::<F>(self.program, self.constants)) else {
+            return;
+        };
+        let coverage = Coverage {
+            depth: evaluate(setup.depth(), 0, span.y),
+            depth_step: setup.depth()[1],
+            samples,
+            back: setup.is(Shape::Back),
+        };
+        self.runs(
+            &painter,
+            span,
+            columns.start,
+            columns.end,
+            #[inline(always)]
+            |run, slopes, len| painter.cover(run, slopes, len, &coverage, tile),
+        );
+    }
+}

@@ -1,0 +1,64 @@
+//! The Compact profile: integers, exact spans, and clusters kept from band to band in a small cache.
+
+mod arena;
+mod cull;
+mod frame;
+mod integer;
+mod large;
+mod light;
+mod paint;
+mod perspective;
+mod raster;
+mod renderer;
+mod slot;
+mod small;
+mod tile;
+mod transform;
+mod vertices;
+
+use core::marker::PhantomData;
+
+pub use frame::CompactFrame;
+pub use renderer::CompactRenderer;
+
+use crate::record::Program;
+use crate::{Draw, Format, Profile, Rgb565, View};
+
+/// The profile for microcontrollers, and for simulating them exactly: integer arithmetic, 16-bit depth, and targets
+/// of up to 1024 by 1024. `F` is the format that a tile is drawn in.
+#[derive(Clone, Copy, Debug)]
+pub struct Compact<F = Rgb565>(PhantomData<F>);
+
+impl<F> crate::sealed::Sealed for Compact<F> {}
+
+const SUBPIXEL: u32 = 4;
+
+impl<F: Format> Profile for Compact<F> {
+    const MAX_SIZE: u16 = 1024;
+    const SUBPIXEL_BITS: u32 = SUBPIXEL;
+    const FLOAT_TEXELS: bool = false;
+    type VertexJob<'a> = vertices::VertexJob<'a, F>;
+    type PixelJob<'a> = raster::PixelJob<'a, F>;
+
+    #[inline(always)]
+    fn shade_vertices<G: Program>(program: &G, job: &mut Self::VertexJob<'_>) {
+        job.run(program);
+    }
+
+    #[inline(always)]
+    fn shade_pixels<G: Program>(program: &G, job: &mut Self::PixelJob<'_>) {
+        job.run(program);
+    }
+}
+
+#[inline(always)]
+const fn first_pixel(coordinate: i32) -> i32 {
+    crate::primitive::first_pixel(coordinate, SUBPIXEL)
+}
+
+/// Whether a draw keeps the promises of [`StaticState::BAKED`](crate::StaticState::BAKED).
+pub(crate) fn suits_baked(view: &View, draw: &Draw) -> bool {
+    let mesh = draw.mesh;
+    let only_packed = mesh.packed.is_some() && mesh.more_streams.is_empty() && draw.joints.is_empty();
+    only_packed && mesh.clusters().is_some() && draw.base_vertex == 0 && light::suits(view)
+}

@@ -1,0 +1,107 @@
+//! The Compact profile's renderer.
+
+use core::marker::PhantomData;
+
+use super::frame::{SCRATCH_WORDS, tile_words};
+use super::{Compact, CompactFrame};
+use crate::math::cast_mut;
+use crate::output::{check_picture, rows_of};
+use crate::{CommandList, Error, Format, Framebuffer, Render, Rgb565, Sink, Statistics, Target};
+
+/// Draws [`Compact`] lists in the caller's memory. It keeps nothing from one frame to the next.
+#[derive(Debug)]
+pub struct CompactRenderer<'m, F = Rgb565> {
+    memory: &'m mut [i32],
+    format: PhantomData<F>,
+}
+
+impl<'m, F: Format> CompactRenderer<'m, F> {
+    /// The words of memory for `target`: one tile of colour, depth and any stencil, room to work on one cluster, and
+    /// `cache_bytes` for what a later tile can use again.
+    ///
+    /// Any cache gives the same picture, and none is needed. 10 KiB holds a band's share of a model of 6,000
+    /// triangles; [`Statistics`] tells how much a scene used, and how often it was too small.
+    pub const fn memory_words(target: Target, cache_bytes: usize) -> usize {
+        Self::color_words(&target) + Self::frame_words(target, cache_bytes)
+    }
+
+    /// The words of memory for [`begin`](Self::begin), where the caller has the tiles' colours.
+    pub const fn frame_words(target: Target, cache_bytes: usize) -> usize {
+        let [depth, stencil, sample_colors] = tile_words::<F>(&target);
+        depth + stencil + sample_colors + SCRATCH_WORDS + cache_bytes.div_ceil(4)
+    }
+
+    const fn color_words(target: &Target) -> usize {
+        (target.tile_pixels() * size_of::<F>()).div_ceil(4)
+    }
+
+    /// A renderer over `memory`, whose contents do not matter. What a target does not need of it is cache.
+    pub fn new(memory: &'m mut [u32]) -> Self {
+        Self { memory: bytemuck::must_cast_slice_mut(memory), format: PhantomData }
+    }
+
+    /// Starts a frame whose tiles the caller draws one by one into buffers of its own: to draw one while DMA sends
+    /// another, or to leave some out.
+    ///
+    /// # Errors
+    /// If the memory is less than [`frame_words`](Self::frame_words) with no cache.
+    pub fn begin<'a>(&'a mut self, list: &'a CommandList<'_, '_, Compact<F>>) -> Result<CompactFrame<'a, F>, Error> {
+        let words = Self::frame_words(list.target(), 0);
+        let memory = Some(&mut *self.memory).filter(|memory| memory.len() >= words);
+        memory.and_then(|memory| CompactFrame::new(list, memory)).ok_or(Error::MemoryTooSmall { words })
+    }
+
+    fn begin_with_color<'a>(
+        &'a mut self,
+        list: &'a CommandList<'_, '_, Compact<F>>,
+    ) -> Result<(CompactFrame<'a, F>, &'a mut [F]), Error> {
+        let words = Self::memory_words(list.target(), 0);
+        let memory = Some(&mut *self.memory).filter(|memory| memory.len() >= words);
+        let parts = memory.and_then(|memory| memory.split_at_mut_checked(Self::color_words(&list.target())));
+        parts
+            .and_then(|(color, rest)| Some((CompactFrame::new(list, rest)?, cast_mut(color))))
+            .ok_or(Error::MemoryTooSmall { words })
+    }
+
+    /// Draws a list, and hands each tile to `sink` when it is finished.
+    ///
+    /// # Errors
+    /// If the memory is less than [`memory_words`](Self::memory_words) with no cache, or the sink fails.
+    pub fn render_tiles<S: Sink<F>>(
+        &mut self,
+        list: &CommandList<Compact<F>>,
+        sink: &mut S,
+    ) -> Result<Statistics, S::Error> {
+        let (mut frame, color) = self.begin_with_color(list)?;
+        for area in list.target().tiles() {
+            let pixels = color.get_mut(..area.area()).unwrap_or_default();
+            if !frame.starts_with_clear() {
+                sink.background(area, pixels);
+            }
+            frame.draw_tile(area, pixels)?;
+            sink.tile(area, pixels)?;
+        }
+        Ok(frame.statistics())
+    }
+}
+
+impl<F: Format> Render for CompactRenderer<'_, F> {
+    type Profile = Compact<F>;
+
+    fn render<G: Format>(&mut self, list: &CommandList<Compact<F>>, pixels: &mut [G]) -> Result<Statistics, Error> {
+        check_picture(list, pixels.len())?;
+        self.render_tiles(list, &mut Framebuffer::new(pixels, list.target().width))
+    }
+
+    fn render_depth(&mut self, list: &CommandList<Compact<F>>, depths: &mut [u16]) -> Result<Statistics, Error> {
+        check_picture(list, depths.len())?;
+        let (mut frame, color) = self.begin_with_color(list)?;
+        for area in list.target().tiles() {
+            let tile = frame.draw(area, color, true)?;
+            for (to, from) in rows_of(depths, list.target().width, area).zip(tile.chunks_exact(area.width.into())) {
+                to.copy_from_slice(from);
+            }
+        }
+        Ok(frame.statistics())
+    }
+}

@@ -1,0 +1,56 @@
+//! Everything that can be refused.
+
+use core::fmt;
+
+/// Why a call was refused. Nothing was recorded or drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// The command list has no room for another command.
+    ListFull,
+    /// A side of the target is 0, or above the profile's limit.
+    TargetSize {
+        /// The longest side that the profile draws.
+        limit: u16,
+    },
+    /// The renderer's memory cannot hold one tile of this target.
+    MemoryTooSmall {
+        /// The least that would do, in 32-bit words.
+        words: usize,
+    },
+    /// A pixel buffer is shorter than the area to be drawn into it.
+    BufferTooSmall {
+        /// The least that would do.
+        pixels: usize,
+    },
+    /// A tile is empty, larger than the target's tile size, or not inside the target.
+    TileArea,
+    /// Lists for different targets cannot be joined.
+    DifferentTargets,
+    /// The texture cannot be used, for the reason given.
+    Texture(&'static str),
+    /// The mesh cannot be used, for the reason given.
+    Mesh(&'static str),
+    /// The state is impossible, or does not suit the target or the mesh, for the reason given.
+    State(&'static str),
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::ListFull => f.write_str("the command list is full: give it more storage"),
+            Self::TargetSize { limit } => {
+                write!(f, "each side of the target must be 1 to {limit} pixels in this profile")
+            }
+            Self::MemoryTooSmall { words } => write!(f, "the renderer needs at least {words} words of memory"),
+            Self::BufferTooSmall { pixels } => write!(f, "the pixel buffer must hold at least {pixels} pixels"),
+            Self::TileArea => f.write_str("a tile must lie inside the target and fit the target's tile size"),
+            Self::DifferentTargets => f.write_str("the lists were recorded for different targets"),
+            Self::Texture(reason) => write!(f, "bad texture: {reason}"),
+            Self::Mesh(reason) => write!(f, "bad mesh: {reason}"),
+            Self::State(reason) => write!(f, "bad state: {reason}"),
+        }
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,95 @@
+//! Pixels that wait to be shaded.
+//!
+//! Shading is a series of short loops over a batch. As one loop, the chain from the divide to the blend is too long for
+//! the CPU to overlap with the next vector's, and takes up to twice the time. A test of state also costs less outside
+//! a loop than inside.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::lane_offsets;
+use crate::color::Rgba;
+use crate::lanes::Lanes;
+use crate::record::MAX_VARYINGS;
+use crate::shader::MAX_VALUES;
+use crate::state::TEXTURE_UNITS;
+
+/// Pixels in a full batch.
+pub const PIXELS: usize = 256;
+
+/// A word for each pixel. The spare cache line keeps columns from sharing cache sets.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Column([i32; PIXELS + 16]);
+
+impl Column {
+    #[inline(always)]
+    pub fn get<L: Lanes>(&self, vector: usize) -> L {
+        L::load(&self.0[vector * L::N % PIXELS..])
+    }
+
+    #[inline(always)]
+    pub fn set<L: Lanes>(&mut self, vector: usize, value: L) {
+        value.store(&mut self.0[vector * L::N % PIXELS..]);
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Colors([Column; 2]);
+
+impl Colors {
+    #[inline(always)]
+    pub fn get<L: Lanes>(&self, vector: usize) -> Rgba<L> {
+        Rgba { red_blue: self.0[0].get(vector), green_alpha: self.0[1].get(vector) }
+    }
+
+    #[inline(always)]
+    pub fn set<L: Lanes>(&mut self, vector: usize, color: Rgba<L>) {
+        self.0[0].set(vector, color.red_blue);
+        self.0[1].set(vector, color.green_alpha);
+    }
+}
+
+/// One vector of a tile's pixels.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Entry {
+    /// Its offset in the tile.
+    pub at: u32,
+    /// Its first pixel on the target.
+    pub place: [i32; 2],
+    /// The triangle in every lane, or 0 if they differ and are in `Batch::ids`.
+    pub id: i32,
+    /// The lanes to draw, for each sample.
+    pub masks: [u16; 4],
+    pub back: u32,
+    /// The lanes that shading keeps.
+    pub kept: u32,
+}
+
+impl Entry {
+    #[inline(always)]
+    pub fn pixels<L: Lanes>(&self) -> [L; 2] {
+        let lanes = lane_offsets::<L>();
+        each!(i in 2 => L::splat(self.place[i]) + lanes[i])
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Batch {
+    pub entries: [Entry; PIXELS],
+    pub ids: Column,
+    /// Values as floats, and channels from 0 to 255.
+    pub varyings: [Column; MAX_VARYINGS],
+    /// Of an ordinary lookup in unit 0.
+    pub lod: Column,
+    pub texels: [Colors; TEXTURE_UNITS],
+    /// Index, pitch and two weights.
+    pub footprints: [Column; 4],
+    /// The shader's colour, and its second.
+    pub results: [Colors; 2],
+    /// For each sample, if its test waits for the shader.
+    pub depths: [Column; 4],
+    pub derivatives: [[Column; 2]; MAX_VALUES + 1],
+}

@@ -1,0 +1,111 @@
+//! Writing each triangle's planes, and listing it in the tiles that its box touches.
+
+use super::bins::{self, BACK, LINE, Outline, record_words, vertex_words};
+use super::triangles::{LIST, Places, Triangles, clamped};
+use super::{SUBPIXEL, vectors};
+use crate::lanes::{Lanes, prefetch};
+
+/// What the planes of one triangle share.
+struct Basis<F> {
+    across: [F; 2],
+    down: [F; 2],
+    to_origin: [F; 2],
+}
+
+impl<F> Basis<F> {
+    #[inline(always)]
+    fn new<L: Lanes<F = F>>(places: &Places<L>, origin: [L; 2]) -> Self
+    where
+        F: crate::lanes::Floats,
+    {
+        let Places { x, y, .. } = *places;
+        let (scale, pixel) = (L::float((1 << SUBPIXEL) as f32) / places.area(), L::float(1.0 / (1 << SUBPIXEL) as f32));
+        Self {
+            across: [(y[2] - y[0]).to_float() * scale, (y[0] - y[1]).to_float() * scale],
+            down: [(x[0] - x[2]).to_float() * scale, (x[1] - x[0]).to_float() * scale],
+            to_origin: each!(i in 2 => ((origin[i] << SUBPIXEL) - [x[0], y[0]][i]).to_float() * pixel),
+        }
+    }
+}
+
+#[inline(always)]
+fn plane<L: Lanes>(basis: &Basis<L::F>, values: [L; 3]) -> [L; 3] {
+    let first = values[0].as_float();
+    let (d1, d2) = (values[1].as_float() - first, values[2].as_float() - first);
+    let (dx, dy) = (d1 * basis.across[0] + d2 * basis.across[1], d1 * basis.down[0] + d2 * basis.down[1]);
+    [L::bits_of(first + (dx * basis.to_origin[0] + dy * basis.to_origin[1])), L::bits_of(dx), L::bits_of(dy)]
+}
+
+impl Triangles<'_, '_> {
+    #[inline(always)]
+    pub fn set_up<L: Lanes>(&mut self, len: usize) -> Result<(), bins::Full> {
+        let (stride, record, bounds, tiling) =
+            (vertex_words(self.plan), record_words(self.plan.varyings), self.bounds, self.bins.tiling);
+        let (vertices, zero, margin) = (&self.lists.vertices, L::splat(0), L::splat(self.margin()));
+        let per_tile = each!(i in 2 => L::float(1.0 / f32::from(tiling.size[i])));
+        for at in vectors::<L, LIST>(len) {
+            // A frame's records outgrow the caches, and a store that misses holds up the rest.
+            for line in 0..L::N {
+                prefetch(self.bins.words, self.bins.records + 1024 + 16 * line);
+            }
+            let [corners, coverage] = each!(i in 2 => L::load(&self.lists.covering[i][at..]));
+            let places = Places::load(vertices, stride, corners);
+            let pixels = places.pixels(L::select(corners.lt(zero), L::splat(1 << SUBPIXEL), margin));
+            // No tile or scissor moves the origin, so none changes how a plane rounds.
+            let origin = each!(i in 2 => pixels[0][i].max(zero));
+            let basis = Basis::new(&places, origin);
+
+            let to = self.bins.reserve(L::N * record)?;
+            let [depth, across, down] = plane(&basis, places.depth);
+            L::store_quads([depth, across, down, origin[1] << 16 | origin[0]], to, record);
+            for (group, start) in (4..record).step_by(12).enumerate() {
+                let bytes: &[u8] = bytemuck::must_cast_slice(&vertices[4 + 4 * group..]);
+                let quads = each!(k in 3 => L::load_quads(bytes, places.offsets[k]));
+                let planes = each!(i in 4 => plane(&basis, each!(k in 3 => quads[k][i])));
+                for i in 0..3 {
+                    if start + 4 * i < record {
+                        L::store_quads(
+                            [planes[i][0], planes[i][1], planes[i][2], planes[3][i]],
+                            &mut to[start + 4 * i..],
+                            record,
+                        );
+                    }
+                }
+            }
+
+            let [first, last] = clamped(pixels, bounds);
+            let [[left, top], [right, bottom]] = each!(end in 2 => each!(i in 2 => L::truncate(([first, last][end][i].within(0, 8191).to_float() + L::float(0.5)) * per_tile[i])));
+            let seen = L::splat(-1).lt((last[0] - first[0]) | (last[1] - first[1]));
+            let spread = L::select(seen, (bottom - top) << 16 | (right - left), L::splat(-1));
+            let boxes = [first[1] << 16 | first[0] | (corners & L::splat(BACK | LINE)), last[1] << 16 | last[0]];
+            let lanes = [top * L::splat(tiling.across as i32) + left, spread, coverage, boxes[0], boxes[1]];
+            let (lanes, x, y) = core::hint::black_box((&lanes, &places.x, &places.y));
+
+            let (count, mut id) = (L::N.min(len - at), (self.bins.base + self.bins.records) as i32);
+            self.bins.records += count * record;
+            for lane in 0..count {
+                let [bin, spread, coverage] = each!(i in 3 => lanes[i].words()[lane]);
+                if spread == 0 && coverage != 0 {
+                    self.bins.add(bin as usize, [id, coverage])?;
+                } else if spread >= 0 {
+                    let mut entry = [id, coverage];
+                    if coverage == 0 {
+                        let corners = each!(k in 3 => [x[k].words()[lane], y[k].words()[lane]]);
+                        entry[1] = self.bins.add_outline(Outline {
+                            corners,
+                            first: lanes[3].words()[lane],
+                            last: lanes[4].words()[lane],
+                        })?;
+                    }
+                    for row in 0..(spread >> 16) as usize + 1 {
+                        for column in 0..(spread & 0xffff) as usize + 1 {
+                            self.bins.add(bin as usize + row * tiling.across + column, entry)?;
+                        }
+                    }
+                }
+                id += record as i32;
+            }
+        }
+        Ok(())
+    }
+}

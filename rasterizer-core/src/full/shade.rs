@@ -1,0 +1,197 @@
+//! Shading a batch, and merging it into the tile.
+
+use super::batch::{Batch, PIXELS};
+use super::interpolate::{Needs, interpolate};
+use super::sample::Sampling;
+use super::tile::Tile;
+use crate::color::Rgba;
+use crate::lanes::{Lanes, Work, enter};
+use crate::merge::{StencilSample, keeps_sample, output, over, test_sample};
+use crate::record::{Bindings, FixedFunction, Plan, Program};
+use crate::shader::{Inputs, PixelShader, Shaded, shade_pixel};
+use crate::texture::Unit;
+use crate::{Rgba8, Samples, Simd};
+
+/// What a draw's pixels share.
+#[derive(Clone, Copy)]
+pub struct Constants {
+    pub tint: Rgba8,
+    pub fog_color: Rgba8,
+    /// Which units have a texture.
+    pub bound: [bool; 4],
+}
+
+/// One vector of a batch, as a shader sees it.
+pub struct BatchInputs<'a> {
+    batch: &'a Batch,
+    vector: usize,
+    constants: Constants,
+}
+
+impl<'a> BatchInputs<'a> {
+    /// For a reader of nothing but varyings.
+    #[inline(always)]
+    pub fn varyings(batch: &'a Batch, vector: usize) -> Self {
+        Self { batch, vector, constants: Constants { tint: Rgba8::WHITE, fog_color: Rgba8::WHITE, bound: [false; 4] } }
+    }
+}
+
+impl<L: Lanes> Inputs<L> for BatchInputs<'_> {
+    inlined! {
+        fn position(&self) -> [L; 2] { self.batch.entries[self.vector % PIXELS].pixels() }
+        fn value(&self, varying: usize) -> L::F { self.batch.varyings[varying].get::<L>(self.vector).as_float() }
+        fn fixed_value(&self, varying: usize) -> L { crate::shader::fixed_thickness::<L>(Inputs::<L>::value(self, varying)) }
+        fn derivatives(&self, varying: usize) -> [L::F; 2] {
+            each!(axis in 2 => self.batch.derivatives[varying][axis].get::<L>(self.vector).as_float())
+        }
+        fn channel(&self, varying: usize) -> L { self.batch.varyings[varying].get(self.vector) }
+        fn texel(&self, unit: usize) -> Option<Rgba<L>> {
+            if self.constants.bound[unit] { Some(self.batch.texels[unit].get(self.vector)) } else { None }
+        }
+        fn tint(&self) -> Rgba8 { self.constants.tint }
+        fn fog_color(&self) -> Rgba8 { self.constants.fog_color }
+    }
+}
+
+/// A batch of pixels to run a shader on.
+pub struct PixelJob<'a> {
+    simd: Simd,
+    constants: Constants,
+    batch: &'a mut Batch,
+    len: usize,
+}
+
+impl PixelJob<'_> {
+    #[inline(always)]
+    pub(super) fn run<G: Program>(&mut self, program: &G) {
+        if const { G::Pixel::FIXED_FUNCTION } {
+            self.run_fixed_function(&FixedFunction::of(program));
+        } else {
+            self.simd.run((self, program));
+        }
+    }
+
+    #[inline(never)]
+    fn run_fixed_function(&mut self, program: &FixedFunction) {
+        self.simd.run((self, program));
+    }
+}
+
+impl<G: Program> Work for (&mut PixelJob<'_>, &G) {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let (PixelJob { constants, batch, len, .. }, program) = self;
+        enter!(L, {
+            for vector in 0..*len {
+                let plain = G::Pixel::FIXED_FUNCTION && program.plan().plain_pixels;
+                let shaded = shade_pixel::<L, G>(program, &BatchInputs { batch, vector, constants: *constants }, plain);
+                batch.results[0].set(vector, shaded.color);
+                batch.results[1].set(vector, shaded.second);
+                batch.entries[vector % PIXELS].kept = L::bits(shaded.kept);
+            }
+        });
+    }
+}
+
+/// A draw, ready to shade batches.
+pub struct Shader<'a> {
+    kernel: &'a dyn crate::record::Kernel<super::Full>,
+    pub plan: &'a Plan,
+    pub bindings: &'a Bindings<'a>,
+    constants: Constants,
+    units: [Option<Unit<'a>>; 4],
+    needs: Needs,
+}
+
+impl<'a> Shader<'a> {
+    pub fn new(command: &crate::record::DrawCommand<'a, super::Full>) -> Self {
+        let (kernel, (plan, bindings)) = (command.kernel, command.kernel.parts());
+        let units = each!(unit in 4 => plan.lookups[unit].and_then(|_| bindings.unit(unit, None, plan)));
+        let constants = Constants {
+            tint: command.tint(),
+            fog_color: command.view.fog.color,
+            bound: units.map(|unit| unit.is_some()),
+        };
+        Self { kernel, plan, bindings, constants, units, needs: Needs::new(plan, &units) }
+    }
+
+    /// Shades the first `len` vectors of a batch, and merges them in order.
+    #[inline(always)]
+    pub fn flush<L: Lanes>(&self, simd: Simd, records: &[i32], batch: &mut Batch, len: usize, tile: &mut Tile) {
+        let (plan, state) = (self.plan, &self.plan.state);
+        interpolate::<L>(self.needs, self.units[0].as_ref(), records, batch, len);
+        for (index, (lookup, unit)) in plan.lookups.into_iter().zip(&self.units).enumerate() {
+            if let (Some(lookup), Some(unit)) = (lookup, unit) {
+                Sampling { index, lookup, unit: *unit, has_lod: index == 0 && self.needs.has_lod() }
+                    .run::<L>(batch, len);
+            }
+        }
+        let usual =
+            plan.plain_pixels && !plan.discards && tile.samples == Samples::One && !(state.dither && tile.narrow);
+        match state.blend {
+            _ if !usual || state.color_mask != crate::state::ColorMask::ALL => {}
+            None => return enter!(L, self.finish_plain::<L, false>(batch, len, tile.color)),
+            Some(blend) if blend.is_over() => return enter!(L, self.finish_plain::<L, true>(batch, len, tile.color)),
+            Some(_) => {}
+        }
+        self.kernel.shade_pixels(&mut PixelJob { simd, constants: self.constants, batch, len });
+        enter!(L, self.merge::<L>(batch, len, tile));
+    }
+
+    /// Shades and merges in one step, for the commonest states.
+    #[inline(always)]
+    fn finish_plain<L: Lanes, const OVER: bool>(&self, batch: &Batch, len: usize, colors: &mut [i32]) {
+        let (tinting, constants) = (self.plan.tinting(), self.constants);
+        for (vector, entry) in batch.entries.iter().enumerate().take(len) {
+            let inputs = BatchInputs { batch, vector, constants };
+            let (color, pixels) = (tinting.apply::<L>(&inputs, inputs.texel(0)), &mut colors[entry.at as usize..]);
+            let stored = L::load(pixels);
+            let color = if OVER { over(color, Rgba::unpack(stored)) } else { color };
+            L::select(L::mask(entry.masks[0].into()), color.pack(), stored).store(pixels);
+        }
+    }
+
+    #[inline(always)]
+    fn merge<L: Lanes>(&self, batch: &Batch, len: usize, tile: &mut Tile) {
+        let (state, samples) = (&self.plan.state, tile.samples);
+        for (vector, entry) in batch.entries.iter().enumerate().take(len) {
+            let shaded = Shaded {
+                color: batch.results[0].get::<L>(vector),
+                second: batch.results[1].get(vector),
+                kept: L::mask(entry.kept),
+            };
+            for (sample, &mask) in entry.masks.iter().enumerate().take(samples as usize) {
+                let (at, mut mask) = (sample * tile.ids.len() + entry.at as usize, L::mask(mask.into()));
+                if self.plan.discards {
+                    mask = mask & keeps_sample(state, &shaded, sample, samples);
+                    mask = self.test::<L>(mask, batch.depths[sample].get(vector), entry.back != 0, at, tile);
+                }
+                if L::any(mask) {
+                    let (stored, narrow_at) =
+                        (L::load(&tile.color[at..]), if tile.narrow { Some(entry.pixels()) } else { None });
+                    let color = output(state, self.bindings.blend_constant, &shaded, Rgba::unpack(stored), narrow_at);
+                    L::select(mask, color.pack(), stored).store(&mut tile.color[at..]);
+                }
+            }
+        }
+    }
+
+    /// The depth and stencil tests for the vector of samples at `at`.
+    #[inline(always)]
+    pub fn test<L: Lanes>(&self, covered: L::Mask, depth: L, back: bool, at: usize, tile: &mut Tile) -> L::Mask {
+        let (state, mut stored) = (&self.plan.state, L::load(&tile.depth[at..]));
+        let passed = if state.stencil.is_some() && !tile.stencil.is_empty() {
+            let mut stencil = L::load(&tile.stencil[at..]);
+            let sample = StencilSample { stored: &mut stencil, reference: self.bindings.stencil_reference, back };
+            let passed = test_sample(state, covered, depth, &mut stored, Some(sample));
+            stencil.store(&mut tile.stencil[at..]);
+            passed
+        } else {
+            test_sample(state, covered, depth, &mut stored, None)
+        };
+        stored.store(&mut tile.depth[at..]);
+        passed
+    }
+}

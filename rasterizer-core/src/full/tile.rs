@@ -1,0 +1,144 @@
+//! The pixels in hand, stored in 4x4 blocks so that a vector of any width is a compact patch.
+
+use super::lane_offsets;
+use crate::color::Rgba;
+use crate::lanes::Lanes;
+use crate::merge::Resolve;
+use crate::{Clear, Format, Rect, Rgba8, Samples, Target};
+
+/// Words for one sample of a tile.
+pub const fn plane_words(width: u16, height: u16) -> usize {
+    width.div_ceil(4) as usize * height.div_ceil(4) as usize * 16
+}
+
+/// Colour, depth and any stencil for each sample, and the ids.
+pub const fn planes(target: &Target) -> usize {
+    (2 + target.stencil as usize) * target.samples as usize + 1
+}
+
+/// Each array but `ids` holds the whole tile for sample 0, and then for the next sample.
+pub struct Tile<'a> {
+    pub area: Rect,
+    /// Blocks in a row.
+    pub across: usize,
+    pub samples: Samples,
+    /// Whether it will be delivered as RGB565.
+    pub narrow: bool,
+    pub color: &'a mut [i32],
+    /// The bits of floats from 0 to 1, which compare as integers.
+    pub depth: &'a mut [i32],
+    /// Empty if the target has none.
+    pub stencil: &'a mut [i32],
+    /// The triangle that each pixel has yet to be shaded for, or 0.
+    pub ids: &'a mut [i32],
+}
+
+/// Where the first pixel of the vector at `offset` lies in its block.
+#[inline(always)]
+pub fn within_block(offset: usize) -> [i32; 2] {
+    [offset as i32 & 3, offset as i32 >> 2 & 3]
+}
+
+#[inline(always)]
+pub fn fill<L: Lanes>(words: &mut [i32], value: i32) {
+    for vector in words.chunks_exact_mut(L::N) {
+        L::splat(value).store(vector);
+    }
+}
+
+/// Which pixels are in `area`.
+#[inline(always)]
+pub fn inside<L: Lanes>(area: Rect, [x, y]: [L; 2]) -> L::Mask {
+    let (left, top) = (x - L::splat(area.left()), y - L::splat(area.top()));
+    L::splat(-1).lt(left | top | (L::splat(area.right() - 1) - x) | (L::splat(area.bottom() - 1) - y))
+}
+
+impl<'a> Tile<'a> {
+    pub fn new(mut words: &'a mut [i32], target: &Target, area: Rect, narrow: bool) -> Option<Self> {
+        let (len, samples) = (plane_words(area.width, area.height), target.samples);
+        let all = len * samples as usize;
+        let [color, depth, stencil, ids] =
+            [all, all, all * usize::from(target.stencil), len].map(|len| words.split_off_mut(..len));
+        Some(Self {
+            area,
+            across: area.width.div_ceil(4).into(),
+            samples,
+            narrow,
+            color: color?,
+            depth: depth?,
+            stencil: stencil?,
+            ids: ids?,
+        })
+    }
+
+    #[inline(always)]
+    pub fn clear<L: Lanes>(&mut self, clear: &Clear) {
+        let (area, across, len) = (self.area, self.across, self.ids.len());
+        let part = clear.area.map_or(area, |part| part.intersection(area));
+        let planes = [
+            (&mut *self.color, clear.color.map(Rgba8::word)),
+            (self.depth, clear.depth.map(|depth| depth.to_bits() as i32)),
+            (self.stencil, clear.stencil.map(i32::from)),
+        ];
+        for (words, value) in planes {
+            let Some(value) = value else { continue };
+            if part == area {
+                fill::<L>(words, value);
+                continue;
+            }
+            for (vector, at) in words.chunks_exact_mut(L::N).zip((0..len).step_by(L::N).cycle()) {
+                let (block, [x, y], lanes) = (at / 16, within_block(at), lane_offsets::<L>());
+                let first =
+                    [area.left() + (block % across * 4) as i32 + x, area.top() + (block / across * 4) as i32 + y];
+                L::select(
+                    inside(part, each!(i in 2 => L::splat(first[i]) + lanes[i])),
+                    L::splat(value),
+                    L::load(vector),
+                )
+                .store(vector);
+            }
+        }
+    }
+
+    /// Leaves the mean of each pixel's samples in its first.
+    #[inline(always)]
+    pub fn resolve<L: Lanes>(&mut self) {
+        let len = self.ids.len();
+        for at in (0..len).step_by(L::N) {
+            let mut sum = Resolve::new(self.samples);
+            for sample in 0..self.samples as usize {
+                sum.add(Rgba::unpack(L::load(&self.color[sample * len + at..])));
+            }
+            sum.mean(self.samples).pack().store(&mut self.color[at..]);
+        }
+    }
+
+    /// Gives every sample its pixel's colour.
+    pub fn load<'r, F: Format>(&mut self, rows: impl Iterator<Item = &'r [F]>) {
+        let (across, len) = (self.across, self.ids.len());
+        for (y, row) in rows.enumerate().take(self.area.height.into()) {
+            for (x, pixel) in row.iter().enumerate().take(self.area.width.into()) {
+                self.color[(y / 4 * across + x / 4) * 16 + y % 4 * 4 + x % 4] = pixel.to_rgba8().word();
+            }
+        }
+        for sample in 1..self.samples as usize {
+            self.color.copy_within(..len, sample * len);
+        }
+    }
+
+    /// Converts the first sample of one of its arrays into rows.
+    #[inline(always)]
+    pub fn store<'r, T: 'r>(&self, plane: &[i32], rows: impl Iterator<Item = &'r mut [T]>, convert: impl Fn(i32) -> T) {
+        let blocks: &[[[i32; 4]; 4]] = crate::math::cast(plane);
+        for (y, row) in rows.enumerate().take(self.area.height.into()) {
+            let (blocks, len) = (&blocks[y / 4 * self.across..][..self.across], row.len().min(self.area.width.into()));
+            let (fours, rest) = row[..len].as_chunks_mut::<4>();
+            for (four, block) in fours.iter_mut().zip(blocks) {
+                *four = each!(x in 4 => convert(block[y % 4][x]));
+            }
+            if let Some(block) = blocks.get(len / 4) {
+                rest.iter_mut().zip(block[y % 4]).for_each(|(pixel, word)| *pixel = convert(word));
+            }
+        }
+    }
+}

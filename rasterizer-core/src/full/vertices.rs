@@ -1,0 +1,130 @@
+//! The vertex stage: a batch of vertices, one in each lane.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::bins::vertex_words;
+use super::vectors;
+use crate::Simd;
+use crate::input::Assembler;
+use crate::lanes::{Floats, Lanes, Work, enter};
+use crate::primitive::{Mapping, Number};
+use crate::record::{FixedFunction, MAX_VARYINGS, Plan, Program};
+use crate::shader::{Instance, ShadedVertex, Sources, VertexShader, shade_vertex};
+
+/// The most vertices in a batch. As many again can come from clipping.
+pub const VERTICES: usize = 512;
+
+/// The bits of the shader's outputs, a column for each: the position, and then the varyings. Channels run to 255.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Shaded(pub [[i32; VERTICES + 16]; 4 + MAX_VARYINGS]);
+
+struct Row<'a> {
+    shaded: &'a mut Shaded,
+    at: usize,
+}
+
+impl<L: Lanes> ShadedVertex<L> for Row<'_> {
+    inlined! {
+        fn set_position(&mut self, position: [L::F; 4]) {
+            for (column, value) in self.shaded.0.iter_mut().zip(position) {
+                L::bits_of(value).store(&mut column[self.at..]);
+            }
+        }
+        fn set_value(&mut self, varying: usize, value: L::F) { L::bits_of(value).store(&mut self.shaded.0[4 + varying][self.at..]) }
+        fn set_channel(&mut self, varying: usize, channel: L::F) { ShadedVertex::<L>::set_value(self, varying, channel * L::float(255.0)) }
+    }
+}
+
+/// A batch of vertices to shade.
+pub struct VertexJob<'a> {
+    pub(super) simd: Simd,
+    pub(super) sources: &'a Sources<'a>,
+    pub(super) instance: &'a Instance<'a>,
+    pub(super) assembler: &'a Assembler<VERTICES>,
+    pub(super) shaded: &'a mut Shaded,
+}
+
+impl VertexJob<'_> {
+    #[inline(always)]
+    pub(super) fn run<G: Program>(&mut self, program: &G) {
+        // Every fixed-function pipeline shares one copy of the code: a test of state costs little next to 16 lanes.
+        if const { G::Vertex::OUTPUTS.is_none() } {
+            self.run_fixed_function(&FixedFunction::of(program));
+        } else {
+            self.simd.run((self, program));
+        }
+    }
+
+    #[inline(never)]
+    fn run_fixed_function(&mut self, program: &FixedFunction) {
+        self.simd.run((self, program));
+    }
+}
+
+impl<G: Program> Work for (&mut VertexJob<'_>, &G) {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let (VertexJob { sources, instance, assembler, shaded, .. }, program) = self;
+        enter!(L, {
+            for at in vectors::<L, VERTICES>(assembler.len) {
+                shade_vertex(program, sources, instance, L::load(&assembler.vertices[at..]), &mut Row { shaded, at });
+            }
+        });
+    }
+}
+
+/// Depth is clamped at each pixel; these limits only keep its plane finite.
+const DEPTH_LIMIT: f32 = 1e9;
+
+impl Number for f32 {
+    const ZERO: Self = 0.0;
+    const ONE: f32 = 1.0;
+    const FAR: f32 = 1.0;
+
+    inlined! {
+        fn to_f32(self) -> f32 { self }
+        fn from_f32(value: f32) -> Self { value }
+        fn from_depth(depth: f32, _: [f32; 2]) -> Self { depth.within(-DEPTH_LIMIT, DEPTH_LIMIT) }
+        fn from_inverse_w(inverse_w: f32) -> Self { inverse_w }
+        fn depth_step(depth: f32) -> f32 { f32::from_bits(depth.to_bits() & 0x7f80_0000) * f32::EPSILON }
+    }
+}
+
+/// Writes a projected vertex for each lane. `varying` gives those that the plan has.
+#[inline(always)]
+pub fn write<L: Lanes>(
+    plan: &Plan,
+    head: [L; 4],
+    inverse_w: L::F,
+    varyings: &[impl AsRef<[i32]>],
+    at: usize,
+    to: &mut [i32],
+) {
+    let stride = vertex_words(plan);
+    L::store_quads(head, to, stride);
+    for quad in 1..stride / 4 {
+        let words = each!(i in 4 => match (4 * (quad - 1) + i).checked_sub(1).filter(|&varying| varying < plan.varyings) {
+            Some(varying) => {
+                let value = L::load(&varyings[varying].as_ref()[at..]).as_float();
+                L::bits_of(if plan.is_screen_linear(varying) { value } else { value * inverse_w })
+            }
+            None => L::bits_of(inverse_w),
+        });
+        L::store_quads(words, &mut to[4 * quad..], stride);
+    }
+}
+
+/// Projects a batch. A vertex that needs clipping has its fourth word set.
+#[inline(always)]
+pub fn project<L: Lanes>(plan: &Plan, mapping: Mapping, shaded: &Shaded, len: usize, to: &mut [i32]) {
+    for at in vectors::<L, VERTICES>(len) {
+        let position = mapping.to_guard(each!(i in 4 => L::load(&shaded.0[i][at..]).as_float()));
+        let ([x, y], depth, inverse_w) = mapping.project::<L>(position);
+        let outside = L::select(mapping.is_inside::<L>(position), L::splat(0), L::splat(1));
+        let head = [x, y, L::bits_of(depth.within(-DEPTH_LIMIT, DEPTH_LIMIT)), outside];
+        write(plan, head, inverse_w, &shaded.0[4..], at, &mut to[at * vertex_words(plan)..]);
+    }
+}

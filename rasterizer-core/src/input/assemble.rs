@@ -1,0 +1,153 @@
+//! Primitive assembly, in groups that are no larger than a cluster and can be taken in any order.
+
+use super::{Cluster, ClusterTriangle, Indices, Topology};
+use crate::Draw;
+
+/// Indices in a group. Its primitives reach back for at most two more, so its vertices fit a cluster.
+const SPAN: u32 = Cluster::MAX_VERTICES as u32 - 2;
+
+/// The groups of one draw: its clusters, or else runs of its indices.
+#[derive(Clone, Copy)]
+pub(crate) struct Groups<'a> {
+    draw: &'a Draw<'a>,
+    clusters: Option<(&'a [Cluster], &'a [ClusterTriangle])>,
+    /// Indices that are drawn.
+    count: u32,
+    /// A position, and the position after the last cut before it. It keeps a walk through the groups linear.
+    restart: (u32, u32),
+}
+
+impl<'a> Groups<'a> {
+    pub fn new(draw: &'a Draw<'a>) -> Self {
+        let left = draw.mesh.len().saturating_sub(draw.start as usize);
+        let clusters = draw.mesh.clusters().map(|(all, triangles)| (&all[all.len().saturating_sub(left)..], triangles));
+        let count = match draw.mesh.indices {
+            Indices::None => draw.count,
+            // Past the end every index is 0, and a primitive of those alone shows nothing new.
+            Indices::List { .. } => draw.count.min((left as u32).saturating_add(2)),
+            Indices::Clusters { .. } => draw.count.min(left as u32),
+        };
+        Self { draw, clusters, count, restart: (0, 0) }
+    }
+
+    pub fn len(&self) -> usize {
+        if self.clusters.is_some() { self.count as usize } else { self.count.div_ceil(SPAN) as usize }
+    }
+
+    /// The group as a cluster, with its triangles, if the mesh has clusters.
+    #[inline(always)]
+    pub fn cluster(&self, group: usize) -> Option<(&'a Cluster, &'a [ClusterTriangle])> {
+        let (clusters, triangles) = self.clusters?;
+        let cluster = clusters.get(group)?;
+        let count = usize::from(cluster.triangle_count).min(Cluster::MAX_TRIANGLES);
+        let triangles = triangles.get(cluster.first_triangle as usize..).and_then(|rest| rest.get(..count));
+        Some((cluster, triangles.unwrap_or_default()))
+    }
+
+    /// A cluster's first vertex, and how many it has.
+    #[inline(always)]
+    pub fn vertices(&self, cluster: &Cluster) -> (u32, usize) {
+        let first = cluster.first_vertex.wrapping_add_signed(self.draw.base_vertex);
+        (first, usize::from(cluster.vertex_count).min(Cluster::MAX_VERTICES))
+    }
+
+    /// The index at a position in the draw, or `None` for a cut.
+    #[inline(always)]
+    fn index(&self, position: u32) -> Option<u32> {
+        let at = self.draw.start.wrapping_add(position);
+        match self.draw.mesh.indices {
+            Indices::List { bytes, wide: false, .. } => {
+                let index = bytes.as_chunks().0.get(at as usize).map_or(0, |bytes| u16::from_le_bytes(*bytes));
+                (index != u16::MAX).then_some(index.into())
+            }
+            Indices::List { bytes, .. } => {
+                Some(bytes.as_chunks().0.get(at as usize).map_or(0, |bytes| u32::from_le_bytes(*bytes)))
+                    .filter(|&index| index != u32::MAX)
+            }
+            _ => Some(at),
+        }
+    }
+
+    /// What it has learnt of the cuts, for `continue_from`.
+    pub fn restart(&self) -> (u32, u32) {
+        self.restart
+    }
+
+    /// Takes over what a copy has learnt of the cuts.
+    pub fn continue_from(&mut self, restart: (u32, u32)) {
+        self.restart = restart;
+    }
+
+    fn restart_before(&mut self, position: u32) -> u32 {
+        if matches!(self.draw.mesh.indices, Indices::List { has_cuts: true, .. }) {
+            let (known, restart) = if self.restart.0 <= position { self.restart } else { (0, 0) };
+            let cut = (known..position).rfind(|&earlier| self.index(earlier).is_none());
+            self.restart = (position, cut.map_or(restart, |cut| cut + 1));
+        }
+        self.restart.1
+    }
+
+    /// Adds the vertices of a group that is not a cluster to `assembler`, and gives each primitive's places there,
+    /// the provoking vertex first. A line or a point repeats its last.
+    #[inline(always)]
+    pub fn assemble<const N: usize>(
+        &mut self,
+        group: usize,
+        assembler: &mut Assembler<N>,
+        mut emit: impl FnMut([usize; 3]),
+    ) {
+        let first = group as u32 * SPAN;
+        let mut restart = self.restart_before(first);
+        for p in first..self.count.min(first.saturating_add(SPAN)) {
+            if self.index(p).is_none() {
+                restart = p + 1;
+                continue;
+            }
+            let positions = match (self.draw.mesh.topology, p - restart) {
+                (Topology::PointList, _) => [p; 3],
+                (Topology::LineList, k) if k & 1 == 1 => [p - 1, p, p],
+                (Topology::LineStrip, 1..) => [p - 1, p, p],
+                (Topology::TriangleList, k) if k % 3 == 2 => [p - 2, p - 1, p],
+                (Topology::TriangleStrip, k @ 2..) if k & 1 == 1 => [p - 2, p, p - 1],
+                (Topology::TriangleStrip, 2..) => [p - 2, p - 1, p],
+                (Topology::TriangleFan, 2..) => [p - 1, p, restart],
+                _ => continue,
+            };
+            let base = self.draw.base_vertex;
+            let (mut places, mut last) = ([0; 3], None);
+            for (place, position) in places.iter_mut().zip(positions) {
+                *place = match last {
+                    Some((same, place)) if same == position => place,
+                    _ => assembler.place(self.index(position).unwrap_or(0).wrapping_add_signed(base)),
+                };
+                last = Some((position, *place));
+            }
+            emit(places);
+        }
+    }
+}
+
+/// The distinct vertices of a batch, which must stay at or under `N`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Assembler<const N: usize> {
+    pub vertices: [i32; N],
+    pub len: usize,
+}
+
+impl<const N: usize> Assembler<N> {
+    pub const EMPTY: Self = Self { vertices: [0; N], len: 0 };
+
+    /// A mesh in any useful order repeats a vertex soon or never, so only the latest are searched. They include all
+    /// of the group's own, which is what keeps it within a cluster's size.
+    #[inline(always)]
+    fn place(&mut self, vertex: u32) -> usize {
+        let start = self.len.min(N).saturating_sub(Cluster::MAX_VERTICES);
+        if let Some(at) = self.vertices[start..self.len.min(N)].iter().rposition(|&seen| seen == vertex as i32) {
+            return start + at;
+        }
+        let at = self.len.min(N - 1);
+        (self.vertices[at], self.len) = (vertex as i32, at + 1);
+        at
+    }
+}

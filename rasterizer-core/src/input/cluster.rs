@@ -1,0 +1,135 @@
+//! Small patches of a mesh that are culled as a whole, before a vertex is read.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Mat4, Vec3, Vec4};
+
+use crate::record::Faces;
+
+/// A cube of 65,536 steps a side that holds a mesh. Packed positions and cluster bounds are counted in its steps.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    /// The position of step `(0, 0, 0)`.
+    pub origin: Vec3,
+    /// The length of a step.
+    pub step: f32,
+}
+
+impl Grid {
+    /// The smallest grid that holds a box, with the box at its origin.
+    pub fn around(min: Vec3, max: Vec3) -> Self {
+        let step = (max - min).max_element() / 65535.0;
+        Self { origin: min, step: if step > 0.0 { step } else { 1.0 } }
+    }
+
+    /// `matrix`, made to take steps.
+    pub(crate) fn before(&self, matrix: &Mat4) -> Mat4 {
+        let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis * self.step);
+        Mat4::from_cols(x, y, z, *matrix * self.origin.extend(1.0))
+    }
+}
+
+/// A triangle of a cluster: three 5-bit indices into the cluster's vertices, the first lowest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct ClusterTriangle(u16);
+
+impl ClusterTriangle {
+    /// A triangle from three indices below 32.
+    pub const fn new([a, b, c]: [u8; 3]) -> Self {
+        Self((a as u16 & 31) | (b as u16 & 31) << 5 | (c as u16 & 31) << 10)
+    }
+
+    /// Its three indices.
+    #[inline(always)]
+    pub const fn corners(self) -> [usize; 3] {
+        let bits = self.0 as usize;
+        [bits & 31, bits >> 5 & 31, bits >> 10 & 31]
+    }
+}
+
+/// A run of vertices and of triangles, with conservative bounds in steps of the mesh's [`Grid`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Cluster {
+    /// The centre of a sphere that holds every vertex.
+    pub center: [u16; 3],
+    /// That sphere's radius.
+    pub radius: u16,
+    /// The mean direction of the triangles' counter-clockwise normals, about 127 long. Zero if they have no cone.
+    pub axis: [i8; 3],
+    /// With `d` from the eye to the apex, every triangle faces away if `d.axis > 0` and
+    /// `(d.axis)^2 > d.d * cutoff * 64`.
+    pub cutoff: u8,
+    /// The cone's apex is at `center - ((axis * apex_distance) >> 6)`.
+    pub apex_distance: u16,
+    /// At most [`MAX_VERTICES`](Self::MAX_VERTICES).
+    pub vertex_count: u8,
+    /// At most [`MAX_TRIANGLES`](Self::MAX_TRIANGLES).
+    pub triangle_count: u8,
+    /// Where its vertices start in the mesh's.
+    pub first_vertex: u32,
+    /// Where its triangles start in the mesh's.
+    pub first_triangle: u32,
+}
+
+impl Cluster {
+    /// The most vertices in a cluster. Twice as many cost 14% more cycles in the same RAM.
+    pub const MAX_VERTICES: usize = 32;
+    /// The most triangles in a cluster.
+    pub const MAX_TRIANGLES: usize = 48;
+
+    /// Whether every triangle shows the eye its clockwise side.
+    #[inline(always)]
+    pub(crate) fn faces_away(&self, eye: &Eye) -> bool {
+        let (mut along, mut length2) = (0, 0);
+        for i in 0..3 {
+            let axis = i32::from(self.axis[i]);
+            let apex = i32::from(self.center[i]) - ((axis * i32::from(self.apex_distance)) >> 6);
+            // Under 2^14 by `Eye`'s scale, so that three squares fit.
+            let d = (apex >> eye.shift) - eye.position[i];
+            along += d * axis;
+            length2 += d * d;
+        }
+        // The shifts move `d` by under 3 units, and so each side of the test by under 3 * 128.
+        along -= 768;
+        along > 0 && i64::from(along >> 3).pow(2) > i64::from(length2) * i64::from(self.cutoff)
+    }
+}
+
+/// The centre of projection in grid steps, as `position << shift`.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Eye {
+    position: [i32; 3],
+    shift: u32,
+}
+
+impl Eye {
+    /// The homogeneous point that `to_clip` sends to x = y = w = 0, signed so that a triangle is clockwise on the
+    /// screen when the point lies behind its counter-clockwise plane. Clip y points down.
+    pub fn homogeneous(to_clip: &Mat4) -> Vec4 {
+        let [x, y, z, t] =
+            [to_clip.x_axis, to_clip.y_axis, to_clip.z_axis, to_clip.w_axis].map(|c| Vec3::new(c.x, c.y, c.w));
+        let (xy, zt) = (x.cross(y), z.cross(t));
+        Vec4::new(-y.dot(zt), x.dot(zt), -t.dot(xy), z.dot(xy))
+    }
+
+    /// An eye from which clusters that face away hold only triangles that are culled, if there is one.
+    pub fn new(point: Vec4, faces: Faces) -> Option<Self> {
+        let point = match (faces.clockwise, faces.counter_clockwise) {
+            (true, true) => return None,
+            (false, _) => point,
+            (_, false) => -point,
+        };
+        let direction = point.truncate();
+        let reach = direction.abs().max_element();
+        // Beyond 2^30 steps the whole mesh is one point, and the eye only a direction.
+        let w = if reach > point.w.abs() * (1 << 30) as f32 { reach / (1 << 30) as f32 } else { point.w };
+        if !(w > 0.0 && point.is_finite()) {
+            return None;
+        }
+        let steps = (direction * (1.0 / w)).to_array().map(|steps| steps as i32);
+        let shift = steps.iter().fold(1 << 17, |all, steps| all | steps.unsigned_abs()).ilog2() - 12;
+        Some(Self { position: steps.map(|steps| steps >> shift), shift })
+    }
+}

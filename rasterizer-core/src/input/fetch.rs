@@ -1,0 +1,122 @@
+//! Reading one element of several vertices.
+
+use super::{ElementFormat, Mesh, Semantic};
+use crate::lanes::{Floats, Lanes, MAX_LANES};
+
+/// Where one element of a mesh's vertices lies, and how to decode it.
+#[derive(Clone, Copy)]
+pub(crate) struct Attribute<'a> {
+    /// From the first vertex's element on.
+    bytes: &'a [u8],
+    stride: usize,
+    /// How many vertices have 16 bytes after their element's start, and so can be read with one load.
+    roomy: i32,
+    format: ElementFormat,
+    instances_per_step: u32,
+    /// For packed vertices: what a stored number is multiplied by, and what is then added.
+    decode: Option<(f32, [f32; 3])>,
+}
+
+impl<'a> Attribute<'a> {
+    fn new(bytes: &'a [u8], stride: usize, format: ElementFormat) -> Self {
+        let roomy = bytes.len().checked_sub(16).map_or(0, |last| last.checked_div(stride).map_or(0, |count| count + 1));
+        Self { bytes, stride, roomy: roomy as i32, format, instances_per_step: 0, decode: None }
+    }
+
+    #[inline(never)]
+    pub fn find(mesh: &Mesh<'a>, semantic: Semantic) -> Option<Self> {
+        if let Some(packed) = &mesh.packed {
+            let coordinate_step = (1 << packed.coordinate_shift) as f32 / (1 << 20) as f32;
+            let [u, v] = packed.coordinate_origin.map(|origin| origin.to_bits() as f32 / (1 << 20) as f32);
+            let (bytes, stride, format, decode) = match semantic {
+                Semantic::Position => {
+                    (packed.positions, 6, ElementFormat::Uint16(3), Some((packed.grid.step, packed.grid.origin.into())))
+                }
+                Semantic::Normal => (packed.normals, 3, ElementFormat::Snorm8(3), None),
+                Semantic::TexCoord(0) => {
+                    (packed.coordinates, 4, ElementFormat::Uint16(2), Some((coordinate_step, [u, v, 0.0])))
+                }
+                Semantic::Diffuse => (packed.colors, 4, ElementFormat::Unorm8(4), None),
+                _ => (&[][..], 0, ElementFormat::Float(1), None),
+            };
+            if !bytes.is_empty() {
+                return Some(Self { decode, ..Self::new(bytes, stride, format) });
+            }
+        }
+        mesh.streams().find_map(|stream| {
+            let element = stream.elements.iter().find(|element| element.semantic == semantic)?;
+            let bytes = stream.bytes.get(element.offset..).unwrap_or_default();
+            Some(Self {
+                instances_per_step: stream.instances_per_step,
+                ..Self::new(bytes, stream.stride, element.format)
+            })
+        })
+    }
+
+    /// The element's bytes for one vertex, padded with zeros; all zeros if it is not wholly in the stream.
+    #[inline(never)]
+    fn words(&self, vertex: i32) -> [i32; 4] {
+        let (count, size) = self.format.shape();
+        let start = (vertex as u32 as usize).checked_mul(self.stride);
+        let mut bytes = [0; 16];
+        if let Some(element) = start.and_then(|start| self.bytes.get(start..)?.get(..count * size)) {
+            bytes.iter_mut().zip(element).for_each(|(to, from)| *to = *from);
+        }
+        bytemuck::cast(bytes)
+    }
+
+    #[inline(always)]
+    pub fn fetch<L: Lanes>(&self, vertex: L, instance: u32) -> [L::F; 4] {
+        let vertex = instance.checked_div(self.instances_per_step).map_or(vertex, |step| L::splat(step as i32));
+        let words = if L::any(vertex.lt(L::splat(0)) | !vertex.lt(L::splat(self.roomy))) {
+            let mut columns = [[0; MAX_LANES]; 4];
+            for (lane, &vertex) in vertex.words().iter().enumerate() {
+                [columns[0][lane], columns[1][lane], columns[2][lane], columns[3][lane]] = self.words(vertex);
+            }
+            each!(i in 4 => L::load(&columns[i]))
+        } else {
+            L::load_quads(self.bytes, vertex * L::splat(self.stride as i32))
+        };
+        let count = self.format.shape().0;
+        let all = match self.format {
+            ElementFormat::Float(_) => each!(i in 4 => words[i].as_float()),
+            _ => crate::lanes::enter!(L, self.decode(words)),
+        };
+        each!(i in 4 => if i < count { all[i] } else { L::float(if i == 3 { 1.0 } else { 0.0 }) })
+    }
+
+    #[inline(always)]
+    fn decode<L: Lanes>(&self, words: [L; 4]) -> [L::F; 4] {
+        let bits = 8 * self.format.shape().1 as u32;
+        // Each component at the top of a word, where a shift extends its sign.
+        let tops = each!(i in 4 => if bits == 8 { words[0] << (24 - 8 * i as u32) } else { words[i / 2] << (16 - 16 * (i as u32 & 1)) });
+        let most = (1 << bits) - 1;
+        let signed = each!(i in 4 => tops[i] >> (32 - bits));
+        let unsigned = each!(i in 4 => (signed[i] & L::splat(most)).to_float());
+        match (self.format, self.decode) {
+            (ElementFormat::Half(_), _) => each!(i in 4 => half(signed[i])),
+            (ElementFormat::Unorm8(_) | ElementFormat::Unorm16(_), _) => {
+                each!(i in 4 => unsigned[i] / L::float(most as f32))
+            }
+            (ElementFormat::Snorm8(_) | ElementFormat::Snorm16(_), _) => {
+                each!(i in 4 => (signed[i].to_float() / L::float((most / 2) as f32)).at_least(L::float(-1.0)))
+            }
+            (_, Some((scale, [x, y, z]))) => {
+                each!(i in 4 => unsigned[i] * L::float(scale) + L::float([x, y, z, 0.0][i]))
+            }
+            (_, None) => unsigned,
+        }
+    }
+}
+
+/// From the bits of a half, with its sign extended.
+#[inline(always)]
+fn half<L: Lanes>(bits: L) -> L::F {
+    let magnitude = bits & L::splat(0x7fff);
+    let normal = ((magnitude << 13)
+        + L::select(magnitude.lt(L::splat(0x7c00)), L::splat(112 << 23), L::splat(224 << 23)))
+    .as_float();
+    let value =
+        L::F::select(magnitude.lt(L::splat(0x400)), magnitude.to_float() * L::float(1.0 / (1 << 24) as f32), normal);
+    (L::bits_of(value) | (bits & L::splat(i32::MIN))).as_float()
+}

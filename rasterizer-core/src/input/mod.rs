@@ -1,0 +1,17 @@
+//! Meshes, and turning them into vertices and primitives.
+
+mod assemble;
+mod cluster;
+mod fetch;
+mod layout;
+mod mesh;
+mod packed;
+
+pub(crate) use assemble::{Assembler, Groups};
+pub(crate) use cluster::Eye;
+pub use cluster::{Cluster, ClusterTriangle, Grid};
+pub(crate) use fetch::Attribute;
+pub use layout::{Element, ElementFormat, Semantic, Stream, Vertex};
+pub(crate) use mesh::Indices;
+pub use mesh::{Index, Mesh, Topology};
+pub use packed::PackedVertices;

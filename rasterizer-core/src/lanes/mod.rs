@@ -1,0 +1,215 @@
+//! Several vertices or pixels at once: the only code that differs between instruction sets.
+//!
+//! Every operation has one exact result, which the one-lane back end defines, so all back ends draw the same bits.
+//!
+//! Mark code that is generic over [`Lanes`] `#[inline(always)]`. Anything left out of line, closures included, loses
+//! the back end's target features and becomes many times slower.
+
+mod scalar;
+mod select;
+#[cfg(all(feature = "simd", any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
+mod vector;
+
+use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
+
+pub(crate) use scalar::Scalar;
+pub use select::Simd;
+pub(crate) use select::Work;
+
+pub(crate) const MAX_LANES: usize = 16;
+
+/// One `f32` in each lane. Only correctly rounded operations are offered, which are the same on every CPU.
+pub trait Floats:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + Div<Output = Self>
+    + Neg<Output = Self>
+    + crate::sealed::Sealed
+{
+    /// One `bool` in each lane.
+    type Mask: Copy;
+
+    /// The same value in every lane.
+    fn splat(value: f32) -> Self;
+    /// The square root.
+    fn sqrt(self) -> Self;
+    /// The greatest whole number that is not above it.
+    fn floor(self) -> Self;
+    /// Where it is less than `other`. False for NaN.
+    fn lt(self, other: Self) -> Self::Mask;
+    /// Where it is at most `other`. False for NaN.
+    fn le(self, other: Self) -> Self::Mask;
+    /// `yes` where `mask` is set, and `no` elsewhere.
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+
+    inlined! {
+        /// The greater; `least` if either is NaN.
+        fn at_least(self, least: Self) -> Self { Self::select(least.lt(self), self, least) }
+        /// The lesser; `most` if either is NaN.
+        fn at_most(self, most: Self) -> Self { Self::select(self.lt(most), self, most) }
+        /// Clamped to a range; `least` for NaN.
+        fn within(self, least: f32, most: f32) -> Self { self.at_least(Self::splat(least)).at_most(Self::splat(most)) }
+        /// The magnitude.
+        fn abs(self) -> Self { self.at_least(-self) }
+    }
+}
+
+/// One wrapping `i32` in each lane. `>>` keeps the sign, and a shift's count must be below 32.
+pub trait Lanes:
+    Copy
+    + Add<Output = Self>
+    + Sub<Output = Self>
+    + Mul<Output = Self>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Shl<u32, Output = Self>
+    + Shr<u32, Output = Self>
+    + crate::sealed::Sealed
+{
+    /// How many lanes: 1, 4, 8 or 16.
+    const N: usize;
+    /// The floats that go with it.
+    type F: Floats<Mask = Self::Mask>;
+    /// One `bool` in each lane.
+    type Mask: Copy + BitAnd<Output = Self::Mask> + BitOr<Output = Self::Mask> + Not<Output = Self::Mask>;
+
+    /// The same value in every lane.
+    fn splat(value: i32) -> Self;
+    /// The lesser.
+    fn min(self, other: Self) -> Self;
+    /// The greater.
+    fn max(self, other: Self) -> Self;
+    /// Where it is less than `other`.
+    fn lt(self, other: Self) -> Self::Mask;
+    /// Where it equals `other`.
+    fn eq(self, other: Self) -> Self::Mask;
+    /// `yes` where `mask` is set, and `no` elsewhere.
+    fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
+    /// The nearest float.
+    fn to_float(self) -> Self::F;
+
+    /// Runs `work` in a function of its own, compiled with this back end's target features.
+    #[doc(hidden)]
+    fn enter<R>(work: impl FnOnce() -> R) -> R;
+    #[doc(hidden)]
+    fn shr_each(self, counts: Self) -> Self;
+    /// Bit `n` for lane `n`.
+    #[doc(hidden)]
+    fn bits(mask: Self::Mask) -> u32;
+    #[doc(hidden)]
+    fn mask(bits: u32) -> Self::Mask;
+    /// Moves the chosen lanes to the front; the others hold anything.
+    #[doc(hidden)]
+    fn compress(self, mask: Self::Mask) -> Self;
+    #[doc(hidden)]
+    fn as_float(self) -> Self::F;
+    /// The bits of a NaN differ between CPUs, so no result may depend on them.
+    #[doc(hidden)]
+    fn bits_of(value: Self::F) -> Self;
+    /// Rounds towards zero. CPUs disagree about values out of range, so the caller must clamp.
+    #[doc(hidden)]
+    fn truncate(value: Self::F) -> Self;
+
+    /// Bytes 1 and 3 of each lane, as two 16-bit halves.
+    #[doc(hidden)]
+    fn odd_bytes(self) -> Self;
+    /// Turns `w` in 0..=256 into whatever form this back end's `lerp` wants.
+    #[doc(hidden)]
+    fn weight(self) -> Self;
+    /// `a + (((b - a) * w + 128) >> 8)` on both halves, which hold 0..=255.
+    #[doc(hidden)]
+    fn lerp(a: Self, b: Self, weight: Self) -> Self;
+    /// The products of the halves, which hold 0..=255.
+    #[doc(hidden)]
+    fn mul_halves(self, other: Self) -> Self;
+    /// The lesser of each half, which hold 0..2^15.
+    #[doc(hidden)]
+    fn min_halves(self, other: Self) -> Self;
+
+    /// The first `N` words.
+    #[doc(hidden)]
+    fn load(from: &[i32]) -> Self;
+    #[doc(hidden)]
+    fn store(self, to: &mut [i32]);
+    #[doc(hidden)]
+    fn words(&self) -> &[i32];
+    /// `table[self & 15]`.
+    #[doc(hidden)]
+    fn look_up(self, table: &[i32; 16]) -> Self;
+    /// Two consecutive words at each lane's index. An index out of range reads anything.
+    #[doc(hidden)]
+    fn load_pairs(from: &[i32], at: Self) -> [Self; 2];
+    /// Four consecutive words at each lane's offset in bytes. An offset out of range reads anything.
+    #[doc(hidden)]
+    fn load_quads(from: &[u8], at: Self) -> [Self; 4];
+    /// Writes four consecutive words for each lane, `stride` words apart.
+    #[doc(hidden)]
+    fn store_quads(words: [Self; 4], to: &mut [i32], stride: usize);
+
+    inlined! {
+        /// The same float in every lane.
+        fn float(value: f32) -> Self::F { Self::F::splat(value) }
+        /// Clamped to a range.
+        fn within(self, least: i32, most: i32) -> Self { self.max(Self::splat(least)).min(Self::splat(most)) }
+        /// Whether any lane of `mask` is set.
+        fn any(mask: Self::Mask) -> bool { Self::bits(mask) != 0 }
+        /// The nearest whole number, ties to even, clamped to ±2^22. NaN gives the lower limit.
+        fn round(value: Self::F) -> Self { Self::round_small(value.within(-4_194_303.0, 4_194_303.0)) }
+
+        /// `round` for values known to be in its range. An addition does it alike on every CPU.
+        #[doc(hidden)]
+        fn round_small(value: Self::F) -> Self {
+            const MAGIC: f32 = (3 << 22) as f32;
+            Self::bits_of(value + Self::float(MAGIC)) - Self::splat(MAGIC.to_bits() as i32)
+        }
+        #[doc(hidden)]
+        fn iota() -> Self { Self::load(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]) }
+        #[doc(hidden)]
+        fn all(value: bool) -> Self::Mask { Self::mask(if value { u32::MAX } else { 0 }) }
+    }
+
+    /// The element at each lane's index, or 0 past the end.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn gather<T: Copy + Into<i32>>(from: &[T], at: Self) -> Self {
+        let mut words = [0; MAX_LANES];
+        for (word, &at) in words.iter_mut().zip(at.words()) {
+            if let Some(&element) = from.get(at as u32 as usize) {
+                *word = element.into();
+            }
+        }
+        Self::load(&words)
+    }
+}
+
+/// Runs an expression in a function of its own, with a back end's target features.
+macro_rules! enter {
+    ($lanes:ty, $work:expr) => {
+        <$lanes as $crate::lanes::Lanes>::enter(
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+pub(crate) use enter;
+
+/// Asks for a cache line, where the CPU has a way to. Any index will do.
+#[inline(always)]
+pub(crate) fn prefetch(words: &[i32], at: usize) {
+    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    vector::prefetch(words.as_ptr().wrapping_add(at));
+    let _ = (words, at);
+}
+
+/// The numbers of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = usize> {
+    core::iter::from_fn(move || {
+        let lowest = (bits != 0).then_some(bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}

@@ -1,0 +1,110 @@
+//! One lane: the definition of every operation, and what the Compact profile's pixels run on.
+
+use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
+
+use super::{Floats, Lanes};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Scalar(pub i32);
+
+macro_rules! operators {
+    ($($trait:ident $name:ident $method:ident,)*) => {$(
+        impl $trait for Scalar {
+            type Output = Self;
+            inlined! { fn $name(self, other: Self) -> Self { Self(self.0.$method(other.0)) } }
+        }
+    )*};
+}
+operators! {
+    Add add wrapping_add,
+    Sub sub wrapping_sub,
+    Mul mul wrapping_mul,
+    BitAnd bitand bitand,
+    BitOr bitor bitor,
+    BitXor bitxor bitxor,
+}
+
+impl Shl<u32> for Scalar {
+    type Output = Self;
+    inlined! { fn shl(self, count: u32) -> Self { Self(self.0.wrapping_shl(count)) } }
+}
+
+impl Shr<u32> for Scalar {
+    type Output = Self;
+    inlined! { fn shr(self, count: u32) -> Self { Self(self.0.wrapping_shr(count)) } }
+}
+
+impl crate::sealed::Sealed for f32 {}
+
+impl Floats for f32 {
+    type Mask = bool;
+
+    inlined! {
+        fn splat(value: f32) -> Self { value }
+        fn sqrt(self) -> Self { libm::sqrtf(self) }
+        fn floor(self) -> Self { libm::floorf(self) }
+        fn lt(self, other: Self) -> bool { self < other }
+        fn le(self, other: Self) -> bool { self <= other }
+        fn select(mask: bool, yes: Self, no: Self) -> Self { if mask { yes } else { no } }
+    }
+}
+
+impl crate::sealed::Sealed for Scalar {}
+
+impl Lanes for Scalar {
+    const N: usize = 1;
+    type F = f32;
+    type Mask = bool;
+
+    #[inline(never)]
+    fn enter<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    inlined! {
+        fn splat(value: i32) -> Self { Self(value) }
+        fn min(self, other: Self) -> Self { Self(self.0.min(other.0)) }
+        fn max(self, other: Self) -> Self { Self(self.0.max(other.0)) }
+        fn lt(self, other: Self) -> bool { self.0 < other.0 }
+        fn eq(self, other: Self) -> bool { self.0 == other.0 }
+        fn select(mask: bool, yes: Self, no: Self) -> Self { if mask { yes } else { no } }
+        fn to_float(self) -> f32 { self.0 as f32 }
+        fn shr_each(self, counts: Self) -> Self { self >> counts.0 as u32 }
+        fn bits(mask: bool) -> u32 { mask as u32 }
+        fn mask(bits: u32) -> bool { bits & 1 != 0 }
+        fn compress(self, _: bool) -> Self { self }
+        fn as_float(self) -> f32 { f32::from_bits(self.0 as u32) }
+        fn bits_of(value: f32) -> Self { Self(value.to_bits() as i32) }
+        fn truncate(value: f32) -> Self { Self(value as i32) }
+
+        fn odd_bytes(self) -> Self { (self >> 8) & Self(0x00ff_00ff) }
+        fn weight(self) -> Self { self }
+        fn lerp(a: Self, b: Self, weight: Self) -> Self {
+            // Each half's sum fits 16 bits, so one multiply serves both.
+            ((a << 8) + (b - a) * weight + Self(0x0080_0080)).odd_bytes()
+        }
+        fn mul_halves(self, other: Self) -> Self {
+            (self & Self(0xffff)) * (other & Self(0xffff)) + (self & Self(!0xffff)) * (other >> 16)
+        }
+        fn min_halves(self, other: Self) -> Self {
+            Self((self.0 & 0xffff).min(other.0 & 0xffff) | (self.0 & !0xffff).min(other.0 & !0xffff))
+        }
+
+        fn load(from: &[i32]) -> Self { Self(from[0]) }
+        fn store(self, to: &mut [i32]) { to[0] = self.0 }
+        fn words(&self) -> &[i32] { core::slice::from_ref(&self.0) }
+        fn look_up(self, table: &[i32; 16]) -> Self { Self(table[self.0 as usize & 15]) }
+        fn load_pairs(from: &[i32], at: Self) -> [Self; 2] { [Self::gather(from, at), Self::gather(from, at + Self(1))] }
+        fn load_quads(from: &[u8], at: Self) -> [Self; 4] {
+            let bytes = from.get(at.0 as u32 as usize..).and_then(<[u8]>::first_chunk::<16>).unwrap_or(&[0; 16]);
+            let words: [i32; 4] = bytemuck::cast(*bytes);
+            each!(i in 4 => Self(words[i]))
+        }
+        fn store_quads(words: [Self; 4], to: &mut [i32], _: usize) { to[..4].copy_from_slice(&each!(i in 4 => words[i].0)) }
+    }
+
+    #[inline(always)]
+    fn gather<T: Copy + Into<i32>>(from: &[T], at: Self) -> Self {
+        Self(from.get(at.0 as u32 as usize).map_or(0, |&element| element.into()))
+    }
+}

@@ -1,0 +1,212 @@
+//! What `fearless_simd` lacks, for each instruction set.
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Simd, i16x8, i16x16, i16x32, i32x4, i32x8, i32x16, i64x2};
+
+/// Declares an operation on wide vectors as the same operation on their halves.
+macro_rules! by_halves {
+    ($($name:ident($vector:ident) = $half:ident;)*) => {$(
+        #[inline(always)]
+        fn $name(self, a: $vector<Self>, b: $vector<Self>) -> ($vector<Self>, $vector<Self>) {
+            let (a, b) = (a.split(), b.split());
+            let (low, high) = (self.$half(a.0, b.0), self.$half(a.1, b.1));
+            (low.0.combine(high.0), low.1.combine(high.1))
+        }
+    )*};
+}
+
+pub trait Instructions: Simd {
+    /// Sound because the lane types are only ever named by `Simd::run`, after the CPU was checked.
+    fn proven() -> Self;
+
+    /// `(a * b + (1 << 14)) >> 15`.
+    fn q15_x8(self, a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self>;
+
+    inlined! {
+        fn q15_x16(self, a: i16x16<Self>, b: i16x16<Self>) -> i16x16<Self> {
+            let (a, b) = (a.split(), b.split());
+            self.q15_x8(a.0, b.0).combine(self.q15_x8(a.1, b.1))
+        }
+        fn q15_x32(self, a: i16x32<Self>, b: i16x32<Self>) -> i16x32<Self> {
+            let (a, b) = (a.split(), b.split());
+            self.q15_x16(a.0, b.0).combine(self.q15_x16(a.1, b.1))
+        }
+
+        /// Interleaves `a` and `b` within each 128-bit piece.
+        fn zip_x4(self, a: i32x4<Self>, b: i32x4<Self>) -> (i32x4<Self>, i32x4<Self>) { a.interleave(b) }
+        /// The even and the odd words of `a` and then `b`, within each 128-bit piece.
+        fn unzip_x4(self, a: i32x4<Self>, b: i32x4<Self>) -> (i32x4<Self>, i32x4<Self>) { a.deinterleave(b) }
+
+        fn look_up_x4(self, at: i32x4<Self>, table: &[i32; 16]) -> i32x4<Self> {
+            i32x4::load_array(self, each!(lane in 4 => table[at[lane] as usize & 15]))
+        }
+        fn look_up_x8(self, at: i32x8<Self>, table: &[i32; 16]) -> i32x8<Self> {
+            let (low, high) = at.split();
+            self.look_up_x4(low, table).combine(self.look_up_x4(high, table))
+        }
+        fn look_up_x16(self, at: i32x16<Self>, table: &[i32; 16]) -> i32x16<Self> {
+            let (low, high) = at.split();
+            self.look_up_x8(low, table).combine(self.look_up_x8(high, table))
+        }
+    }
+
+    by_halves! {
+        zip_x8(i32x8) = zip_x4;
+        zip_x16(i32x16) = zip_x8;
+        unzip_x8(i32x8) = unzip_x4;
+        unzip_x16(i32x16) = unzip_x8;
+    }
+}
+
+/// Implements methods of `Instructions` with intrinsics, to which each argument is converted.
+macro_rules! intrinsics {
+    ($token:ident $(; $name:ident($($arg:ident: $type:ty),*) -> $result:ty = |$simd:ident| $body:expr)* $(;)?) => {
+        impl Instructions for fearless_simd::$token {
+            #[inline(always)]
+            #[allow(unused_unsafe, reason = "it is safe on some targets")]
+            fn proven() -> Self {
+                // SAFETY: see the trait.
+                unsafe { Self::assume_supported() }
+            }
+
+            $(
+                #[inline(always)]
+                #[allow(unused_unsafe, clippy::useless_conversion, reason = "one form serves every operation")]
+                fn $name(self, $($arg: $type),*) -> $result {
+                    let $simd = self;
+                    $(let $arg = $arg.into();)*
+                    // SAFETY: the token proves that the CPU has the instructions, and any load is of a whole array.
+                    unsafe { $body }
+                }
+            )*
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+mod x86 {
+    use core::arch::x86_64::*;
+
+    use super::*;
+
+    intrinsics!(Sse4_2; q15_x8(a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self> = |s| _mm_mulhrs_epi16(a, b).simd_into(s));
+
+    intrinsics! {
+        Avx2;
+        q15_x8(a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self> = |s| _mm_mulhrs_epi16(a, b).simd_into(s);
+        q15_x16(a: i16x16<Self>, b: i16x16<Self>) -> i16x16<Self> = |s| _mm256_mulhrs_epi16(a, b).simd_into(s);
+        zip_x8(a: i32x8<Self>, b: i32x8<Self>) -> (i32x8<Self>, i32x8<Self>) =
+            |s| (_mm256_unpacklo_epi32(a, b).simd_into(s), _mm256_unpackhi_epi32(a, b).simd_into(s));
+        unzip_x8(a: i32x8<Self>, b: i32x8<Self>) -> (i32x8<Self>, i32x8<Self>) = |s| {
+            let (a, b) = (_mm256_castsi256_ps(a), _mm256_castsi256_ps(b));
+            let (even, odd) = (_mm256_shuffle_ps::<0x88>(a, b), _mm256_shuffle_ps::<0xdd>(a, b));
+            (_mm256_castps_si256(even).simd_into(s), _mm256_castps_si256(odd).simd_into(s))
+        };
+        look_up_x8(at: i32x8<Self>, table: &[i32; 16]) -> i32x8<Self> = |s| {
+            let table: &[i32; 16] = table;
+            let low = _mm256_permutevar8x32_ps(_mm256_loadu_ps(table.as_ptr().cast()), at);
+            let high = _mm256_permutevar8x32_ps(_mm256_loadu_ps(table[8..].as_ptr().cast()), at);
+            _mm256_castps_si256(_mm256_blendv_ps(low, high, _mm256_castsi256_ps(_mm256_slli_epi32::<28>(at)))).simd_into(s)
+        };
+    }
+
+    intrinsics! {
+        Avx512;
+        q15_x8(a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self> = |s| _mm_mulhrs_epi16(a, b).simd_into(s);
+        q15_x32(a: i16x32<Self>, b: i16x32<Self>) -> i16x32<Self> = |s| _mm512_mulhrs_epi16(a, b).simd_into(s);
+        zip_x16(a: i32x16<Self>, b: i32x16<Self>) -> (i32x16<Self>, i32x16<Self>) =
+            |s| (_mm512_unpacklo_epi32(a, b).simd_into(s), _mm512_unpackhi_epi32(a, b).simd_into(s));
+        unzip_x16(a: i32x16<Self>, b: i32x16<Self>) -> (i32x16<Self>, i32x16<Self>) = |s| {
+            let (a, b) = (_mm512_castsi512_ps(a), _mm512_castsi512_ps(b));
+            let (even, odd) = (_mm512_shuffle_ps::<0x88>(a, b), _mm512_shuffle_ps::<0xdd>(a, b));
+            (_mm512_castps_si512(even).simd_into(s), _mm512_castps_si512(odd).simd_into(s))
+        };
+        look_up_x16(at: i32x16<Self>, table: &[i32; 16]) -> i32x16<Self> = |s| {
+            let table: &[i32; 16] = table;
+            _mm512_permutexvar_epi32(at, _mm512_loadu_epi32(table.as_ptr())).simd_into(s)
+        };
+    }
+
+    #[inline(always)]
+    pub fn prefetch(at: *const i32) {
+        // SAFETY: a prefetch cannot fault, and every x86-64 CPU has it.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(at.cast()) }
+    }
+}
+#[cfg(target_arch = "x86_64")]
+pub use x86::prefetch;
+
+#[cfg(target_arch = "aarch64")]
+intrinsics!(Neon; q15_x8(a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self> = |s| core::arch::aarch64::vqrdmulhq_s16(a, b).simd_into(s));
+
+#[cfg(target_feature = "simd128")]
+intrinsics!(WasmSimd128; q15_x8(a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self> = |s| core::arch::wasm32::i16x8_q15mulr_sat(a, b).simd_into(s));
+
+/// Vectors assembled from, and taken apart into, 128-bit pieces. Hardware gathers take up to twice as long.
+pub trait Pieces: Sized {
+    const COUNT: usize;
+
+    /// Piece `k` is the 16 bytes at offset `at[4 * k]`.
+    ///
+    /// # Safety
+    /// Here and below, everything read or written must be in bounds. Nothing need be aligned.
+    unsafe fn read_quads(base: *const u8, at: &[i32]) -> Self;
+    /// Piece `k` is the two words at index `at[4 * k]` and the two at `at[4 * k + 1]`.
+    unsafe fn read_pairs(base: *const i32, at: &[i32]) -> Self;
+    /// Piece `k` goes to `base + k * stride`.
+    unsafe fn write_quads(self, base: *mut i32, stride: usize);
+}
+
+impl<S: Instructions> Pieces for i32x4<S> {
+    const COUNT: usize = 1;
+
+    #[inline(always)]
+    unsafe fn read_quads(base: *const u8, at: &[i32]) -> Self {
+        // SAFETY: the caller's promise.
+        Self::load_array(S::proven(), unsafe { base.add(at[0] as u32 as usize).cast::<[i32; 4]>().read_unaligned() })
+    }
+
+    #[inline(always)]
+    unsafe fn read_pairs(base: *const i32, at: &[i32]) -> Self {
+        // SAFETY: the caller's promise.
+        let pairs = unsafe { each!(k in 2 => base.add(at[k] as u32 as usize).cast::<i64>().read_unaligned()) };
+        i64x2::load_array(S::proven(), pairs).bitcast()
+    }
+
+    #[inline(always)]
+    unsafe fn write_quads(self, base: *mut i32, _: usize) {
+        // SAFETY: the caller's promise.
+        unsafe { base.cast::<[i32; 4]>().write_unaligned(self.to_array()) }
+    }
+}
+
+macro_rules! pieces {
+    ($($whole:ident $half:ident),*) => {$(
+        impl<S: Instructions> Pieces for $whole<S> {
+            const COUNT: usize = 2 * $half::<S>::COUNT;
+
+            #[inline(always)]
+            unsafe fn read_quads(base: *const u8, at: &[i32]) -> Self {
+                // SAFETY: the caller's promise.
+                unsafe { $half::<S>::read_quads(base, at).combine($half::read_quads(base, &at[2 * Self::COUNT..])) }
+            }
+
+            #[inline(always)]
+            unsafe fn read_pairs(base: *const i32, at: &[i32]) -> Self {
+                // SAFETY: the caller's promise.
+                unsafe { $half::<S>::read_pairs(base, at).combine($half::read_pairs(base, &at[2 * Self::COUNT..])) }
+            }
+
+            #[inline(always)]
+            unsafe fn write_quads(self, base: *mut i32, stride: usize) {
+                let (low, high) = self.split();
+                // SAFETY: the caller's promise.
+                unsafe {
+                    low.write_quads(base, stride);
+                    high.write_quads(base.add(Self::COUNT / 2 * stride), stride);
+                }
+            }
+        }
+    )*};
+}
+pieces!(i32x8 i32x4, i32x16 i32x8);

@@ -1,0 +1,165 @@
+//! The vector back ends, written once over `fearless_simd`.
+#![allow(unsafe_code, reason = "loads and stores by lane, after one check for the whole vector")]
+
+mod instructions;
+
+use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Shl, Shr, Sub};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, i16x8, i32x4, mask32x4, u16x8, u32x4};
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::{f32x8, f32x16, i16x16, i16x32, i32x8, i32x16, mask32x8, mask32x16, u16x16, u16x32, u32x8, u32x16};
+#[cfg(target_arch = "x86_64")]
+pub use instructions::prefetch;
+use instructions::{Instructions, Pieces};
+
+use super::{Floats, Lanes};
+
+macro_rules! forward {
+    ($name:ident: $($trait:ident $method:ident)*) => {$(
+        impl<S: Instructions> $trait for $name<S> {
+            type Output = Self;
+            inlined! { fn $method(self, other: Self) -> Self { Self(self.0.$method(other.0)) } }
+        }
+    )*};
+}
+
+macro_rules! width {
+    (
+        $n:literal $name:ident $floats:ident:
+        $i32:ident $u32:ident $f32:ident $i16:ident $u16:ident $mask:ident $q15:ident $zip:ident $unzip:ident $look_up:ident
+    ) => {
+        #[derive(Clone, Copy)]
+        pub struct $name<S: Instructions>($i32<S>);
+        #[derive(Clone, Copy)]
+        pub struct $floats<S: Instructions>($f32<S>);
+
+        impl<S: Instructions> crate::sealed::Sealed for $name<S> {}
+        impl<S: Instructions> crate::sealed::Sealed for $floats<S> {}
+
+        forward!($floats: Add add Sub sub Mul mul Div div);
+        forward!($name: Add add Sub sub Mul mul BitAnd bitand BitOr bitor BitXor bitxor);
+
+        impl<S: Instructions> Neg for $floats<S> {
+            type Output = Self;
+            inlined! { fn neg(self) -> Self { Self(-self.0) } }
+        }
+
+        impl<S: Instructions> Shl<u32> for $name<S> {
+            type Output = Self;
+            inlined! { fn shl(self, count: u32) -> Self { Self(self.0 << (count & 31)) } }
+        }
+
+        impl<S: Instructions> Shr<u32> for $name<S> {
+            type Output = Self;
+            inlined! { fn shr(self, count: u32) -> Self { Self(self.0 >> (count & 31)) } }
+        }
+
+        impl<S: Instructions> Floats for $floats<S> {
+            type Mask = $mask<S>;
+
+            inlined! {
+                fn splat(value: f32) -> Self { Self($f32::splat(S::proven(), value)) }
+                fn sqrt(self) -> Self { Self(self.0.sqrt()) }
+                fn floor(self) -> Self { Self(self.0.floor()) }
+                fn lt(self, other: Self) -> Self::Mask { self.0.simd_lt(other.0) }
+                fn le(self, other: Self) -> Self::Mask { self.0.simd_le(other.0) }
+                fn select(mask: Self::Mask, yes: Self, no: Self) -> Self { Self(mask.select(yes.0, no.0)) }
+            }
+        }
+
+        impl<S: Instructions> $name<S> {
+            inlined! {
+                fn halves(self) -> $i16<S> { self.0.bitcast() }
+                /// Each lane, or `most` if that is less, with neither having a sign.
+                fn limited(self, most: usize) -> Self {
+                    Self(self.0.bitcast::<$u32<S>>().min(u32::try_from(most).unwrap_or(u32::MAX)).bitcast())
+                }
+                /// Transposes 4x4 words within each 128-bit piece.
+                fn transpose(rows: [$i32<S>; 4]) -> [$i32<S>; 4] {
+                    let simd = S::proven();
+                    let (a, b) = (simd.$zip(rows[0], rows[2]), simd.$zip(rows[1], rows[3]));
+                    let (low, high) = (simd.$zip(a.0, b.0), simd.$zip(a.1, b.1));
+                    [low.0, low.1, high.0, high.1]
+                }
+            }
+        }
+
+        impl<S: Instructions> Lanes for $name<S> {
+            const N: usize = $n;
+            type F = $floats<S>;
+            type Mask = $mask<S>;
+
+            #[inline(never)]
+            fn enter<R>(work: impl FnOnce() -> R) -> R {
+                S::proven().vectorize(work)
+            }
+
+            inlined! {
+                fn splat(value: i32) -> Self { Self($i32::splat(S::proven(), value)) }
+                fn min(self, other: Self) -> Self { Self(self.0.min(other.0)) }
+                fn max(self, other: Self) -> Self { Self(self.0.max(other.0)) }
+                fn lt(self, other: Self) -> Self::Mask { self.0.simd_lt(other.0) }
+                fn eq(self, other: Self) -> Self::Mask { self.0.simd_eq(other.0) }
+                fn select(mask: Self::Mask, yes: Self, no: Self) -> Self { Self(mask.select(yes.0, no.0)) }
+                fn to_float(self) -> Self::F { $floats(self.0.to_float()) }
+                fn shr_each(self, counts: Self) -> Self { Self(self.0 >> counts.0) }
+                fn bits(mask: Self::Mask) -> u32 { mask.to_bitmask() as u32 }
+                fn mask(bits: u32) -> Self::Mask { $mask::from_bitmask(S::proven(), bits.into()) }
+                fn compress(self, mask: Self::Mask) -> Self { Self(self.0.compress(mask)) }
+                fn as_float(self) -> Self::F { $floats(self.0.bitcast()) }
+                fn bits_of(value: Self::F) -> Self { Self(value.0.bitcast()) }
+                fn truncate(value: Self::F) -> Self { Self(value.0.to_int()) }
+
+                fn odd_bytes(self) -> Self { Self((self.0.bitcast::<$u16<S>>() >> 8).bitcast()) }
+                // Negated, because Q15 holds -1 but not +1.
+                fn weight(self) -> Self { Self(((self | (self << 16)).halves() * -128).bitcast()) }
+                fn lerp(a: Self, b: Self, weight: Self) -> Self {
+                    Self((a.halves() + S::proven().$q15(a.halves() - b.halves(), weight.halves())).bitcast())
+                }
+                fn mul_halves(self, other: Self) -> Self { Self((self.halves() * other.halves()).bitcast()) }
+                fn min_halves(self, other: Self) -> Self { Self(self.halves().min(other.halves()).bitcast()) }
+
+                fn load(from: &[i32]) -> Self { Self($i32::from_slice(S::proven(), &from[..$n])) }
+                fn store(self, to: &mut [i32]) { self.0.store_slice(&mut to[..$n]) }
+                fn words(&self) -> &[i32] { self.0.as_slice() }
+                fn look_up(self, table: &[i32; 16]) -> Self { Self(S::proven().$look_up(self.0, table)) }
+
+                fn load_pairs(from: &[i32], at: Self) -> [Self; 2] {
+                    let Some(last) = from.len().checked_sub(2) else { return [Self::splat(0); 2] };
+                    let at = at.limited(last);
+                    // Through memory, since a scalar load costs less than taking a lane out of a register.
+                    let at = core::hint::black_box(&at).words();
+                    // SAFETY: no index is above `last`.
+                    let rows = unsafe { each!(k in 2 => $i32::<S>::read_pairs(from.as_ptr(), &at[2 * k..])) };
+                    let (first, second) = S::proven().$unzip(rows[0], rows[1]);
+                    [Self(first), Self(second)]
+                }
+
+                fn load_quads(from: &[u8], at: Self) -> [Self; 4] {
+                    let Some(last) = from.len().checked_sub(16) else { return [Self::splat(0); 4] };
+                    let at = at.limited(last);
+                    let at = core::hint::black_box(&at).words();
+                    // SAFETY: no offset is above `last`.
+                    let rows = unsafe { each!(k in 4 => $i32::<S>::read_quads(from.as_ptr(), &at[k..])) };
+                    let columns = Self::transpose(rows);
+                    each!(k in 4 => Self(columns[k]))
+                }
+
+                fn store_quads(words: [Self; 4], to: &mut [i32], stride: usize) {
+                    let to = to[..stride.saturating_mul($n - 1).saturating_add(4)].as_mut_ptr();
+                    for (k, row) in Self::transpose(each!(k in 4 => words[k].0)).into_iter().enumerate() {
+                        // SAFETY: the slice above covers the last lane's four words.
+                        unsafe { row.write_quads(to.add(k * stride), 4 * stride) }
+                    }
+                }
+            }
+        }
+    };
+}
+
+width!(4 X4 F4: i32x4 u32x4 f32x4 i16x8 u16x8 mask32x4 q15_x8 zip_x4 unzip_x4 look_up_x4);
+#[cfg(target_arch = "x86_64")]
+width!(8 X8 F8: i32x8 u32x8 f32x8 i16x16 u16x16 mask32x8 q15_x16 zip_x8 unzip_x8 look_up_x8);
+#[cfg(target_arch = "x86_64")]
+width!(16 X16 F16: i32x16 u32x16 f32x16 i16x32 u16x32 mask32x16 q15_x32 zip_x16 unzip_x16 look_up_x16);

@@ -1,0 +1,53 @@
+//! Macros used throughout the crate.
+
+/// Declares a `#[non_exhaustive]` struct of public settings, with a `const` default and a `const` setter for each.
+macro_rules! settings {
+    (
+        $(#[$meta:meta])*
+        pub struct $name:ident $(<$life:lifetime>)? {
+            $($(#[$doc:meta])* $field:ident, $setter:ident: $type:ty = $default:expr;)*
+        }
+    ) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[non_exhaustive]
+        pub struct $name $(<$life>)? {
+            $($(#[$doc])* pub $field: $type,)*
+        }
+
+        impl $(<$life>)? $name $(<$life>)? {
+            /// Every setting at its default.
+            pub const DEFAULT: Self = Self { $($field: $default,)* };
+
+            $(
+                #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+                #[must_use]
+                pub const fn $setter(mut self, $field: $type) -> Self {
+                    self.$field = $field;
+                    self
+                }
+            )*
+        }
+
+        impl $(<$life>)? Default for $name $(<$life>)? {
+            fn default() -> Self {
+                Self::DEFAULT
+            }
+        }
+    };
+}
+
+/// An array built in place. `array::from_fn` and `map` can stay out of line, and so lose a back end's target features.
+macro_rules! each {
+    ($i:ident in 2 => $value:expr) => { each!(@ $i, $value, 0 1) };
+    ($i:ident in 3 => $value:expr) => { each!(@ $i, $value, 0 1 2) };
+    ($i:ident in 4 => $value:expr) => { each!(@ $i, $value, 0 1 2 3) };
+    (@ $i:ident, $value:expr, $($index:literal)*) => { [$({ let $i: usize = $index; $value }),*] };
+}
+
+/// Marks each function `#[inline(always)]`, for tables of one-line operations.
+macro_rules! inlined {
+    ($($(#[$meta:meta])* $vis:vis fn $name:ident($($args:tt)*) $(-> $result:ty)? $body:block)*) => {
+        $($(#[$meta])* #[inline(always)] $vis fn $name($($args)*) $(-> $result)? $body)*
+    };
+}

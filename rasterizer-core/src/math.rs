@@ -1,0 +1,80 @@
+//! Arithmetic that several stages share.
+
+use glam::{Affine3, Mat4};
+
+use crate::lanes::{Floats, Lanes};
+
+/// The same memory as other values, or nothing if it is misaligned or not a whole number of them.
+#[inline(always)]
+pub(crate) fn cast<A: bytemuck::NoUninit, B: bytemuck::AnyBitPattern>(from: &[A]) -> &[B] {
+    bytemuck::try_cast_slice(from).unwrap_or_default()
+}
+
+#[inline(always)]
+pub(crate) fn cast_mut<A: bytemuck::Pod, B: bytemuck::Pod>(from: &mut [A]) -> &mut [B] {
+    bytemuck::try_cast_slice_mut(from).unwrap_or_default()
+}
+
+/// `matrix * first`, without the products with the constant row, which soft float would pay for.
+#[inline(never)]
+pub(crate) fn after(matrix: &Mat4, first: &Affine3) -> Mat4 {
+    let mut columns = [glam::Vec4::ZERO; 4];
+    for (to, from) in columns.iter_mut().zip(bytemuck::must_cast_ref::<_, [[f32; 3]; 4]>(first)) {
+        *to = matrix.x_axis * from[0] + matrix.y_axis * from[1] + matrix.z_axis * from[2];
+        barrier();
+    }
+    Mat4::from_cols(columns[0], columns[1], columns[2], columns[3] + matrix.w_axis)
+}
+
+/// Emits nothing, but stops LLVM from moving loads across it and from unrolling the loop that it is in. Only speed and
+/// size depend on it: an unrolled loop's prologue and spills cost more than a span of two pixels.
+#[inline(always)]
+pub(crate) fn barrier() {
+    core::hint::black_box(());
+}
+
+/// A vector of 3 in each lane.
+pub(crate) type Vector<L> = [<L as Lanes>::F; 3];
+
+#[inline(always)]
+pub(crate) fn splat3<L: Lanes>(v: glam::Vec3) -> Vector<L> {
+    [L::float(v.x), L::float(v.y), L::float(v.z)]
+}
+
+#[inline(always)]
+pub(crate) fn dot<F: Floats>(a: [F; 3], b: [F; 3]) -> F {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+/// A zero vector stays zero.
+#[inline(always)]
+pub(crate) fn normalize<F: Floats>(v: [F; 3]) -> [F; 3] {
+    let inverse = F::splat(1.0) / dot(v, v).at_least(F::splat(f32::MIN_POSITIVE)).sqrt();
+    each!(i in 3 => v[i] * inverse)
+}
+
+/// `2^x` to about 6 digits, for x up to 127.
+#[inline(always)]
+pub(crate) fn exp2<L: Lanes>(x: L::F) -> L::F {
+    let x = x.within(-126.0, 127.0);
+    let whole = L::round_small(x);
+    // The series of e^t, with |t| under 0.35.
+    let (t, mut sum) = ((x - whole.to_float()) * L::float(core::f32::consts::LN_2), L::float(1.0 / 120.0));
+    for coefficient in [1.0 / 24.0, 1.0 / 6.0, 0.5, 1.0, 1.0] {
+        sum = sum * t + L::float(coefficient);
+    }
+    sum * ((whole + L::splat(127)) << 23).as_float()
+}
+
+/// `base^exponent` to about 5 digits. A base that is not positive counts as the smallest that is.
+#[inline(always)]
+pub(crate) fn power<L: Lanes>(base: L::F, exponent: f32) -> L::F {
+    let bits = L::bits_of(base.within(f32::MIN_POSITIVE, f32::MAX));
+    let whole = (bits - L::bits_of(L::float(core::f32::consts::FRAC_1_SQRT_2))) >> 23;
+    let mantissa = (bits - (whole << 23)).as_float();
+    // The series of 2 atanh(s), with |s| under 0.18.
+    let s = (mantissa - L::float(1.0)) / (mantissa + L::float(1.0));
+    let series =
+        s * (L::float(2.0) + s * s * (L::float(2.0 / 3.0) + s * s * (L::float(0.4) + s * s * L::float(2.0 / 7.0))));
+    exp2::<L>((whole.to_float() + series * L::float(core::f32::consts::LOG2_E)) * L::float(exponent))
+}

@@ -1,0 +1,130 @@
+//! The arguments of the commands.
+
+use glam::Affine3;
+
+use crate::{Mesh, Rect, Rgba8};
+
+/// A mesh, or part of one, placed in the world once or many times.
+#[derive(Clone, Copy, Debug)]
+pub struct Draw<'a> {
+    pub(crate) mesh: &'a Mesh<'a>,
+    pub(crate) world: Affine3,
+    pub(crate) instances: &'a [Affine3],
+    pub(crate) instance_count: u32,
+    pub(crate) joints: &'a [Affine3],
+    pub(crate) start: u32,
+    pub(crate) count: u32,
+    pub(crate) base_vertex: i32,
+    pub(crate) flipped: bool,
+}
+
+impl<'a> Draw<'a> {
+    /// The whole mesh, once, at the world's origin.
+    pub const fn new(mesh: &'a Mesh<'a>) -> Self {
+        let count = if mesh.len() > u32::MAX as usize { u32::MAX } else { mesh.len() as u32 };
+        Self {
+            mesh,
+            world: Affine3::IDENTITY,
+            instances: &[],
+            instance_count: 1,
+            joints: &[],
+            start: 0,
+            count,
+            base_vertex: 0,
+            flipped: false,
+        }
+    }
+
+    /// Places it in the world.
+    #[must_use]
+    pub const fn at(self, world: Affine3) -> Self {
+        Self { world, ..self }
+    }
+
+    /// Draws it once for each transform, which applies before [`at`](Self::at)'s. They may lie in flash.
+    #[must_use]
+    pub const fn with_instances(self, instances: &'a [Affine3]) -> Self {
+        Self { instances, instance_count: instances.len() as u32, ..self }
+    }
+
+    /// Draws it `count` times, for [per-instance streams](crate::Stream::per_instance) or a shader to tell apart.
+    #[must_use]
+    pub const fn with_instance_count(self, count: u32) -> Self {
+        Self { instance_count: count, ..self }
+    }
+
+    /// Skins it: the fixed-function vertex shader moves each vertex by the weighted sum of its joints' transforms,
+    /// before any other. The mesh's bounds and its clusters' are then not used.
+    #[must_use]
+    pub const fn with_joints(self, joints: &'a [Affine3]) -> Self {
+        Self { joints, ..self }
+    }
+
+    /// Draws `count` indices from `start`; or vertices, if the mesh has no indices; or clusters, if it has those.
+    /// An index past the end reads as 0.
+    #[must_use]
+    pub const fn with_range(self, start: u32, count: u32) -> Self {
+        Self { start, count, ..self }
+    }
+
+    /// Adds `base_vertex` to each index. A vertex past the end reads as zeros.
+    #[must_use]
+    pub const fn with_base_vertex(self, base_vertex: i32) -> Self {
+        Self { base_vertex, ..self }
+    }
+
+    /// Swaps front and back, as a mirroring transform needs, without a second pipeline.
+    #[must_use]
+    pub const fn with_flipped_winding(self, flipped: bool) -> Self {
+        Self { flipped, ..self }
+    }
+}
+
+impl<'a> From<&'a Mesh<'a>> for Draw<'a> {
+    fn from(mesh: &'a Mesh<'a>) -> Self {
+        Self::new(mesh)
+    }
+}
+
+/// Values to fill the target with. A frame starts with depth 1 and stencil 0 without one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Clear {
+    pub(crate) color: Option<Rgba8>,
+    pub(crate) depth: Option<f32>,
+    pub(crate) stencil: Option<u8>,
+    pub(crate) area: Option<Rect>,
+}
+
+impl Clear {
+    /// Clears nothing yet.
+    pub const NOTHING: Self = Self { color: None, depth: None, stencil: None, area: None };
+
+    /// Clears colour alone.
+    pub const fn color(color: Rgba8) -> Self {
+        Self { color: Some(color), ..Self::NOTHING }
+    }
+
+    /// Also clears depth, to a value from 0 to 1.
+    #[must_use]
+    pub const fn with_depth(self, depth: f32) -> Self {
+        Self { depth: Some(if depth > 0.0 { depth.min(1.0) } else { 0.0 }), ..self }
+    }
+
+    /// Also clears stencil.
+    #[must_use]
+    pub const fn with_stencil(self, stencil: u8) -> Self {
+        Self { stencil: Some(stencil), ..self }
+    }
+
+    /// Clears only `area`.
+    #[must_use]
+    pub const fn within(self, area: Rect) -> Self {
+        Self { area: Some(area), ..self }
+    }
+}
+
+impl From<Rgba8> for Clear {
+    fn from(color: Rgba8) -> Self {
+        Self::color(color)
+    }
+}

@@ -1,0 +1,21 @@
+//! Recording a frame: what is drawn, with which pipeline, seen from where.
+
+mod draw;
+mod list;
+mod pipeline;
+mod placement;
+mod plan;
+mod program;
+mod target;
+mod view;
+
+pub use draw::{Clear, Draw};
+pub(crate) use list::{Action, DrawCommand};
+pub use list::{Command, CommandList};
+pub(crate) use pipeline::Bindings;
+pub use pipeline::{Dynamic, Pipeline, StateSource, Static, StaticState};
+pub(crate) use placement::{Faces, Placement};
+pub(crate) use plan::{MAX_VARYINGS, Plan};
+pub(crate) use program::{FixedFunction, Kernel, Program};
+pub use target::{Profile, Samples, Target};
+pub use view::{Fog, View, Viewport};

@@ -1,0 +1,237 @@
+//! State, shaders and textures, bound together.
+
+use core::marker::PhantomData;
+
+use super::{Draw, Plan, Profile, Program, Samples, Target, View};
+use crate::shader::{Material, PixelShader, Stages, VertexShader};
+use crate::state::{State, TEXTURE_UNITS};
+use crate::texture::Unit;
+use crate::{Error, Rgba8, Texture, TextureShape};
+
+/// State known when compiling. Firmware then holds only the code that this state needs, with its choices folded in.
+///
+/// The other constants are promises that let more code go. None changes a pixel; a draw that breaks one is refused.
+///
+/// ```
+/// use tilebeam_core::state::{Lighting, State};
+/// use tilebeam_core::{Pipeline, Static, StaticState};
+///
+/// struct Lit;
+/// impl StaticState for Lit {
+///     const STATE: State = State::DEFAULT.with_lighting(Lighting::MONOCHROME);
+/// }
+/// static PIPELINE: Pipeline<Static<Lit>> = Pipeline::new_static();
+/// ```
+pub trait StaticState: 'static {
+    /// The state.
+    const STATE: State;
+    /// Whether it can draw to a target with more than one sample.
+    const MULTISAMPLE: bool = false;
+    /// The shape of the texture that each unit will have, where known. Sampling is much faster for it.
+    const TEXTURE_SHAPES: [Option<TextureShape>; TEXTURE_UNITS] = [None; TEXTURE_UNITS];
+    /// Promises draws of packed, clustered meshes, without joints or other streams, under at most three lights, all
+    /// directional. If the state needs no float vertex work either, Compact leaves that code out.
+    const BAKED: bool = false;
+}
+
+/// Where a pipeline's state comes from: [`Dynamic`] or [`Static`]. Both give the same bits.
+pub trait StateSource: Sync + crate::sealed::Sealed {
+    #[doc(hidden)]
+    const FIXED: Option<State>;
+    #[doc(hidden)]
+    const MULTISAMPLE: bool;
+    #[doc(hidden)]
+    const TEXTURE_SHAPES: [Option<TextureShape>; TEXTURE_UNITS];
+    #[doc(hidden)]
+    const BAKED: bool;
+
+    #[doc(hidden)]
+    fn stored(&self) -> Option<&Plan>;
+}
+
+/// State held in the pipeline, which can be chosen at run time.
+#[derive(Clone, Copy, Debug)]
+pub struct Dynamic(Plan);
+
+impl crate::sealed::Sealed for Dynamic {}
+
+impl StateSource for Dynamic {
+    const FIXED: Option<State> = None;
+    const MULTISAMPLE: bool = true;
+    const TEXTURE_SHAPES: [Option<TextureShape>; TEXTURE_UNITS] = [None; TEXTURE_UNITS];
+    const BAKED: bool = false;
+
+    #[inline(always)]
+    fn stored(&self) -> Option<&Plan> {
+        Some(&self.0)
+    }
+}
+
+/// State held in the type `T`.
+pub struct Static<T>(PhantomData<fn() -> T>);
+
+impl<T> Copy for Static<T> {}
+
+impl<T> Clone for Static<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> crate::sealed::Sealed for Static<T> {}
+
+impl<T: StaticState> StateSource for Static<T> {
+    const FIXED: Option<State> = Some(T::STATE);
+    const MULTISAMPLE: bool = T::MULTISAMPLE;
+    const TEXTURE_SHAPES: [Option<TextureShape>; TEXTURE_UNITS] = T::TEXTURE_SHAPES;
+    const BAKED: bool = T::BAKED;
+
+    #[inline(always)]
+    fn stored(&self) -> Option<&Plan> {
+        None
+    }
+}
+
+/// What a pipeline holds besides state and shaders.
+#[derive(Clone, Copy, Debug)]
+pub struct Bindings<'a> {
+    pub(crate) textures: [Option<&'a Texture<'a>>; TEXTURE_UNITS],
+    pub(crate) blend_constant: Rgba8,
+    pub(crate) stencil_reference: u8,
+}
+
+impl<'a> Bindings<'a> {
+    /// `shape` is the texture's own, if that is known when compiling.
+    #[inline(always)]
+    pub(crate) fn unit(&self, unit: usize, shape: Option<TextureShape>, plan: &'a Plan) -> Option<Unit<'a>> {
+        let texture = (*self.textures.get(unit)?)?;
+        Unit::new(texture, shape.unwrap_or(texture.shape), &plan.state.samplers[unit])
+    }
+
+    const NONE: Self = Self { textures: [None; TEXTURE_UNITS], blend_constant: Rgba8::WHITE, stencil_reference: 0 };
+}
+
+/// How to draw: state, a vertex shader, a pixel shader and textures.
+///
+/// The shaders are at first the fixed-function ones, [`Material`] and [`Stages`].
+#[derive(Clone, Copy, Debug)]
+pub struct Pipeline<'a, S = Dynamic, V = Material<'a>, X = Stages> {
+    pub(super) source: S,
+    pub(super) bindings: Bindings<'a>,
+    pub(super) vertex_shader: V,
+    pub(super) pixel_shader: X,
+}
+
+impl Pipeline<'_> {
+    /// A fixed-function pipeline with a white material.
+    pub const fn new(state: State) -> Self {
+        Pipeline::with_shaders(state, Material::DEFAULT, Stages::DEFAULT)
+    }
+}
+
+impl<V: VertexShader, X: PixelShader> Pipeline<'_, Dynamic, V, X> {
+    /// A pipeline with shaders of its own. Either may be the fixed-function one.
+    pub const fn with_shaders(state: State, vertex_shader: V, pixel_shader: X) -> Self {
+        Self { source: Dynamic(Plan::new::<V, X>(state)), bindings: Bindings::NONE, vertex_shader, pixel_shader }
+    }
+}
+
+impl<T: StaticState> Pipeline<'_, Static<T>> {
+    /// A fixed-function pipeline with a white material and `T`'s state.
+    pub const fn new_static() -> Self {
+        Pipeline::static_with_shaders(Material::DEFAULT, Stages::DEFAULT)
+    }
+}
+
+impl<T: StaticState, V: VertexShader, X: PixelShader> Pipeline<'_, Static<T>, V, X> {
+    /// A pipeline with shaders of its own and `T`'s state.
+    pub const fn static_with_shaders(vertex_shader: V, pixel_shader: X) -> Self {
+        Self { source: Static(PhantomData), bindings: Bindings::NONE, vertex_shader, pixel_shader }
+    }
+}
+
+impl<'a, S, X> Pipeline<'a, S, Material<'a>, X> {
+    /// Sets the fixed-function vertex shader's constants.
+    #[must_use]
+    pub const fn with_material(mut self, material: Material<'a>) -> Self {
+        self.vertex_shader = material;
+        self
+    }
+}
+
+impl<S, V> Pipeline<'_, S, V, Stages> {
+    /// Sets the fixed-function pixel shader's constants.
+    #[must_use]
+    pub const fn with_stage_constants(mut self, stages: Stages) -> Self {
+        self.pixel_shader = stages;
+        self
+    }
+}
+
+impl<'a, S: StateSource, V: VertexShader, X: PixelShader> Pipeline<'a, S, V, X> {
+    pub(super) const FIXED_PLAN: &'static Plan = &Plan::new::<V, X>(match S::FIXED {
+        Some(state) => state,
+        None => State::DEFAULT,
+    });
+
+    /// Binds a texture to a unit. A unit past the last is ignored.
+    ///
+    /// A shader reads transparent black from an empty unit, and a texture stage opaque white.
+    #[must_use]
+    pub const fn with_texture(mut self, unit: usize, texture: &'a Texture<'a>) -> Self {
+        if unit < TEXTURE_UNITS {
+            self.bindings.textures[unit] = Some(texture);
+        }
+        self
+    }
+
+    /// Sets the colour of [`BlendFactor::Constant`](crate::state::BlendFactor::Constant), which is at first white.
+    #[must_use]
+    pub const fn with_blend_constant(mut self, color: Rgba8) -> Self {
+        self.bindings.blend_constant = color;
+        self
+    }
+
+    /// Sets the value that the stencil test compares and stores, which is at first 0.
+    #[must_use]
+    pub const fn with_stencil_reference(mut self, reference: u8) -> Self {
+        self.bindings.stencil_reference = reference;
+        self
+    }
+
+    /// Its state.
+    pub fn state(&self) -> &State {
+        &Program::plan(self).state
+    }
+
+    #[inline(always)]
+    pub(crate) fn check<P: Profile>(&self, target: &Target, view: &View, draw: &Draw) -> Result<(), Error> {
+        let plan = Program::plan(self);
+        if let Some(problem) = plan.problem {
+            return Err(Error::State(problem));
+        }
+        if !S::MULTISAMPLE && target.samples != Samples::One {
+            return Err(Error::State("a static pipeline needs MULTISAMPLE to draw to a target with several samples"));
+        }
+        if S::BAKED && !crate::compact::suits_baked(view, draw) {
+            return Err(Error::State(
+                "a BAKED pipeline draws only packed clusters, under up to three directional lights",
+            ));
+        }
+        for unit in 0..TEXTURE_UNITS {
+            let texture = self.bindings.textures[unit];
+            if S::TEXTURE_SHAPES[unit].is_some() && S::TEXTURE_SHAPES[unit] != texture.map(Texture::shape) {
+                return Err(Error::State("a texture does not have the shape that TEXTURE_SHAPES promises"));
+            }
+            if let Some(texture) = texture {
+                Unit::check(
+                    texture,
+                    &plan.state.samplers[unit],
+                    plan.lookups[unit].map(|lookup| lookup.count),
+                    P::FLOAT_TEXELS,
+                )?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,199 @@
+//! What follows from a state and its shaders. For a static pipeline it is worked out when compiling.
+
+use crate::shader::{Channels, Lookup, MAX_VALUES, Outputs, PixelShader, Tinting, VertexShader};
+use crate::state::{
+    ColorMask, ColorSource, Compare, Coordinates, Fill, FogMode, FogSite, LightingMode, Register, Shading, State,
+    TEXTURE_UNITS,
+};
+
+/// Values, then diffuse, specular and fog.
+pub(crate) const MAX_VARYINGS: usize = MAX_VALUES + 1 + 8;
+
+/// Varyings are numbered values first, then the colour channels. Bit `n` of a mask stands for varying `n`.
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub(crate) state: State,
+    /// Why the state is impossible, if it is.
+    pub(crate) problem: Option<&'static str>,
+    /// How many varyings have a wide range. The last is the thickness of fog, if that is worked out at each pixel.
+    pub(crate) values: usize,
+    pub(crate) varyings: usize,
+    pub(crate) diffuse: Channels,
+    pub(crate) specular: bool,
+    pub(crate) vertex_fog: bool,
+    pub(crate) pixel_fog: bool,
+    pub(crate) lookups: [Option<Lookup>; TEXTURE_UNITS],
+    pub(crate) flat: u32,
+    pub(crate) screen_linear: u32,
+    pub(crate) cylindrical: u32,
+    /// Whether the diffuse colour is multiplied by the vertex shader's tint.
+    pub(crate) tinted: bool,
+    pub(crate) needs_normals: bool,
+    pub(crate) derivatives: bool,
+    /// Whether shading can drop a pixel, so that depth and stencil must wait for it.
+    pub(crate) discards: bool,
+    /// Whether a pixel is just the diffuse colour, times texture 0 if there is a lookup.
+    pub(crate) plain_pixels: bool,
+    /// Whether a vertex is just transformed, with set 0 of its coordinates and diffuse light.
+    pub(crate) simple_vertices: bool,
+    /// Whether an unclipped triangle goes to set-up as it is.
+    pub(crate) plain_triangles: bool,
+    /// Whether a pixel that passes the depth test simply takes the shader's colour.
+    pub(crate) replaces: bool,
+}
+
+impl Plan {
+    pub(crate) const fn new<V: VertexShader, X: PixelShader>(state: State) -> Self {
+        let outputs = match V::OUTPUTS {
+            Some(outputs) => outputs,
+            None => fixed_function_outputs(&state),
+        };
+        let fog = !matches!(state.fog, FogMode::Off);
+        let pixel_fog = fog && matches!(state.fog_site, FogSite::Pixel);
+        let values =
+            if outputs.values as usize > MAX_VALUES { 0 } else { outputs.values as usize } + pixel_fog as usize;
+        let colors = outputs.diffuse as usize + 3 * outputs.specular as usize;
+        let flat_colors =
+            if matches!(state.rasterizer.shading, Shading::Flat) { ((1 << colors) - 1) << values } else { 0 };
+        let declared = (1 << (values - pixel_fog as usize)) - 1;
+        let flat = outputs.flat as u32 & declared | flat_colors;
+        let cylindrical = outputs.cylindrical as u32 & declared;
+        let discards = X::DISCARDS || !matches!(state.alpha_test, Compare::Always) || state.alpha_to_coverage;
+        let fixed_function = V::OUTPUTS.is_none();
+        let one_plain_stage = match state.stages {
+            [None, ..] => true,
+            [Some(stage), None, ..] => {
+                let modulates = stage.color.is_modulate() && stage.alpha.is_modulate() && !stage.to_temp;
+                modulates && matches!(outputs.lookups[0], Some(Lookup { first: 0, count: 2, projected: false }))
+            }
+            _ => false,
+        };
+        Self {
+            state,
+            problem: problem(&state, &outputs),
+            values,
+            varyings: values + colors + (fog && !pixel_fog) as usize,
+            diffuse: outputs.diffuse,
+            specular: outputs.specular,
+            vertex_fog: fog && !pixel_fog,
+            pixel_fog,
+            lookups: outputs.lookups,
+            flat,
+            screen_linear: outputs.screen_linear as u32 & declared,
+            cylindrical,
+            tinted: fixed_function
+                && match outputs.diffuse {
+                    Channels::None | Channels::Gray => state.lighting.tinted,
+                    Channels::Rgb => true,
+                    Channels::Rgba => false,
+                },
+            needs_normals: !fixed_function || needs_normals(&state),
+            derivatives: X::DERIVATIVES,
+            discards,
+            plain_pixels: X::FIXED_FUNCTION && fixed_function && one_plain_stage && !state.lighting.specular && !fog,
+            simple_vertices: fixed_function && !fog && !outputs.specular && has_simple_vertices(&state, &outputs),
+            plain_triangles: flat | cylindrical == 0
+                && matches!(state.rasterizer.fill, Fill::Solid)
+                && state.rasterizer.depth_bias.is_none(),
+            replaces: !discards
+                && state.blend.is_none()
+                && state.stencil.is_none()
+                && state.color_mask.0 == ColorMask::ALL.0,
+        }
+    }
+
+    inlined! {
+        pub(crate) fn tinting(&self) -> Tinting { Tinting { first: self.values, channels: self.diffuse, tinted: self.tinted } }
+        pub(crate) fn first_specular(&self) -> usize { self.values + self.diffuse as usize }
+        pub(crate) fn is_screen_linear(&self, varying: usize) -> bool { self.screen_linear >> varying & 1 != 0 }
+    }
+}
+
+const fn fixed_function_outputs(state: &State) -> Outputs {
+    let lighting = &state.lighting;
+    let mut outputs = Outputs::DEFAULT.with_specular(lighting.specular).with_diffuse(match lighting.mode {
+        LightingMode::Unlit => Channels::None,
+        LightingMode::Monochrome => Channels::Gray,
+        LightingMode::Color if matches!(lighting.diffuse_source, ColorSource::Material) => Channels::Rgb,
+        _ => Channels::Rgba,
+    });
+    let mut unit = 0;
+    while unit < TEXTURE_UNITS
+        && let Some(stage) = &state.stages[unit]
+    {
+        outputs.specular |= stage.reads(Register::Specular);
+        if stage.reads(Register::Texture) {
+            let count = if stage.dimensions == 3 { 3 } else { 2 };
+            outputs.lookups[unit] = Some(Lookup { first: outputs.values, count, projected: stage.projected });
+            let [u, v, w] = stage.cylindrical;
+            outputs.cylindrical |= (u as u16 | (v as u16) << 1 | ((w && count == 3) as u16) << 2) << outputs.values;
+            outputs.values += count + stage.projected as u8;
+        }
+        unit += 1;
+    }
+    outputs
+}
+
+const fn needs_normals(state: &State) -> bool {
+    let (mut needed, mut unit) = (matches!(state.lighting.mode, LightingMode::Monochrome | LightingMode::Color), 0);
+    while unit < TEXTURE_UNITS
+        && let Some(stage) = &state.stages[unit]
+    {
+        needed |= !matches!(
+            stage.coordinates,
+            Coordinates::Set(_) | Coordinates::CameraPosition | Coordinates::WorldPosition
+        );
+        unit += 1;
+    }
+    needed
+}
+
+const fn has_simple_vertices(state: &State, outputs: &Outputs) -> bool {
+    let lighting = &state.lighting;
+    let coordinates = match (outputs.values, &state.stages[0]) {
+        (0, _) => true,
+        (2, Some(stage)) => {
+            outputs.lookups[0].is_some() && matches!(stage.coordinates, Coordinates::Set(0)) && !stage.transform
+        }
+        _ => false,
+    };
+    let sources = !matches!(lighting.diffuse_source, ColorSource::Specular)
+        && !matches!(lighting.ambient_source, ColorSource::Specular)
+        && matches!(lighting.emissive_source, ColorSource::Material);
+    coordinates && (sources || !matches!(lighting.mode, LightingMode::Color))
+}
+
+const fn problem(state: &State, outputs: &Outputs) -> Option<&'static str> {
+    if outputs.values as usize > MAX_VALUES {
+        return Some("a vertex shader has at most 16 values");
+    }
+    if let Some(blend) = &state.blend
+        && (blend.alpha.source.is_color() || blend.alpha.destination.is_color())
+    {
+        return Some("the alpha blend equation cannot use a colour factor");
+    }
+    let mut unit = 0;
+    while unit < TEXTURE_UNITS {
+        if state.samplers[unit].anisotropy == 0 || state.samplers[unit].anisotropy > 16 {
+            return Some("anisotropy must be 1 to 16");
+        }
+        if let Some(lookup) = &outputs.lookups[unit]
+            && (lookup.first as usize + lookup.count as usize + lookup.projected as usize) > outputs.values as usize
+        {
+            return Some("a texture lookup reads values that the vertex shader does not have");
+        }
+        if let Some(stage) = &state.stages[unit] {
+            if stage.alpha.operation.is_color_only() {
+                return Some("a texture stage uses a colour-only operation for alpha");
+            }
+            if stage.dimensions != 2 && stage.dimensions != 3 {
+                return Some("a texture stage has 2 or 3 coordinates");
+            }
+            if matches!(stage.coordinates, Coordinates::Set(4..)) {
+                return Some("there are four sets of texture coordinates, 0 to 3");
+            }
+        }
+        unit += 1;
+    }
+    None
+}

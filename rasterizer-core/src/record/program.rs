@@ -1,0 +1,109 @@
+//! A pipeline as the renderers see it.
+
+use super::{Bindings, Pipeline, Plan, Profile, StateSource};
+use crate::shader::{Material, PixelShader, Stages, VertexShader};
+use crate::state::Fill;
+use crate::texture::Unit;
+
+/// What a kernel asks of a pipeline. Every answer is a constant if the state is static.
+pub trait Program: Sync {
+    type Vertex: VertexShader;
+    type Pixel: PixelShader;
+    const STATIC: bool;
+    const MULTISAMPLE: bool;
+    /// Whether every draw is sure to take Compact's integer vertex path.
+    const INTEGER_VERTICES: bool;
+    /// Whether it is sure to draw no lines or points.
+    const ONLY_TRIANGLES: bool;
+    const PROMISES_FIRST_TEXTURE: bool;
+
+    fn plan(&self) -> &Plan;
+    fn bindings(&self) -> &Bindings<'_>;
+    fn vertex_shader(&self) -> &Self::Vertex;
+    fn pixel_shader(&self) -> &Self::Pixel;
+    fn unit(&self, unit: usize) -> Option<Unit<'_>>;
+}
+
+impl<S: StateSource, V: VertexShader, X: PixelShader> Program for Pipeline<'_, S, V, X> {
+    type Vertex = V;
+    type Pixel = X;
+    const STATIC: bool = S::FIXED.is_some();
+    const MULTISAMPLE: bool = S::MULTISAMPLE;
+    const INTEGER_VERTICES: bool = S::BAKED && Self::FIXED_PLAN.simple_vertices;
+    const ONLY_TRIANGLES: bool = S::BAKED && matches!(Self::FIXED_PLAN.state.rasterizer.fill, Fill::Solid);
+    const PROMISES_FIRST_TEXTURE: bool = S::TEXTURE_SHAPES[0].is_some();
+
+    inlined! {
+        fn plan(&self) -> &Plan { self.source.stored().unwrap_or(Self::FIXED_PLAN) }
+        fn bindings(&self) -> &Bindings<'_> { &self.bindings }
+        fn vertex_shader(&self) -> &V { &self.vertex_shader }
+        fn pixel_shader(&self) -> &X { &self.pixel_shader }
+    }
+
+    #[inline(always)]
+    fn unit(&self, unit: usize) -> Option<Unit<'_>> {
+        self.bindings.unit(unit, *const { &S::TEXTURE_SHAPES }.get(unit)?, self.plan())
+    }
+}
+
+/// A pipeline of any type, ready for one profile. Firmware holds a kernel only if it records a draw with it.
+pub trait Kernel<P: Profile>: Sync {
+    fn parts(&self) -> (&Plan, &Bindings<'_>);
+    /// The vertex shader, if it is the fixed-function one.
+    fn material(&self) -> Option<&Material<'_>>;
+    fn shade_vertices(&self, job: &mut P::VertexJob<'_>);
+    fn shade_pixels(&self, job: &mut P::PixelJob<'_>);
+}
+
+impl<P: Profile, G: Program> Kernel<P> for G {
+    fn parts(&self) -> (&Plan, &Bindings<'_>) {
+        (self.plan(), self.bindings())
+    }
+
+    fn material(&self) -> Option<&Material<'_>> {
+        self.vertex_shader().material()
+    }
+
+    fn shade_vertices(&self, job: &mut P::VertexJob<'_>) {
+        P::shade_vertices(self, job);
+    }
+
+    fn shade_pixels(&self, job: &mut P::PixelJob<'_>) {
+        P::shade_pixels(self, job);
+    }
+}
+
+/// The fixed-function parts of any pipeline, as one type, so that one copy of a kernel can serve them all.
+pub(crate) struct FixedFunction<'a> {
+    plan: &'a Plan,
+    bindings: &'a Bindings<'a>,
+    material: &'a Material<'a>,
+    stages: &'a Stages,
+}
+
+impl<'a> FixedFunction<'a> {
+    #[inline(always)]
+    pub fn of(program: &'a impl Program) -> Self {
+        let material = program.vertex_shader().material().unwrap_or(&Material::DEFAULT);
+        let stages = program.pixel_shader().stages().unwrap_or(&Stages::DEFAULT);
+        Self { plan: program.plan(), bindings: program.bindings(), material, stages }
+    }
+}
+
+impl<'a> Program for FixedFunction<'a> {
+    type Vertex = Material<'a>;
+    type Pixel = Stages;
+    const STATIC: bool = false;
+    const MULTISAMPLE: bool = true;
+    const INTEGER_VERTICES: bool = false;
+    const ONLY_TRIANGLES: bool = false;
+    const PROMISES_FIRST_TEXTURE: bool = false;
+
+    inlined! {
+        fn plan(&self) -> &Plan { self.plan }
+        fn bindings(&self) -> &Bindings<'_> { self.bindings }
+        fn vertex_shader(&self) -> &Material<'a> { self.material }
+        fn pixel_shader(&self) -> &Stages { self.stages }
+        fn unit(&self, unit: usize) -> Option<Unit<'_>> { self.bindings.unit(unit, None, self.plan) }
+    }
+}

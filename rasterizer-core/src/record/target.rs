@@ -1,0 +1,163 @@
+//! What a frame is drawn to.
+
+use super::Program;
+use crate::{Error, Rect};
+
+/// The precision that a frame is drawn in: [`Compact`](crate::Compact) or [`Full`](crate::Full).
+/// Each gives the same bits on every CPU.
+pub trait Profile: Sized + 'static + crate::sealed::Sealed {
+    /// The longest side of a target.
+    const MAX_SIZE: u16;
+    /// Fraction bits that vertices snap to.
+    const SUBPIXEL_BITS: u32;
+
+    /// Whether it samples sRGB and float texels.
+    #[doc(hidden)]
+    const FLOAT_TEXELS: bool;
+    /// What the profile hands to a pipeline's vertex stage.
+    #[doc(hidden)]
+    type VertexJob<'a>;
+    /// What the profile hands to a pipeline's pixel stage.
+    #[doc(hidden)]
+    type PixelJob<'a>;
+
+    #[doc(hidden)]
+    fn shade_vertices<G: Program>(program: &G, job: &mut Self::VertexJob<'_>);
+    #[doc(hidden)]
+    fn shade_pixels<G: Program>(program: &G, job: &mut Self::PixelJob<'_>);
+}
+
+/// Samples in a pixel. They exist only in the tile, and are averaged on the way out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Samples {
+    /// No anti-aliasing.
+    One = 1,
+    /// MSAA 2x.
+    Two = 2,
+    /// MSAA 4x.
+    Four = 4,
+}
+
+impl Samples {
+    /// Where each sample lies, in sixteenths of a pixel from the centre.
+    #[inline(always)]
+    pub(crate) const fn offsets(self) -> &'static [[i32; 2]] {
+        match self {
+            Self::One => &[[0, 0]],
+            Self::Two => &[[4, 4], [-4, -4]],
+            Self::Four => &[[-2, -6], [6, -2], [-6, 2], [2, 6]],
+        }
+    }
+}
+
+/// The size of a frame, the tiles that it is cut into, and what each tile holds besides colour and depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Target {
+    pub(crate) width: u16,
+    pub(crate) height: u16,
+    pub(crate) tile: [u16; 2],
+    pub(crate) samples: Samples,
+    pub(crate) stencil: bool,
+}
+
+impl Target {
+    /// A target with one sample and no stencil, cut into bands of 16 rows.
+    pub const fn new(width: u16, height: u16) -> Self {
+        Self { width, height, tile: [0; 2], samples: Samples::One, stencil: false }.with_bands(16)
+    }
+
+    /// Cuts it into bands as wide as itself, which suits a panel.
+    #[must_use]
+    pub const fn with_bands(self, rows: u16) -> Self {
+        self.with_tiles(self.width, rows)
+    }
+
+    /// Cuts it into tiles; 128 by 64 suits [`Full`](crate::Full). Their shape never changes a pixel.
+    #[must_use]
+    pub const fn with_tiles(self, width: u16, height: u16) -> Self {
+        const fn fit(side: u16, most: u16) -> u16 {
+            let side = if side > most { most } else { side };
+            if side == 0 { 1 } else { side }
+        }
+        Self { tile: [fit(width, self.width), fit(height, self.height)], ..self }
+    }
+
+    /// Sets the samples in a pixel.
+    #[must_use]
+    pub const fn with_samples(self, samples: Samples) -> Self {
+        Self { samples, ..self }
+    }
+
+    /// Adds or removes 8 bits of stencil for each sample.
+    #[must_use]
+    pub const fn with_stencil(self, stencil: bool) -> Self {
+        Self { stencil, ..self }
+    }
+
+    /// Its width in pixels.
+    pub const fn width(&self) -> u16 {
+        self.width
+    }
+
+    /// Its height in pixels.
+    pub const fn height(&self) -> u16 {
+        self.height
+    }
+
+    /// Width over height, for a projection.
+    pub const fn aspect(&self) -> f32 {
+        self.width as f32 / self.height as f32
+    }
+
+    /// The samples in a pixel.
+    pub const fn samples(&self) -> Samples {
+        self.samples
+    }
+
+    /// All of its pixels.
+    pub const fn area(&self) -> Rect {
+        Rect::new(0, 0, self.width, self.height)
+    }
+
+    /// Width and height of a whole tile.
+    pub const fn tile_size(&self) -> [u16; 2] {
+        self.tile
+    }
+
+    /// Pixels in a whole tile: the length of a buffer for one.
+    pub const fn tile_pixels(&self) -> usize {
+        self.tile[0] as usize * self.tile[1] as usize
+    }
+
+    /// Its tiles, row after row. Those at the right and bottom may be smaller.
+    pub fn tiles(&self) -> impl Iterator<Item = Rect> + use<> {
+        let (target, [width, height]) = (self.area(), self.tile);
+        let (mut x, mut y) = (0u16, 0u16);
+        core::iter::from_fn(move || {
+            let tile = Rect::new(x, y, width, height).intersection(target);
+            x = x.saturating_add(width);
+            if x >= target.width {
+                (x, y) = (0, y.saturating_add(height));
+            }
+            (tile.area() > 0).then_some(tile)
+        })
+    }
+
+    pub(crate) fn check<P: Profile>(&self) -> Result<(), Error> {
+        let fits = |side| (1..=P::MAX_SIZE).contains(&side);
+        if fits(self.width) && fits(self.height) { Ok(()) } else { Err(Error::TargetSize { limit: P::MAX_SIZE }) }
+    }
+
+    /// Checks the arguments of a call that draws one tile.
+    pub(crate) fn check_tile(&self, area: Rect, pixels: usize) -> Result<(), Error> {
+        let fits = area.width <= self.tile[0] && area.height <= self.tile[1];
+        if area.area() == 0 || !fits || area.intersection(self.area()) != area {
+            Err(Error::TileArea)
+        } else if pixels < area.area() {
+            Err(Error::BufferTooSmall { pixels: area.area() })
+        } else {
+            Ok(())
+        }
+    }
+}

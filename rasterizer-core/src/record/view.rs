@@ -1,0 +1,184 @@
+//! The camera, and the surroundings that it sees things in.
+
+use glam::{Affine3, Mat4, Vec3, Vec4};
+
+use crate::shader::Light;
+use crate::{Rect, Rgba8};
+
+/// Where clip space lands on the target. It also acts as a scissor, with its edges rounded down.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewport {
+    pub(crate) corner: [f32; 2],
+    pub(crate) size: [f32; 2],
+    pub(crate) depth: [f32; 2],
+}
+
+impl Viewport {
+    /// A viewport from its top left corner and size in pixels, with depths from 0 to 1.
+    pub const fn new(x: f32, y: f32, width: f32, height: f32) -> Self {
+        Self { corner: [x, y], size: [width, height], depth: [0.0, 1.0] }
+    }
+
+    /// Sets the depths that the near and far planes land on: `0 <= near <= far <= 1`.
+    #[must_use]
+    pub const fn with_depth_range(self, near: f32, far: f32) -> Self {
+        Self { depth: [near, far], ..self }
+    }
+
+    pub(crate) fn is_valid(&self) -> bool {
+        let ([near, far], limits) = (self.depth, -32768.0..=32767.0);
+        let side = |i: usize| {
+            self.size[i] >= 0.0 && limits.contains(&self.corner[i]) && limits.contains(&(self.corner[i] + self.size[i]))
+        };
+        side(0) && side(1) && 0.0 <= near && near <= far && far <= 1.0
+    }
+
+    /// Where a point lands, from its clip position over w.
+    pub(crate) fn place(&self, point: Vec3) -> Vec3 {
+        let [x, y] = each!(i in 2 => self.corner[i] + (1.0 + [point.x, -point.y][i]) * 0.5 * self.size[i]);
+        Vec3::new(x, y, self.depth[0] + point.z * (self.depth[1] - self.depth[0]))
+    }
+
+    pub(crate) fn pixels(&self) -> Rect {
+        let [x, y] = self.corner.map(|edge| edge as u16);
+        let [right, bottom] = each!(i in 2 => (self.corner[i] + self.size[i]) as u16);
+        Rect::new(x, y, right.saturating_sub(x), bottom.saturating_sub(y))
+    }
+}
+
+impl From<Rect> for Viewport {
+    fn from(rect: Rect) -> Self {
+        Self::new(rect.x.into(), rect.y.into(), rect.width.into(), rect.height.into())
+    }
+}
+
+settings! {
+    /// The colour and distances of fog. A pipeline's [`FogMode`](crate::state::FogMode) turns it on.
+    pub struct Fog {
+        /// What a surface fades to. Its alpha is not used.
+        color, with_color: Rgba8 = Rgba8::new(0, 0, 0, 0);
+        /// Where linear fog begins.
+        start, with_start: f32 = 0.0;
+        /// Where linear fog hides everything.
+        end, with_end: f32 = 1.0;
+        /// For exponential fog.
+        density, with_density: f32 = 1.0;
+    }
+}
+
+/// A camera with its viewport, lights and fog. A frame may use any number of views.
+#[derive(Clone, Copy, Debug)]
+pub struct View<'a> {
+    pub(crate) to_camera: Affine3,
+    pub(crate) to_clip: Mat4,
+    /// The camera's place in the world.
+    pub(crate) eye: Vec3,
+    /// The unit vector in the world that points from the scene back along the camera's axis.
+    pub(crate) backward: Vec3,
+    pub(crate) orthographic: bool,
+    pub(crate) viewport: Option<Viewport>,
+    pub(crate) scissor: Option<Rect>,
+    /// In clip space.
+    pub(crate) clip_plane: Vec4,
+    pub(crate) lights: &'a [Light],
+    pub(crate) ambient: Vec3,
+    pub(crate) fog: Fog,
+}
+
+impl<'a> View<'a> {
+    /// The most lights in a view.
+    pub const MAX_LIGHTS: usize = 8;
+
+    /// No camera: positions are already in clip space, or in pixels. It fills the target, and has no light.
+    pub const IDENTITY: Self = Self {
+        to_camera: Affine3::IDENTITY,
+        to_clip: Mat4::IDENTITY,
+        eye: Vec3::ZERO,
+        backward: Vec3::NEG_Z,
+        orthographic: true,
+        viewport: None,
+        scissor: None,
+        clip_plane: Vec4::ZERO,
+        lights: &[],
+        ambient: Vec3::ZERO,
+        fog: Fog::DEFAULT,
+    };
+
+    /// A camera from its view and projection, left- or right-handed. Clip depth runs from 0 to w, as
+    /// `glam::camera::{lh, rh}::proj::directx` make it. The view must only turn and move.
+    pub fn new(world_to_camera: Affine3, projection: Mat4) -> Self {
+        let to_world = world_to_camera.matrix3.transpose();
+        let orthographic = projection.row(3).truncate() == Vec3::ZERO;
+        let looks_along_z = if orthographic { projection.z_axis.z } else { projection.z_axis.w } > 0.0;
+        Self {
+            to_camera: world_to_camera,
+            to_clip: crate::math::after(&projection, &world_to_camera),
+            eye: -(to_world * world_to_camera.translation),
+            backward: if looks_along_z { -to_world.z_axis } else { to_world.z_axis },
+            orthographic,
+            ..Self::IDENTITY
+        }
+    }
+
+    /// Draws to part of the target, or to part of the depth range.
+    #[must_use]
+    pub const fn with_viewport(self, viewport: Viewport) -> Self {
+        Self { viewport: Some(viewport), ..self }
+    }
+
+    /// Draws no pixel outside `scissor`.
+    #[must_use]
+    pub const fn with_scissor(self, scissor: Rect) -> Self {
+        Self { scissor: Some(scissor), ..self }
+    }
+
+    /// Keeps the world positions `p` with `plane.dot((p, 1)) >= 0`, for pipelines that turn
+    /// [`clip_plane`](crate::state::Rasterizer::clip_plane) on.
+    #[must_use]
+    pub fn with_clip_plane(self, plane: Vec4) -> Self {
+        Self { clip_plane: self.to_clip.inverse().transpose() * plane, ..self }
+    }
+
+    /// Sets up to [`MAX_LIGHTS`](Self::MAX_LIGHTS) lights, in world space.
+    #[must_use]
+    pub const fn with_lights(self, lights: &'a [Light]) -> Self {
+        Self { lights, ..self }
+    }
+
+    /// Sets the light that comes from everywhere.
+    #[must_use]
+    pub const fn with_ambient(self, ambient: Vec3) -> Self {
+        Self { ambient, ..self }
+    }
+
+    /// Sets the fog's colour and distances.
+    #[must_use]
+    pub const fn with_fog(self, fog: Fog) -> Self {
+        Self { fog, ..self }
+    }
+
+    /// From world space to camera space.
+    pub const fn world_to_camera(&self) -> Affine3 {
+        self.to_camera
+    }
+
+    /// From world space to clip space.
+    pub const fn world_to_clip(&self) -> Mat4 {
+        self.to_clip
+    }
+
+    /// The camera's place in the world.
+    pub const fn eye(&self) -> Vec3 {
+        self.eye
+    }
+
+    /// Its lights.
+    pub const fn lights(&self) -> &'a [Light] {
+        self.lights
+    }
+
+    /// The light that comes from everywhere.
+    pub const fn ambient(&self) -> Vec3 {
+        self.ambient
+    }
+}

@@ -1,0 +1,198 @@
+//! The fixed-function vertex shader.
+
+use glam::{Mat4, Vec3, Vec4};
+
+use super::lighting::{Surface, light};
+use super::{Outputs, VertexInput, VertexOutput, VertexShader};
+use crate::lanes::{Floats, Lanes};
+use crate::math::{Vector, dot, normalize, splat3};
+use crate::record::Plan;
+use crate::state::{Coordinates, FogSite, LightingMode, Stage};
+use crate::{Rgba8, Semantic};
+
+settings! {
+    /// The fixed-function vertex shader: it skins, transforms, lights and fogs a vertex, and finds its texture
+    /// coordinates, as the pipeline's [`State`](crate::state::State) says. Its fields are a Direct3D 9 material.
+    pub struct Material<'a> {
+        /// How it reflects diffuse light, and its alpha.
+        diffuse, with_diffuse: Vec4 = Vec4::ONE;
+        /// How it reflects ambient light.
+        ambient, with_ambient: Vec3 = Vec3::ONE;
+        /// The colour of its highlights.
+        specular, with_specular: Vec3 = Vec3::ZERO;
+        /// How sharp its highlights are.
+        power, with_power: f32 = 1.0;
+        /// The light that it gives off.
+        emissive, with_emissive: Vec3 = Vec3::ZERO;
+        /// One matrix for each stage that sets [`transform`](Stage::transform). A missing one is the identity.
+        texture_transforms, with_texture_transforms: &'a [Mat4] = &[];
+    }
+}
+
+impl Material<'_> {
+    /// A material that reflects diffuse and ambient light alike.
+    pub const fn colored(color: Vec4) -> Self {
+        Self::DEFAULT.with_diffuse(color).with_ambient(Vec3::new(color.x, color.y, color.z))
+    }
+
+    /// The part of the diffuse colour that is not interpolated.
+    pub(crate) fn tint(&self, plan: &Plan) -> Rgba8 {
+        let color = Rgba8::from_vec4(self.diffuse);
+        if plan.diffuse as u8 >= 3 { Rgba8 { a: color.a, ..Rgba8::WHITE } } else { color }
+    }
+
+    #[inline(always)]
+    fn coordinates<L: Lanes>(
+        &self,
+        input: &VertexInput<L>,
+        surface: &Surface<L>,
+        unit: usize,
+        stage: &Stage,
+    ) -> [L::F; 4] {
+        let view = input.instance.view;
+        let source = match stage.coordinates {
+            Coordinates::Set(set) => {
+                let all = input.read(Semantic::TexCoord(set));
+                if !stage.transform {
+                    return all;
+                }
+                [all[0], all[1], all[2]]
+            }
+            Coordinates::WorldPosition => surface.position,
+            Coordinates::CameraPosition => input.place(&view.to_camera, surface.position),
+            Coordinates::WorldReflection | Coordinates::CameraReflection => {
+                let to_eye = surface.to_eye(input);
+                let twice = dot(to_eye, surface.normal) * L::float(2.0);
+                let reflected = each!(i in 3 => surface.normal[i] * twice - to_eye[i]);
+                if stage.coordinates == Coordinates::WorldReflection {
+                    reflected
+                } else {
+                    input.turn(&view.to_camera.matrix3, reflected)
+                }
+            }
+            Coordinates::CameraNormal => input.turn(&view.to_camera.matrix3, surface.normal),
+            Coordinates::SphereMap => {
+                let ([x, y, _], half) = (input.turn(&view.to_camera.matrix3, surface.normal), L::float(0.5));
+                [half + half * x, half - half * y, L::float(0.0)]
+            }
+        };
+        match self.texture_transforms.get(unit) {
+            Some(matrix) if stage.transform => input.transform(matrix, source),
+            _ => [source[0], source[1], source[2], L::float(1.0)],
+        }
+    }
+}
+
+/// Applies the three rows of an affine transform to a position and, without the translation, to a normal.
+#[inline(always)]
+fn apply<L: Lanes>(rows: &[[L::F; 4]; 3], position: &mut Vector<L>, normal: &mut Vector<L>) {
+    let linear = each!(i in 3 => [rows[i][0], rows[i][1], rows[i][2]]);
+    (*position, *normal) =
+        (each!(i in 3 => dot(linear[i], *position) + rows[i][3]), each!(i in 3 => dot(linear[i], *normal)));
+}
+
+/// Skins a vertex, and then moves it by a per-instance stream's transform.
+#[inline(always)]
+fn deform<L: Lanes>(input: &VertexInput<L>, position: &mut Vector<L>, normal: &mut Vector<L>) {
+    let joints: &[i32] = crate::math::cast(input.instance.joints);
+    if !joints.is_empty()
+        && let (Some(indices), Some(weights)) = (input.get(Semantic::Joints), input.get(Semantic::Weights))
+    {
+        let mut rows = [[L::float(0.0); 4]; 3];
+        for (index, weight) in indices.into_iter().zip(weights) {
+            if !L::any(!weight.abs().le(L::float(0.0))) {
+                continue;
+            }
+            // A joint past the end counts as the last.
+            let index = L::round(index).within(0, (joints.len() / 12 - 1).min(i32::MAX as usize / 48) as i32);
+            let [a, b, c] = each!(i in 3 => L::load_quads(bytemuck::must_cast_slice(joints), index * L::splat(48) + L::splat(16 * i as i32)));
+            let joint = [[a[0], a[3], b[2], c[1]], [a[1], b[0], b[3], c[2]], [a[2], b[1], c[0], c[3]]];
+            let counts = !weight.abs().le(L::float(0.0));
+            rows = each!(i in 3 => each!(j in 4 => L::F::select(counts, rows[i][j] + joint[i][j].as_float() * weight, rows[i][j])));
+        }
+        apply::<L>(&rows, position, normal);
+    }
+    if let Some(first) = input.get(Semantic::InstanceRow(0)) {
+        apply::<L>(
+            &[first, input.read(Semantic::InstanceRow(1)), input.read(Semantic::InstanceRow(2))],
+            position,
+            normal,
+        );
+    }
+}
+
+impl VertexShader for Material<'_> {
+    const OUTPUTS: Option<Outputs> = None;
+    const KEEPS_POSITIONS: bool = true;
+
+    #[inline(always)]
+    fn shade<L: Lanes>(&self, input: &VertexInput<L>, output: &mut VertexOutput<L>) {
+        let (plan, instance) = (input.plan, input.instance);
+        let state = &plan.state;
+        let mut surface = Surface { position: [L::float(0.0); 3], normal: [L::float(0.0); 3] };
+        if instance.pretransformed {
+            let [x, y, z, inverse_w] = input.read(Semantic::ScreenPosition);
+            let w = L::F::select(inverse_w.abs().le(L::float(0.0)), L::float(1.0), L::float(1.0) / inverse_w);
+            output.position = [x * w, y * w, z * w, w];
+            if plan.vertex_fog {
+                output.fog = input.read(Semantic::Specular)[3];
+            }
+        } else {
+            let ([x, y, z, _], mut normal) = (input.read(Semantic::Position), surface.normal);
+            let mut position = [x, y, z];
+            if plan.needs_normals {
+                let [x, y, z, _] = input.read(Semantic::Normal);
+                normal = [x, y, z];
+            }
+            if !instance.rigid {
+                crate::lanes::enter!(L, deform(input, &mut position, &mut normal));
+            }
+            output.position = input.transform(&instance.to_clip, position);
+            if plan.needs_normals {
+                normal = input.turn(&instance.normal_to_world, normal);
+                surface.normal = if state.lighting.normalize { normalize(normal) } else { normal };
+            }
+            surface.position = input.place(&instance.to_world, position);
+            if plan.vertex_fog {
+                let from_eye: Vector<L> = each!(i in 3 => surface.position[i] - L::float(instance.view.eye[i]));
+                let range = state.fog_site == FogSite::VertexRange;
+                let distance = if range {
+                    dot(from_eye, from_eye).sqrt()
+                } else {
+                    dot(from_eye, splat3::<L>(instance.view.backward)).abs()
+                };
+                output.fog = input.fog_at(distance);
+            }
+        }
+
+        let lit = matches!(state.lighting.mode, LightingMode::Monochrome | LightingMode::Color);
+        if lit && !instance.pretransformed {
+            light(self, input, &surface, output);
+        } else {
+            if plan.diffuse as u8 >= 3 {
+                let color = input.get(Semantic::Diffuse).unwrap_or(output.diffuse);
+                output.diffuse = each!(i in 4 => color[i] * L::float(self.diffuse[i]));
+            }
+            if plan.specular {
+                let [r, g, b, _] = input.read(Semantic::Specular);
+                output.specular = [r, g, b];
+            }
+        }
+
+        for (unit, (lookup, stage)) in plan.lookups.iter().zip(&state.stages).enumerate() {
+            if let (Some(lookup), Some(stage)) = (lookup, stage) {
+                let [u, v, w, divisor] = self.coordinates(input, &surface, unit, stage);
+                // Any that is not used is overwritten by the next stage, or not read.
+                let all = [u, v, if lookup.count == 3 { w } else { divisor }, divisor];
+                for (to, value) in output.values.iter_mut().skip(lookup.first.into()).zip(all) {
+                    *to = value;
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn material(&self) -> Option<&Material<'_>> {
+        Some(self)
+    }
+}

@@ -1,0 +1,32 @@
+//! Vertex and pixel shaders. A shader is a struct whose fields are its constants.
+//!
+//! - [`Material`] and [`Stages`] are the fixed-function shaders.
+//! - [`PlainVertexShader`] and [`PlainPixelShader`] take one vertex or pixel in `f32` and glam. Start with these.
+//! - [`VertexShader`] and [`PixelShader`] take one in each of several [`Lanes`], and are many times faster with SIMD.
+//!
+//! Any vertex shader goes with any pixel shader, in both profiles.
+
+mod fog;
+mod light;
+mod lighting;
+mod material;
+mod outputs;
+mod pixel;
+mod plain;
+mod stages;
+mod vertex;
+
+pub(crate) use fog::fixed as fixed_thickness;
+pub use light::Light;
+pub(crate) use lighting::brightness;
+pub use material::Material;
+pub use outputs::{Channels, Lookup, MAX_VALUES, Outputs};
+pub(crate) use pixel::{Inputs, Shaded, Tinting, shade_pixel};
+pub use pixel::{Pixel, PixelShader};
+pub use plain::{Plain, PlainPixel, PlainPixelShader, PlainVertex, PlainVertexShader};
+pub use stages::Stages;
+pub use vertex::{Instance, VertexInput, VertexOutput, VertexShader};
+pub(crate) use vertex::{ShadedVertex, Sources, shade_vertex};
+
+pub use crate::color::Rgba;
+pub use crate::lanes::{Floats, Lanes};

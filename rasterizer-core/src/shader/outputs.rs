@@ -1,0 +1,94 @@
+//! What a vertex shader passes to the pixels.
+
+use super::Inputs;
+use crate::lanes::Lanes;
+use crate::state::TEXTURE_UNITS;
+
+/// The most values that a vertex shader can pass on, besides its colours.
+pub const MAX_VALUES: usize = 16;
+
+/// How much of a colour is interpolated. The rest is 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channels {
+    /// Nothing.
+    None = 0,
+    /// Red, which then stands for green and blue too.
+    Gray = 1,
+    /// Red, green and blue.
+    Rgb = 3,
+    /// All four.
+    Rgba = 4,
+}
+
+/// A texture read that the pipeline makes before the pixel shader runs, with the right level of detail, at full speed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Lookup {
+    pub(crate) first: u8,
+    pub(crate) count: u8,
+    pub(crate) projected: bool,
+}
+
+impl Lookup {
+    /// At the two values from `first` on.
+    pub const fn uv(first: u8) -> Self {
+        Self { first, count: 2, projected: false }
+    }
+
+    /// At the three values from `first` on: for a cube, a volume or a comparison.
+    pub const fn uvw(first: u8) -> Self {
+        Self { first, count: 3, projected: false }
+    }
+
+    /// Divides the coordinates by the value after them, at each pixel.
+    #[must_use]
+    pub const fn projected(self) -> Self {
+        Self { projected: true, ..self }
+    }
+
+    /// Its coordinates, and if they are `wanted`, their change for a pixel across and for one down.
+    #[inline(always)]
+    pub(crate) fn coordinates<L: Lanes>(self, inputs: &impl Inputs<L>, wanted: bool) -> ([L::F; 3], [[L::F; 3]; 2]) {
+        let (first, count, zero) = (usize::from(self.first), usize::from(self.count), L::float(0.0));
+        let mut at = each!(i in 3 => if i < count { inputs.value(first + i) } else { zero });
+        let mut changes = each!(i in 3 => if wanted && i < count { inputs.derivatives(first + i) } else { [zero; 2] });
+        if self.projected {
+            let inverse = L::float(1.0) / inputs.value(first + count);
+            let divisor = if wanted { inputs.derivatives(first + count) } else { [zero; 2] };
+            at = each!(i in 3 => at[i] * inverse);
+            changes = each!(i in 3 => each!(axis in 2 => (changes[i][axis] - at[i] * divisor[axis]) * inverse));
+        }
+        (at, each!(axis in 2 => each!(i in 3 => changes[i][axis])))
+    }
+}
+
+settings! {
+    /// Which parts of a [`VertexOutput`](super::VertexOutput) are interpolated, and how. In each mask, bit `n` stands
+    /// for value `n`.
+    pub struct Outputs {
+        /// How many values, up to [`MAX_VALUES`]. Compact holds them from -2048 to 2048, with 20 fraction bits.
+        values, with_values: u8 = 0;
+        /// How much of the diffuse colour.
+        diffuse, with_diffuse: Channels = Channels::None;
+        /// Whether the specular colour is.
+        specular, with_specular: bool = false;
+        /// The values that are the provoking vertex's everywhere.
+        flat, with_flat: u16 = 0;
+        /// The values that are interpolated on the screen, without perspective.
+        screen_linear, with_screen_linear: u16 = 0;
+        /// The values that go the shorter way round between 0 and 1.
+        cylindrical, with_cylindrical: u16 = 0;
+        /// For each texture unit, where to read it for [`Pixel::texel`](super::Pixel::texel).
+        lookups, with_lookups: [Option<Lookup>; TEXTURE_UNITS] = [None; TEXTURE_UNITS];
+    }
+}
+
+impl Outputs {
+    /// Sets one lookup. A unit past the last is ignored.
+    #[must_use]
+    pub const fn with_lookup(mut self, unit: usize, lookup: Lookup) -> Self {
+        if unit < TEXTURE_UNITS {
+            self.lookups[unit] = Some(lookup);
+        }
+        self
+    }
+}

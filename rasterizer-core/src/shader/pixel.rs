@@ -1,0 +1,191 @@
+//! The pixel shader's interface, and running one.
+
+use super::{Channels, Rgba, Stages, fog};
+use crate::Rgba8;
+use crate::lanes::Lanes;
+use crate::merge::compare;
+use crate::record::Program;
+use crate::state::State;
+use crate::texture::Unit;
+
+/// A pixel shader over lanes. [`PlainPixelShader`](super::PlainPixelShader) is the easy way to write one.
+///
+/// Fog and the alpha test follow it. A pixel that ends up hidden may never be shaded.
+pub trait PixelShader: Sync {
+    /// Whether [`Pixel::discard`] counts. Depth and stencil must then wait for the shader, which is slower.
+    const DISCARDS: bool = false;
+    /// Whether [`Pixel::derivatives`] gives anything but 0.
+    const DERIVATIVES: bool = false;
+    #[doc(hidden)]
+    const FIXED_FUNCTION: bool = false;
+
+    /// Shades one pixel in each lane. Mark it `#[inline(always)]`.
+    fn shade<L: Lanes>(&self, pixel: &mut impl Pixel<L>) -> Rgba<L>;
+
+    #[doc(hidden)]
+    #[inline(always)]
+    fn stages(&self) -> Option<&Stages> {
+        None
+    }
+}
+
+/// One pixel in each lane, with what was interpolated for it. Lanes need not be neighbours, nor share a triangle.
+pub trait Pixel<L: Lanes>: crate::sealed::Sealed {
+    /// The pipeline's state.
+    fn state(&self) -> &State;
+    /// Its column and row on the target.
+    fn position(&self) -> [L; 2];
+    /// The diffuse colour.
+    fn diffuse(&self) -> Rgba<L>;
+    /// The specular colour, with an alpha of 0.
+    fn specular(&self) -> Rgba<L>;
+    /// How many values the vertex shader has.
+    fn value_count(&self) -> usize;
+    /// One of the vertex shader's values; 0 if it has no such one.
+    fn value(&self, index: usize) -> L::F;
+    /// How much a value changes for one pixel to the right, and for one down. See [`PixelShader::DERIVATIVES`].
+    fn derivatives(&self, index: usize) -> [L::F; 2];
+    /// The result of a unit's [`Lookup`](super::Lookup); `None` if it has no lookup or no texture.
+    fn texel(&self, unit: usize) -> Option<Rgba<L>>;
+    /// Drops the pixels in `mask`. See [`PixelShader::DISCARDS`].
+    fn discard(&mut self, mask: L::Mask);
+    /// Sets the colour that the `Second` [blend factors](crate::state::BlendFactor) read. At first it is 0.
+    fn set_second_color(&mut self, color: Rgba<L>);
+
+    #[doc(hidden)]
+    fn unit(&self, unit: usize) -> Option<Unit<'_>>;
+
+    /// Reads a texture anywhere, at the level of detail `lod`. The sampler's bias and clamps apply to it.
+    #[inline(always)]
+    fn sample_level(&self, unit: usize, coordinates: [L::F; 3], lod: L::F) -> [L::F; 4] {
+        let Some(unit) = self.unit(unit) else { return [L::float(0.0); 4] };
+        unit.sample_floats::<L>(coordinates, &unit.detail_at(L::round(lod * L::float(256.0))))
+    }
+
+    /// Reads a texture anywhere, given how the coordinates change for one pixel to the right, and for one down.
+    #[inline(always)]
+    fn sample_gradient(&self, unit: usize, coordinates: [L::F; 3], changes: [[L::F; 3]; 2]) -> [L::F; 4] {
+        let Some(unit) = self.unit(unit) else { return [L::float(0.0); 4] };
+        unit.sample_floats::<L>(coordinates, &unit.detail(coordinates, changes))
+    }
+}
+
+/// A profile's interpolated varyings. Each is asked only for those that the plan has.
+pub(crate) trait Inputs<L: Lanes> {
+    fn position(&self) -> [L; 2];
+    fn value(&self, varying: usize) -> L::F;
+    /// With 12 fraction bits.
+    fn fixed_value(&self, varying: usize) -> L;
+    fn derivatives(&self, varying: usize) -> [L::F; 2];
+    /// From 0 to 255.
+    fn channel(&self, varying: usize) -> L;
+    fn texel(&self, unit: usize) -> Option<Rgba<L>>;
+    /// The part of the diffuse colour that is not interpolated.
+    fn tint(&self) -> Rgba8;
+    fn fog_color(&self) -> Rgba8;
+}
+
+/// What shading leaves for the output merger.
+#[derive(Clone, Copy)]
+pub(crate) struct Shaded<L: Lanes> {
+    pub color: Rgba<L>,
+    pub second: Rgba<L>,
+    pub kept: L::Mask,
+}
+
+struct Shading<'a, L: Lanes, G, I> {
+    program: &'a G,
+    inputs: &'a I,
+    shaded: Shaded<L>,
+}
+
+/// How a plan makes its diffuse colour.
+#[derive(Clone, Copy)]
+pub(crate) struct Tinting {
+    pub first: usize,
+    pub channels: Channels,
+    pub tinted: bool,
+}
+
+impl Tinting {
+    /// `color` times the diffuse colour, or that alone.
+    #[inline(always)]
+    pub fn apply<L: Lanes>(self, inputs: &impl Inputs<L>, color: Option<Rgba<L>>) -> Rgba<L> {
+        let (tint, full) = (Rgba::splat(if self.tinted { inputs.tint() } else { Rgba8::WHITE }), L::splat(255));
+        let varying = match self.channels {
+            Channels::None | Channels::Gray => {
+                let tinted = match color {
+                    Some(color) if self.tinted => color * tint,
+                    Some(color) => color,
+                    None => tint,
+                };
+                return if self.channels == Channels::Gray {
+                    tinted.dimmed(inputs.channel(self.first))
+                } else {
+                    tinted
+                };
+            }
+            Channels::Rgb => {
+                Rgba::from_channels(each!(i in 4 => if i < 3 { inputs.channel(self.first + i) } else { full }))
+                    .with_alpha_of(tint)
+            }
+            Channels::Rgba => Rgba::from_channels(each!(i in 4 => inputs.channel(self.first + i))),
+        };
+        match color {
+            Some(color) => color * varying,
+            None => varying,
+        }
+    }
+}
+
+impl<L: Lanes, G, I> crate::sealed::Sealed for Shading<'_, L, G, I> {}
+
+impl<L: Lanes, G: Program, I: Inputs<L>> Pixel<L> for Shading<'_, L, G, I> {
+    inlined! {
+        fn state(&self) -> &State { &self.program.plan().state }
+        fn position(&self) -> [L; 2] { self.inputs.position() }
+        fn diffuse(&self) -> Rgba<L> { self.program.plan().tinting().apply(self.inputs, None) }
+        fn specular(&self) -> Rgba<L> {
+            let plan = self.program.plan();
+            Rgba::from_channels(each!(i in 4 => if plan.specular && i < 3 { self.inputs.channel(plan.first_specular() + i) } else { L::splat(0) }))
+        }
+        fn value_count(&self) -> usize { self.program.plan().values - usize::from(self.program.plan().pixel_fog) }
+        fn value(&self, index: usize) -> L::F { if index < self.value_count() { self.inputs.value(index) } else { L::float(0.0) } }
+        fn derivatives(&self, index: usize) -> [L::F; 2] {
+            if G::Pixel::DERIVATIVES && index < self.value_count() { self.inputs.derivatives(index) } else { [L::float(0.0); 2] }
+        }
+        fn texel(&self, unit: usize) -> Option<Rgba<L>> {
+            self.program.plan().lookups.get(unit)?.as_ref()?;
+            self.inputs.texel(unit)
+        }
+        fn discard(&mut self, mask: L::Mask) {
+            if G::Pixel::DISCARDS {
+                self.shaded.kept = self.shaded.kept & !mask;
+            }
+        }
+        fn set_second_color(&mut self, color: Rgba<L>) { self.shaded.second = color }
+        fn unit(&self, unit: usize) -> Option<Unit<'_>> { self.program.unit(unit) }
+    }
+}
+
+/// Runs the pixel shader, fog and the alpha test. `plain` is the plan's `plain_pixels`, which a loop can hoist.
+#[inline(always)]
+pub(crate) fn shade_pixel<L: Lanes, G: Program>(program: &G, inputs: &impl Inputs<L>, plain: bool) -> Shaded<L> {
+    let (plan, black) = (program.plan(), Rgba::gray(L::splat(0)));
+    let mut pixel = Shading { program, inputs, shaded: Shaded { color: black, second: black, kept: L::all(true) } };
+    let mut color;
+    if plain {
+        color = plan.tinting().apply(inputs, pixel.texel(0));
+    } else {
+        color = program.pixel_shader().shade(&mut pixel);
+        if plan.vertex_fog || plan.pixel_fog {
+            let share = match plan.vertex_fog {
+                true => inputs.channel(plan.varyings - 1),
+                false => fog::share(plan.state.fog, inputs.fixed_value(plan.values - 1)),
+            };
+            color = Rgba::splat(inputs.fog_color()).with_alpha_of(color).fade(color, share);
+        }
+    }
+    let passes = compare(plan.state.alpha_test, color.alpha(), L::splat(plan.state.alpha_reference.into()));
+    Shaded { color, second: pixel.shaded.second, kept: pixel.shaded.kept & passes }
+}

@@ -1,0 +1,225 @@
+//! Shaders that take one vertex or pixel at a time, in `f32` and glam.
+
+use glam::{Vec2, Vec3, Vec4};
+
+use super::{Instance, MAX_VALUES, Outputs, Pixel, PixelShader, Rgba, VertexInput, VertexOutput, VertexShader};
+use crate::lanes::{Lanes, MAX_LANES, Scalar};
+use crate::state::TEXTURE_UNITS;
+use crate::texture::Unit;
+use crate::{Rgba8, Semantic};
+
+/// Makes a [`PlainVertexShader`] a [`VertexShader`], or a [`PlainPixelShader`] a [`PixelShader`].
+#[derive(Clone, Copy, Debug)]
+pub struct Plain<S>(pub S);
+
+/// A vertex shader for one vertex at a time. Wrap it in [`Plain`].
+pub trait PlainVertexShader: Sync {
+    /// What it passes to the pixels.
+    const OUTPUTS: Outputs;
+
+    /// Returns the position in clip space, and sets any other outputs on `vertex`.
+    fn shade(&self, vertex: &mut PlainVertex) -> Vec4;
+}
+
+/// A vertex as the mesh holds it, and its outputs.
+pub struct PlainVertex<'a> {
+    input: VertexInput<'a, Scalar>,
+    /// Clamped to 0 to 1. At first opaque white.
+    pub diffuse: Vec4,
+    /// Clamped to 0 to 1. At first black.
+    pub specular: Vec3,
+    /// The share of the colour that vertex fog leaves. At first 1.
+    pub fog: f32,
+    /// Texture coordinates, and anything else.
+    pub values: [f32; MAX_VALUES],
+}
+
+impl<'a> PlainVertex<'a> {
+    /// The element that means `semantic`. What the mesh lacks of it is `(0, 0, 0, 1)`.
+    pub fn read(&self, semantic: Semantic) -> Vec4 {
+        self.input.read(semantic).into()
+    }
+
+    /// Its index, without the base vertex.
+    pub fn index(&self) -> u32 {
+        self.input.index().0 as u32
+    }
+
+    /// The instance that it belongs to, with its matrices and view.
+    pub fn instance(&self) -> &'a Instance<'a> {
+        self.input.instance
+    }
+
+    /// The share of a colour that the fog leaves at `distance`.
+    pub fn fog_at(&self, distance: f32) -> f32 {
+        self.input.fog_at(distance)
+    }
+
+    /// Sets the values from `first` on, from an array or a glam vector.
+    pub fn set_values<const N: usize>(&mut self, first: usize, values: impl Into<[f32; N]>) {
+        for (to, value) in self.values.iter_mut().skip(first).zip(values.into()) {
+            *to = value;
+        }
+    }
+}
+
+impl<S: PlainVertexShader> VertexShader for Plain<S> {
+    const OUTPUTS: Option<Outputs> = Some(S::OUTPUTS);
+
+    #[inline(always)]
+    fn shade<L: Lanes>(&self, input: &VertexInput<L>, output: &mut VertexOutput<L>) {
+        let mut columns = [[0; MAX_LANES]; 12 + MAX_VALUES];
+        for (lane, &vertex) in input.vertex.words().iter().enumerate() {
+            let input = VertexInput {
+                sources: input.sources,
+                instance: input.instance,
+                plan: input.plan,
+                vertex: Scalar(vertex),
+            };
+            let mut vertex =
+                PlainVertex { input, diffuse: Vec4::ONE, specular: Vec3::ZERO, fog: 1.0, values: [0.0; MAX_VALUES] };
+            let fixed = [self.0.shade(&mut vertex), vertex.diffuse, vertex.specular.extend(vertex.fog)];
+            for (column, value) in columns.iter_mut().zip(fixed.iter().flat_map(Vec4::to_array).chain(vertex.values)) {
+                column[lane] = value.to_bits() as i32;
+            }
+        }
+        output.position = each!(i in 4 => L::load(&columns[i]).as_float());
+        output.diffuse = each!(i in 4 => L::load(&columns[4 + i]).as_float());
+        output.specular = each!(i in 3 => L::load(&columns[8 + i]).as_float());
+        output.fog = L::load(&columns[11]).as_float();
+        for (to, column) in output.values.iter_mut().zip(&columns[12..]).take(S::OUTPUTS.values.into()) {
+            *to = L::load(column).as_float();
+        }
+    }
+}
+
+/// A pixel shader for one pixel at a time. Wrap it in [`Plain`].
+pub trait PlainPixelShader: Sync {
+    /// Whether returning `None` drops the pixel. If not, that pixel is transparent black.
+    const DISCARDS: bool = false;
+    /// Whether [`PlainPixel::derivatives`] gives anything but 0.
+    const DERIVATIVES: bool = false;
+
+    /// Returns red, green, blue and alpha, from 0 to 1.
+    fn shade(&self, pixel: &PlainPixel) -> Option<Vec4>;
+}
+
+/// The inputs of every lane, in memory.
+struct Columns<'a> {
+    position: [[i32; MAX_LANES]; 2],
+    /// Diffuse, specular, and each unit's texel.
+    colors: [[i32; MAX_LANES]; 2 + TEXTURE_UNITS],
+    /// Each value, and its two derivatives.
+    values: heapless::Vec<[[i32; MAX_LANES]; 3], MAX_VALUES>,
+    units: [Option<Unit<'a>>; TEXTURE_UNITS],
+}
+
+/// A pixel, with what was interpolated for it.
+pub struct PlainPixel<'a> {
+    columns: &'a Columns<'a>,
+    lane: usize,
+}
+
+impl PlainPixel<'_> {
+    /// Its centre on the target.
+    pub fn position(&self) -> Vec2 {
+        Vec2::from(self.columns.position.each_ref().map(|axis| axis[self.lane] as f32 + 0.5))
+    }
+
+    /// The diffuse colour.
+    pub fn diffuse(&self) -> Vec4 {
+        self.color(0)
+    }
+
+    /// The specular colour.
+    pub fn specular(&self) -> Vec3 {
+        self.color(1).truncate()
+    }
+
+    /// The result of a unit's [`Lookup`](super::Lookup); 0 if it has no lookup or no texture.
+    pub fn texel(&self, unit: usize) -> Vec4 {
+        self.color(unit.saturating_add(2))
+    }
+
+    /// One of the vertex shader's values; 0 if it has no such one.
+    pub fn value(&self, index: usize) -> f32 {
+        self.part(index, 0)
+    }
+
+    /// The two values from `first` on.
+    pub fn vec2(&self, first: usize) -> Vec2 {
+        Vec2::new(self.value(first), self.value(first.saturating_add(1)))
+    }
+
+    /// The three values from `first` on.
+    pub fn vec3(&self, first: usize) -> Vec3 {
+        self.vec2(first).extend(self.value(first.saturating_add(2)))
+    }
+
+    /// How much a value changes for one pixel to the right, and for one down.
+    pub fn derivatives(&self, index: usize) -> Vec2 {
+        Vec2::new(self.part(index, 1), self.part(index, 2))
+    }
+
+    /// Reads a texture anywhere, at the level of detail `lod`. An empty unit gives 0.
+    pub fn sample_level(&self, unit: usize, coordinates: Vec3, lod: f32) -> Vec4 {
+        let Some(Some(unit)) = self.columns.units.get(unit) else { return Vec4::ZERO };
+        unit.sample_floats(coordinates.into(), &unit.detail_at(Scalar::round(lod * 256.0))).into()
+    }
+
+    /// Reads a texture anywhere, given how the coordinates change for one pixel to the right, and for one down.
+    pub fn sample_gradient(&self, unit: usize, coordinates: Vec3, across: Vec3, down: Vec3) -> Vec4 {
+        let Some(Some(unit)) = self.columns.units.get(unit) else { return Vec4::ZERO };
+        unit.sample_floats::<Scalar>(coordinates.into(), &unit.detail(coordinates.into(), [across.into(), down.into()]))
+            .into()
+    }
+
+    #[inline]
+    fn color(&self, index: usize) -> Vec4 {
+        self.columns.colors.get(index).map_or(Vec4::ZERO, |column| Rgba8::from_word(column[self.lane]).to_vec4())
+    }
+
+    #[inline]
+    fn part(&self, index: usize, part: usize) -> f32 {
+        self.columns.values.get(index).map_or(0.0, |parts| f32::from_bits(parts[part][self.lane] as u32))
+    }
+}
+
+#[inline(always)]
+fn column<L: Lanes>(value: L) -> [i32; MAX_LANES] {
+    let mut words = [0; MAX_LANES];
+    value.store(&mut words);
+    words
+}
+
+impl<S: PlainPixelShader> PixelShader for Plain<S> {
+    const DISCARDS: bool = S::DISCARDS;
+    const DERIVATIVES: bool = S::DERIVATIVES;
+
+    #[inline(always)]
+    fn shade<L: Lanes>(&self, pixel: &mut impl Pixel<L>) -> Rgba<L> {
+        let (position, black) = (pixel.position(), Rgba::gray(L::splat(0)));
+        let [a, b, c, d] = each!(unit in 4 => column(pixel.texel(unit).unwrap_or(black).pack()));
+        let mut columns = Columns {
+            position: each!(i in 2 => column(position[i])),
+            colors: [column(pixel.diffuse().pack()), column(pixel.specular().pack()), a, b, c, d],
+            values: heapless::Vec::new(),
+            units: each!(unit in 4 => pixel.unit(unit)),
+        };
+        for index in 0..pixel.value_count() {
+            let [across, down] = pixel.derivatives(index);
+            let parts = [pixel.value(index), across, down];
+            let _ = columns.values.push(each!(i in 3 => column(L::bits_of(parts[i]))));
+        }
+        let (mut colors, mut dropped) = ([0; MAX_LANES], 0);
+        for (lane, color) in colors.iter_mut().enumerate().take(L::N) {
+            match self.0.shade(&PlainPixel { columns: &columns, lane }) {
+                Some(shaded) => *color = Rgba8::from_vec4(shaded).word(),
+                None => dropped |= 1 << lane,
+            }
+        }
+        drop(columns);
+        pixel.discard(L::mask(dropped));
+        Rgba::unpack(L::load(&colors))
+    }
+}

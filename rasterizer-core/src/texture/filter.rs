@@ -1,0 +1,201 @@
+//! Combining texels: within a level, between levels, and along a slanted footprint.
+
+use super::address::{Coordinate, Taps, locate};
+use super::cube::Face;
+use super::texel::{Place, Texel};
+use super::unit::Level;
+use super::{Detail, FloatCoordinate, Kind, Unit};
+use crate::color::{Linear, Rgba};
+use crate::lanes::{Floats, Lanes, enter};
+use crate::merge::compare;
+use crate::state::{Address, Filter, MipFilter};
+
+/// Four neighbouring texels of a padded level, and the weights of the right and the lower two.
+#[derive(Clone, Copy)]
+pub(crate) struct Footprint<L> {
+    pub at: L,
+    pub pitch: L,
+    pub across: L,
+    pub down: L,
+}
+
+impl Unit<'_> {
+    /// The finer level that a level of detail reads, and the weight of the next.
+    #[inline(always)]
+    pub(crate) fn levels<L: Lanes>(&self, lod: L) -> (L, L) {
+        if !self.is_mipmapped() {
+            return (L::splat(0), L::splat(0));
+        }
+        let lod = lod.within(0, (i32::from(self.shape.levels) - 1) << 8);
+        match self.sampler.mip {
+            MipFilter::Linear => (lod >> 8, lod & L::splat(255)),
+            _ => ((lod + L::splat(128)) >> 8, L::splat(0)),
+        }
+    }
+
+    /// The level after `level` in the lanes where that has weight. The others stay, so as not to pass the last.
+    #[inline(always)]
+    pub(crate) fn coarser<L: Lanes>(level: L, weight: L) -> L {
+        level + weight.min(L::splat(1))
+    }
+
+    /// For a unit that `has_square_footprints`.
+    #[inline(always)]
+    pub(crate) fn footprint<L: Lanes, U: Coordinate<L>>(&self, level: &Level<L>, coordinates: [U; 2]) -> Footprint<L> {
+        let [x, y] = each!(i in 2 => {
+            // Spelt out, so that the other modes leave no code here.
+            let (u, texels, offset) = (coordinates[i], level.size[i], L::splat(128));
+            match self.sampler.addresses[i] {
+                Address::Wrap => locate(Address::Wrap, u, texels, offset),
+                _ => locate(Address::Clamp, u, texels, offset),
+            }
+        });
+        let at = self.place(level, [x >> 8, y >> 8, L::splat(0)]).at;
+        Footprint { at, pitch: level.pitch, across: x & L::splat(255), down: y & L::splat(255) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn filter_square<L: Lanes, C: Texel<L>>(&self, footprint: &Footprint<L>) -> Option<C> {
+        let texels = C::read_square(self, footprint.at, footprint.pitch)?;
+        Some(C::bilinear(texels, footprint.across, footprint.down))
+    }
+
+    /// One sample of a 2D or volume texture.
+    #[inline(always)]
+    pub(crate) fn sample<L: Lanes, C: Texel<L>, U: Coordinate<L>>(&self, coordinates: [U; 3], lod: L) -> C {
+        self.sample_on(None, coordinates, lod)
+    }
+
+    #[inline(always)]
+    fn sample_on<L: Lanes, C: Texel<L>, U: Coordinate<L>>(
+        &self,
+        face: Option<Face<L>>,
+        coordinates: [U; 3],
+        lod: L,
+    ) -> C {
+        let [min, mag] =
+            each!(i in 2 => L::splat(if [self.sampler.min, self.sampler.mag][i] == Filter::Linear { 128 } else { 0 }));
+        let offset = L::select(L::splat(0).lt(lod), min, mag);
+        let (mut level, weight) = self.levels(lod);
+        // A loop, so that there is one copy of its body. A weight of 0 changes nothing, so leaving early is exact.
+        let mut finer = None;
+        loop {
+            let color: C = self.sample_level(face, coordinates, &self.level(level), offset);
+            match finer {
+                Some(finer) => return C::lerp(finer, color, weight),
+                None if !L::any(L::splat(0).lt(weight)) => return color,
+                None => (finer, level) = (Some(color), Self::coarser(level, weight)),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn sample_level<L: Lanes, C: Texel<L>, U: Coordinate<L>>(
+        &self,
+        face: Option<Face<L>>,
+        coordinates: [U; 3],
+        level: &Level<L>,
+        offset: L,
+    ) -> C {
+        if self.has_square_footprints()
+            && let Some(color) = self.filter_square(&self.footprint(level, [coordinates[0], coordinates[1]]))
+        {
+            return color;
+        }
+        let taps = each!(i in 3 => match face {
+            Some(_) => {
+                let position = coordinates[i].saturated().position(level.size[i], offset);
+                let texels = [position >> 8, (position >> 8) + L::splat(1)];
+                Taps { texels, outside: [L::all(false); 2], weight: Taps::weight(position, offset) }
+            }
+            None if i == 2 && self.shape.kind != Kind::Volume => {
+                Taps { texels: [L::splat(0); 2], outside: [L::all(false); 2], weight: L::splat(0) }
+            }
+            None => Taps::new(self.sampler.addresses[i], coordinates[i], level.size[i], offset),
+        });
+        let linear = self.sampler.min == Filter::Linear || self.sampler.mag == Filter::Linear;
+        let count = if !linear {
+            1
+        } else if self.shape.kind == Kind::Volume {
+            8
+        } else {
+            4
+        };
+        let (mut colors, mut missing) = ([C::from_rgba(self.border()); 8], [L::all(false); 4]);
+        for tap in 0..count {
+            let mut texel = each!(i in 3 => if tap >> i & 1 == 0 { taps[i].texels[0] } else { taps[i].texels[1] });
+            let outside = each!(i in 3 => if tap >> i & 1 == 0 { taps[i].outside[0] } else { taps[i].outside[1] });
+            if let Some(face) = face {
+                (texel, missing[tap & 3]) = face.texel([texel[0], texel[1]], level.size[0]);
+            }
+            colors[tap] = self.tap(self.place(level, texel), outside[0] | outside[1] | outside[2], coordinates[2]);
+        }
+        if !linear {
+            return colors[0];
+        }
+        if face.is_some() {
+            // Three faces meet at a corner, so the fourth tap is their mean.
+            for tap in 0..4 {
+                let mean = colors[tap ^ 1].lerp(colors[tap ^ 2], L::splat(128)).lerp(colors[tap ^ 3], L::splat(85));
+                colors[tap] = C::choose(missing[tap], mean, colors[tap]);
+            }
+        }
+        let near = C::bilinear(each!(i in 4 => colors[i]), taps[0].weight, taps[1].weight);
+        if count < 8 {
+            return near;
+        }
+        near.lerp(C::bilinear(each!(i in 4 => colors[4 + i]), taps[0].weight, taps[1].weight), taps[2].weight)
+    }
+
+    #[inline(always)]
+    fn tap<L: Lanes, C: Texel<L>>(&self, place: Place<L>, outside: L::Mask, reference: impl Coordinate<L>) -> C {
+        let Some(test) = self.sampler.compare else {
+            return C::choose(outside, C::from_rgba(self.border()), C::read(self, place));
+        };
+        let border = self.as_depth(L::float(f32::from(self.sampler.border.r) / 255.0));
+        let passes =
+            compare(test, self.as_depth::<L>(reference.to_float()), L::select(outside, border, self.depth(place)));
+        C::from_rgba(Rgba::gray(L::select(passes, L::splat(255), L::splat(0))))
+    }
+
+    /// One filtered read of any unit.
+    #[inline(always)]
+    fn sample_any<L: Lanes, C: Texel<L>>(&self, mut coordinates: [L::F; 3], detail: &Detail<L>) -> C {
+        let mut face = None;
+        if self.shape.kind == Kind::Cube {
+            let met = Face::of(coordinates);
+            let axes = met.axes(coordinates);
+            let scale = L::float(0.5) / axes[2];
+            (face, coordinates) = (Some(met), each!(i in 3 => axes[i] * scale + L::float(0.5)));
+        }
+        let (mut mean, mut taken) = (C::from_rgba(self.border()), 0);
+        loop {
+            let mut at = coordinates;
+            if self.is_anisotropic() {
+                let along = (L::splat(2 * taken + 1) - detail.samples).to_float() * L::float(0.5);
+                let moved = each!(i in 2 => at[i] + detail.step[i] * along);
+                [at[0], at[1]] = each!(i in 2 => L::F::select(detail.samples.eq(L::splat(1)), at[i], moved[i]));
+            }
+            let color: C = self.sample_on(face, each!(i in 3 => FloatCoordinate(at[i])), detail.lod);
+            let weight =
+                L::select(L::splat(taken).lt(detail.samples), L::splat((256 + taken / 2) / (taken + 1)), L::splat(0));
+            mean = if taken == 0 { color } else { mean.lerp(color, weight) };
+            taken += 1;
+            if !self.is_anisotropic() || !L::any(L::splat(taken).lt(detail.samples)) {
+                return mean;
+            }
+        }
+    }
+
+    /// One filtered read of any unit, as floats. There is one copy of it for each back end.
+    #[inline(always)]
+    pub(crate) fn sample_floats<L: Lanes>(&self, coordinates: [L::F; 3], detail: &Detail<L>) -> [L::F; 4] {
+        enter!(L, self.sample_any::<L, Linear<L>>(coordinates, detail).0)
+    }
+
+    /// One filtered read of a unit that does not want floats. There is one copy of it for each back end.
+    #[inline(always)]
+    pub(crate) fn sample_bytes<L: Lanes>(&self, coordinates: [L::F; 3], detail: &Detail<L>) -> Rgba<L> {
+        enter!(L, self.sample_any(coordinates, detail))
+    }
+}

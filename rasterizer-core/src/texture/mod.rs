@@ -1,0 +1,79 @@
+//! Textures, and sampling them in place.
+
+mod address;
+mod blocks;
+mod cube;
+mod detail;
+mod filter;
+mod mips;
+mod shape;
+mod texel;
+mod unit;
+
+pub(crate) use address::{FixedCoordinate, FloatCoordinate};
+pub(crate) use detail::Detail;
+pub(crate) use filter::Footprint;
+pub(crate) use shape::Kind;
+pub use shape::{TexelFormat, TextureShape};
+pub(crate) use unit::Unit;
+
+use crate::{Error, Format, Rgba8};
+
+/// Borrowed texels, usually in flash.
+#[derive(Clone, Copy)]
+pub struct Texture<'a> {
+    pub(crate) shape: TextureShape,
+    pub(crate) bytes: &'a [u8],
+    pub(crate) palette: &'a [Rgba8],
+    /// Where each level starts, in units of the format's alignment.
+    pub(crate) offsets: [i32; 16],
+}
+
+impl<'a> Texture<'a> {
+    /// A texture over `texels`, which may be bytes or any wider plain values.
+    ///
+    /// # Errors
+    /// If the shape is impossible or the texels are too few for it.
+    pub const fn new<T: bytemuck::NoUninit>(shape: TextureShape, texels: &'a [T]) -> Result<Self, Error> {
+        let bytes: &[u8] = bytemuck::must_cast_slice(texels);
+        if let Err(error) = shape.check(bytes.len()) {
+            return Err(error);
+        }
+        let (mut offsets, mut level) = ([0; 16], 1);
+        while level < shape.levels {
+            let finer = shape.layer_bytes(level - 1) * shape.layers(level - 1);
+            offsets[level as usize] = offsets[level as usize - 1] + (finer / shape.format.alignment()) as i32;
+            level += 1;
+        }
+        Ok(Self { shape, bytes, palette: &[], offsets })
+    }
+
+    /// A 2D texture over rows of pixels, such as an earlier pass drew.
+    ///
+    /// # Errors
+    /// As for [`new`](Self::new).
+    pub const fn from_pixels<F: Format>(pixels: &'a [F], width: u16, height: u16) -> Result<Self, Error> {
+        Self::new(TextureShape::new(F::TEXELS, width, height), pixels)
+    }
+
+    /// Sets the colours of a palette format. An index past their end reads transparent black.
+    #[must_use]
+    pub const fn with_palette(self, palette: &'a [Rgba8]) -> Self {
+        Self { palette, ..self }
+    }
+
+    /// Its size, format and layout.
+    pub const fn shape(&self) -> TextureShape {
+        self.shape
+    }
+
+    pub(crate) fn is_aligned(&self) -> bool {
+        self.bytes.as_ptr().addr() & (self.shape.format.alignment() - 1) == 0
+    }
+}
+
+impl core::fmt::Debug for Texture<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Texture").field("shape", &self.shape).finish_non_exhaustive()
+    }
+}

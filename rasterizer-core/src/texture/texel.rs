@@ -1,0 +1,178 @@
+//! Decoding texels where they lie.
+
+use super::unit::Level;
+use super::{TexelFormat, Unit, blocks};
+use crate::color::{Color, Linear, Narrow, Rgba};
+use crate::lanes::{Floats, Lanes, Scalar};
+
+/// Where a texel is. `at` is its index, or its block's; `x` and `y` matter only where texels share an index.
+#[derive(Clone, Copy)]
+pub(crate) struct Place<L> {
+    pub at: L,
+    pub x: L,
+    pub y: L,
+}
+
+impl Unit<'_> {
+    #[inline(always)]
+    pub(super) fn place<L: Lanes>(&self, level: &Level<L>, [x, y, layer]: [L; 3]) -> Place<L> {
+        let (mut column, mut row, mut rows) = (x, y, level.size[1]);
+        match self.shape.format {
+            TexelFormat::Palette4 => column = x >> 1,
+            TexelFormat::Rgba32F => column = x << 2,
+            TexelFormat::Bc1 | TexelFormat::Bc3 => {
+                let words = if self.shape.format == TexelFormat::Bc1 { 1 } else { 2 };
+                (column, row, rows) = (x >> 2 << words, y >> 2, (rows + L::splat(3)) >> 2);
+            }
+            _ => {}
+        }
+        Place { at: level.start + (layer * rows + row) * level.pitch + column, x, y }
+    }
+
+    /// A texel's red as the depth test sees it: the bits of a float, or else 16 bits.
+    #[inline(always)]
+    pub(super) fn depth<L: Lanes>(&self, place: Place<L>) -> L {
+        match self.shape.format {
+            TexelFormat::Depth16 => L::gather(self.halves, place.at),
+            TexelFormat::Depth32F | TexelFormat::Rgba32F => self.as_depth(L::gather(self.words, place.at).as_float()),
+            _ => enter_decode(self, place).channels()[0] * L::splat(257),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn as_depth<L: Lanes>(&self, depth: L::F) -> L {
+        let depth = depth.within(0.0, 1.0);
+        match self.shape.format {
+            TexelFormat::Depth32F | TexelFormat::Rgba32F => L::bits_of(depth),
+            TexelFormat::Depth16 => L::round_small(depth * L::float(65535.0)),
+            _ => Rgba::<L>::level(depth) * L::splat(257),
+        }
+    }
+
+    /// The border colour, in the channels that the format has.
+    #[inline(always)]
+    pub(super) fn border<L: Lanes>(&self) -> Rgba<L> {
+        let crate::Rgba8 { r, g, b, a } = self.sampler.border;
+        let [r, g, b, a] = match self.shape.format {
+            TexelFormat::Rgb565 | TexelFormat::Rgb565BigEndian => [r, g, b, 255],
+            TexelFormat::L8 => [r, r, r, 255],
+            TexelFormat::A8 => [0, 0, 0, a],
+            TexelFormat::Depth16 | TexelFormat::Depth32F => [r, 0, 0, 255],
+            _ => [r, g, b, a],
+        };
+        Rgba::splat(crate::Rgba8::new(r, g, b, a))
+    }
+}
+
+/// A second copy of the decoder, out of line, for the paths that rarely need it.
+#[inline(always)]
+fn enter_decode<L: Lanes>(unit: &Unit, place: Place<L>) -> Rgba<L> {
+    crate::lanes::enter!(L, Rgba::read(unit, place))
+}
+
+/// A colour that texels can be read into.
+pub(crate) trait Texel<L: Lanes>: Color<L> {
+    fn read(unit: &Unit, place: Place<L>) -> Self;
+
+    /// The texel at index `at` of a padded level, with those to its right, below it, and below that, if there is a
+    /// quick way to read them.
+    #[inline(always)]
+    fn read_square(_: &Unit, _at: L, _pitch: L) -> Option<[Self; 4]> {
+        None
+    }
+}
+
+impl<L: Lanes> Texel<L> for Rgba<L> {
+    #[inline(always)]
+    fn read(unit: &Unit, place: Place<L>) -> Self {
+        let (format, zero) = (unit.shape.format, L::splat(0));
+        let bits = match format.alignment() {
+            1 => L::gather(unit.bytes, place.at),
+            2 => L::gather(unit.halves, place.at),
+            _ => L::gather(unit.words, place.at),
+        };
+        match format {
+            // The float formats are read as `Linear`.
+            TexelFormat::Rgba8 | TexelFormat::Srgba8 | TexelFormat::Depth32F | TexelFormat::Rgba32F => {
+                Self::unpack(bits)
+            }
+            TexelFormat::Rgb565 => Self::from_565(bits),
+            TexelFormat::Rgb565BigEndian => Self::from_565(bits >> 8 | (bits & L::splat(255)) << 8),
+            TexelFormat::Argb4444 => {
+                let (red_blue, green_alpha) = (bits >> 8 | bits << 16, bits >> 4 | bits << 4);
+                let (nibbles, widen) = (L::splat(0x000f_000f), L::splat(17));
+                Self { red_blue: (red_blue & nibbles) * widen, green_alpha: (green_alpha & nibbles) * widen }
+            }
+            TexelFormat::Argb1555 => {
+                let fields = each!(i in 3 => (bits >> (10 - 5 * i as u32)) & L::splat(31));
+                let [r, g, b] = each!(i in 3 => fields[i] << 3 | fields[i] >> 2);
+                Self::from_channels([r, g, b, (bits >> 15) * L::splat(255)])
+            }
+            TexelFormat::L8 => Self::gray(bits).opaque(),
+            TexelFormat::A8 => Self::from_channels([zero, zero, zero, bits]),
+            TexelFormat::Depth16 => {
+                Self::from_channels([(bits * L::splat(255) + L::splat(32895)) >> 16, zero, zero, zero]).opaque()
+            }
+            TexelFormat::Palette4 | TexelFormat::Palette8 => {
+                let nibble = bits.shr_each((place.x & L::splat(1)) << 2) & L::splat(15);
+                Self::unpack(L::gather(
+                    unit.palette_words(),
+                    if format == TexelFormat::Palette4 { nibble } else { bits },
+                ))
+            }
+            TexelFormat::Bc1 | TexelFormat::Bc3 => blocks::read(unit.words, place, bits, format == TexelFormat::Bc3),
+        }
+    }
+
+    #[inline(always)]
+    fn read_square(unit: &Unit, at: L, pitch: L) -> Option<[Self; 4]> {
+        if unit.shape.format != TexelFormat::Rgba8 {
+            return None;
+        }
+        let ([a, b], [c, d]) = (L::load_pairs(unit.words, at), L::load_pairs(unit.words, at + pitch));
+        Some([Self::unpack(a), Self::unpack(b), Self::unpack(c), Self::unpack(d)])
+    }
+}
+
+impl Texel<Scalar> for Narrow {
+    inlined! {
+        fn read(unit: &Unit, place: Place<Scalar>) -> Self { Self::new(Scalar::gather(unit.halves, place.at).0 as u16) }
+
+        fn read_square(unit: &Unit, at: Scalar, pitch: Scalar) -> Option<[Self; 4]> {
+            let (at, pitch) = (at.0 as usize, pitch.0 as usize);
+            let taps = [at, at + 1, at + pitch, at + pitch + 1];
+            Some(each!(i in 4 => Self::new(unit.halves.get(taps[i]).copied().unwrap_or(0))))
+        }
+    }
+}
+
+impl<L: Lanes> Texel<L> for Linear<L> {
+    #[inline(always)]
+    fn read(unit: &Unit, place: Place<L>) -> Self {
+        match unit.shape.format {
+            TexelFormat::Rgba32F => {
+                let words = L::load_quads(unit.bytes, place.at << 2);
+                Self(each!(i in 4 => words[i].as_float()))
+            }
+            TexelFormat::Depth32F => Self::red(L::gather(unit.words, place.at).as_float()),
+            TexelFormat::Depth16 => Self::red(L::gather(unit.halves, place.at).to_float() / L::float(65535.0)),
+            format => {
+                let mut color = Self::from_rgba(enter_decode(unit, place));
+                if format == TexelFormat::Srgba8 {
+                    for channel in &mut color.0[..3] {
+                        let curve = crate::math::power::<L>((*channel + L::float(0.055)) / L::float(1.055), 2.4);
+                        *channel = L::F::select(channel.le(L::float(0.04045)), *channel / L::float(12.92), curve);
+                    }
+                }
+                color
+            }
+        }
+    }
+}
+
+impl<L: Lanes> Linear<L> {
+    #[inline(always)]
+    fn red(red: L::F) -> Self {
+        Self([red, L::float(0.0), L::float(0.0), L::float(1.0)])
+    }
+}
