@@ -35,6 +35,9 @@ mod compact;
 mod full;
 mod output;
 
+pub mod app;
+pub mod shapes;
+
 pub use color::{Format, Gray8, Rgb565, Rgba8};
 pub use compact::{Compact, CompactFrame, CompactRenderer};
 pub use error::Error;

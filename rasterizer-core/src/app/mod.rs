@@ -1,0 +1,107 @@
+//! An app that runs unchanged in a window, without one, and on a panel.
+//!
+//! Implement [`App`]. A [`Runner`] calls it in the right order, and a [`Screen`] takes its frames:
+//!
+//! ```
+//! use core::time::Duration;
+//! use tilebeam_core::app::{App, Runner, Screen, TileScreen};
+//! use tilebeam_core::{Command, CommandList, CompactRenderer, Rect, Rgb565, Rgba8, Target};
+//!
+//! struct Blue;
+//!
+//! impl App for Blue {
+//!     fn draw<S: Screen>(&mut self, screen: &mut S) -> Result<(), S::Error> {
+//!         let mut commands = [Command::EMPTY; 1];
+//!         let mut list = CommandList::new(screen.target(), &mut commands)?;
+//!         list.clear(Rgba8::rgb(0, 0, 255))?;
+//!         screen.present(&list)
+//!     }
+//! }
+//!
+//! const PANEL: Target = Target::new(320, 240);
+//! let mut memory = [0; CompactRenderer::<Rgb565>::memory_words(PANEL, 4096)];
+//! let mut renderer = CompactRenderer::new(&mut memory);
+//! let mut sent = 0;
+//! let mut send = |_: Rect, band: &[Rgb565]| sent += band.iter().filter(|pixel| pixel.to_bits() == 0x001f).count();
+//! Runner::new(Blue)?.frame(&mut TileScreen::new(&mut renderer, PANEL, &mut send), Duration::ZERO)?;
+//! assert_eq!(sent, 320 * 240);
+//! # Ok::<(), tilebeam_core::Error>(())
+//! ```
+
+mod input;
+mod runner;
+mod screen;
+
+use core::time::Duration;
+
+pub use input::{Input, Key};
+pub use runner::Runner;
+pub use screen::{PixelScreen, Screen, TileScreen};
+
+use crate::Error;
+
+/// What an app does. Only [`draw`](Self::draw) is required.
+#[allow(unused_variables, reason = "the default methods ignore their arguments, whose names are documentation")]
+pub trait App {
+    /// Called once, before anything else. Fill large buffers here, in place.
+    ///
+    /// # Errors
+    /// Any error stops the app from running.
+    fn create(&mut self) -> Result<(), Error> {
+        Ok(())
+    }
+
+    /// Called before the first update, and whenever the screen's size changes.
+    fn resize(&mut self, width: u16, height: u16) {}
+
+    /// Moves the app on in time. It is called before each draw.
+    fn update(&mut self, time: Time) {}
+
+    /// Records a frame and [presents](Screen::present) it. Meshes, pipelines and lists only borrow, so make them here,
+    /// as locals.
+    ///
+    /// # Errors
+    /// Whatever recording or presenting returns.
+    fn draw<S: Screen>(&mut self, screen: &mut S) -> Result<(), S::Error>;
+
+    /// Takes an event from a keyboard, a pointer, a touch panel or a knob.
+    fn input(&mut self, input: Input) {}
+
+    /// Called when the app can no longer be seen.
+    fn suspend(&mut self) {}
+
+    /// Called when it can be seen again.
+    fn resume(&mut self) {}
+
+    /// Whether the last frame will stay right until the next input or resize, so that nothing need be drawn.
+    fn is_still(&self) -> bool {
+        false
+    }
+
+    /// The title of its window.
+    fn title(&self) -> &str {
+        "tilebeam"
+    }
+}
+
+/// The moment that a frame shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Time {
+    /// Since the app began.
+    pub elapsed: Duration,
+    /// Since the last update.
+    pub step: Duration,
+}
+
+impl Time {
+    /// A moment, for calling [`App::update`] without a [`Runner`].
+    pub const fn new(elapsed: Duration, step: Duration) -> Self {
+        Self { elapsed, step }
+    }
+
+    /// [`elapsed`](Self::elapsed) in seconds. After a day, its steps are 8 ms apart.
+    pub const fn seconds(&self) -> f32 {
+        self.elapsed.as_secs_f32()
+    }
+}
