@@ -1,5 +1,17 @@
-//! tilebeam on the desktop: threads, a window and the tilebeam command.
+//! tilebeam on the desktop: renderers that own their memory, pictures, and a window to run an app in.
 
+mod compact;
+mod file;
+mod picture;
+mod snapshot;
 mod threads;
+#[cfg(feature = "window")]
+mod window;
 
+pub use compact::OwnedCompactRenderer;
+pub use file::write_atomically;
+pub use picture::Picture;
+pub use snapshot::{Snapshot, SnapshotError};
 pub use threads::ThreadedRenderer;
+#[cfg(feature = "window")]
+pub use window::{Pace, Window, WindowError};

@@ -1,0 +1,19 @@
+//! The subcommands, and what they share.
+
+pub mod demo;
+mod drawing;
+mod output;
+
+use std::fmt;
+
+/// An argument that parses, but cannot be obeyed.
+#[derive(Debug)]
+pub struct BadArgument(pub String);
+
+impl fmt::Display for BadArgument {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for BadArgument {}

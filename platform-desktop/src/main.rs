@@ -1,0 +1,34 @@
+//! The `tilebeam` command. It exits with 2 for bad arguments, and with 1 for any other failure.
+
+mod cli;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Draws 3D models and demos on the CPU, with the same bits as a microcontroller.
+#[derive(Parser)]
+#[command(name = "tilebeam", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run a demo in a window, or draw one frame of it. Without a name, list the demos.
+    Demo(cli::demo::Arguments),
+}
+
+fn main() -> ExitCode {
+    let result = match Arguments::parse().command {
+        Command::Demo(arguments) => cli::demo::run(&arguments),
+    };
+    match result {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::from(if error.is::<cli::BadArgument>() { 2 } else { 1 })
+        }
+    }
+}
