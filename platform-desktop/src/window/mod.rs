@@ -219,11 +219,13 @@ impl<R: Render, A: App, F: Format> ApplicationHandler for Running<R, A, F> {
             }
             WindowEvent::Occluded(covered) => {
                 self.covered = covered;
-                surface.request_frame();
+                surface.measure();
             }
-            WindowEvent::Resized(_) | WindowEvent::Moved(_) | WindowEvent::ScaleFactorChanged { .. } => {
-                surface.measure()
-            }
+            // X11 has no event for minimising, but the window loses the focus.
+            WindowEvent::Focused(_)
+            | WindowEvent::Resized(_)
+            | WindowEvent::Moved(_)
+            | WindowEvent::ScaleFactorChanged { .. } => surface.measure(),
             WindowEvent::Destroyed => {
                 self.surface = None;
                 event_loop.exit();

@@ -48,11 +48,12 @@ impl<F: Format> Surface<F> {
         Ok(surface)
     }
 
-    /// Asks for the window's size and its monitor's rate, which is too slow to do for each frame.
+    /// Asks for the window's size and state and its monitor's rate, which is too slow to do for each frame.
     pub fn measure(&mut self) {
         let rate = self.window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         self.millihertz = rate.filter(|&rate| rate > 0).unwrap_or(60_000);
-        self.size = self.window.inner_size();
+        let minimized = self.window.is_minimized() == Some(true);
+        self.size = if minimized { PhysicalSize::default() } else { self.window.inner_size() };
         self.request_frame();
     }
 
