@@ -1,0 +1,96 @@
+//! When an app's methods are called, and what its screen holds.
+
+use std::time::Duration;
+
+use tilebeam_core::app::{App, Input, PixelScreen, Runner, Screen, TileScreen, Time};
+use tilebeam_core::{CommandList, CompactRenderer, Error, Framebuffer, Rgb565, Target};
+use tilebeam_demos::Demo;
+use tilebeam_desktop::Snapshot;
+
+use crate::compact;
+
+/// Draws an empty list, and notes every call.
+#[derive(Default)]
+struct Diary(Vec<String>);
+
+impl App for Diary {
+    fn create(&mut self) -> Result<(), Error> {
+        self.0.push("create".into());
+        Ok(())
+    }
+
+    fn resize(&mut self, width: u16, height: u16) {
+        self.0.push(format!("{width}x{height}"));
+    }
+
+    fn update(&mut self, time: Time) {
+        self.0.push(format!("{:?} after {:?}", time.elapsed, time.step));
+    }
+
+    fn draw<S: Screen>(&mut self, screen: &mut S) -> Result<(), S::Error> {
+        self.0.push("draw".into());
+        screen.present(&CommandList::new(screen.target(), &mut [])?)
+    }
+
+    fn input(&mut self, input: Input) {
+        self.0.push(format!("{input:?}"));
+    }
+
+    fn suspend(&mut self) {
+        self.0.push("suspend".into());
+    }
+
+    fn resume(&mut self) {
+        self.0.push("resume".into());
+    }
+}
+
+/// Draws over white pixels.
+fn frame(runner: &mut Runner<Diary>, width: u16, seconds: u64) -> Vec<Rgb565> {
+    let (mut renderer, mut pixels) = (compact(), vec![Rgb565::from_bits(0xffff); width.into()]);
+    let mut screen = PixelScreen::new(&mut renderer, Target::new(width, 1), &mut pixels);
+    runner.frame(&mut screen, Duration::from_secs(seconds)).unwrap();
+    pixels
+}
+
+#[test]
+fn an_app_hears_of_each_change_once() {
+    let mut runner = Runner::new(Diary::default()).unwrap();
+    frame(&mut runner, 4, 0);
+    frame(&mut runner, 4, 2);
+    runner.set_suspended(true);
+    runner.set_suspended(true);
+    frame(&mut runner, 5, 3);
+    runner.set_suspended(false);
+    let expected = "create, 4x1, 0ns after 0ns, draw, 2s after 2s, draw, suspend, resume, 5x1, 3s after 1s, draw";
+    assert_eq!(runner.app().0.join(", "), expected);
+}
+
+#[test]
+fn a_frame_starts_black_whatever_the_last_one_left() {
+    assert_eq!(frame(&mut Runner::new(Diary::default()).unwrap(), 3, 0), [Rgb565::BLACK; 3]);
+}
+
+#[test]
+fn a_snapshot_takes_equal_steps_with_its_inputs_in_order() {
+    let (mut diary, seconds) = (Diary::default(), Duration::from_secs);
+    let snapshot = Snapshot::new(Target::new(2, 1)).at(seconds(6)).with_frames(2);
+    let snapshot = snapshot.with_input(seconds(4), Input::Encoder(2)).with_input(seconds(3), Input::Encoder(1));
+    snapshot.draw::<Rgb565>(&mut compact(), &mut diary).unwrap();
+    assert_eq!(diary.0.join(", "), "create, Encoder(1), 2x1, 3s after 3s, draw, Encoder(2), 6s after 3s, draw");
+}
+
+#[test]
+fn a_panel_with_little_memory_shows_what_the_desktop_does() {
+    const TARGET: Target = Target::new(120, 90);
+    let time = Duration::from_secs(1);
+    for demo in Demo::all() {
+        let mut memory = [0; CompactRenderer::<Rgb565>::memory_words(TARGET.with_stencil(true), 16 << 10)];
+        let (mut renderer, mut pixels) = (CompactRenderer::<Rgb565>::new(&mut memory), [Rgb565::BLACK; 120 * 90]);
+        let mut panel = Framebuffer::new(&mut pixels, TARGET.width());
+        let mut screen = TileScreen::new(&mut renderer, TARGET, &mut panel).with_dither(true);
+        Runner::new(demo.clone()).unwrap().frame(&mut screen, time).unwrap();
+        let desktop = Snapshot::new(TARGET).at(time).with_dither(true).draw::<Rgb565>(&mut compact(), demo.clone());
+        assert!(desktop.unwrap().pixels() == pixels, "{}", demo.name());
+    }
+}

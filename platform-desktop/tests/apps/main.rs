@@ -1,0 +1,11 @@
+//! Apps run in this process, without a window.
+
+mod lifecycle;
+mod skybox;
+mod snapshot;
+
+use tilebeam_desktop::OwnedCompactRenderer;
+
+fn compact() -> OwnedCompactRenderer {
+    OwnedCompactRenderer::default()
+}
