@@ -80,7 +80,7 @@ impl App for CustomShader {
 
     fn draw<S: Screen>(&mut self, screen: &mut S) -> Result<(), S::Error> {
         let target = screen.target();
-        let view = camera(vec3(0.0, 4.2, -5.6), vec3(0.0, -0.5, 0.0), target.aspect());
+        let view = camera(vec3(0.0, 4.6, -6.2), vec3(0.0, -0.7, 0.0), target.aspect());
         let world = Affine3::from_rotation_y(0.45 + self.seconds * 0.15);
         let to_mesh = world.inverse();
         let enamel = Enamel { eye: to_mesh.transform_point3(view.eye()), to_light: to_mesh.transform_vector3(vec3(-0.6, 0.8, 0.0)) };

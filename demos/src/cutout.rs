@@ -46,7 +46,7 @@ impl App for Cutout {
 
     fn draw<S: Screen>(&mut self, screen: &mut S) -> Result<(), S::Error> {
         let target = screen.target();
-        let view = camera(vec3(0.0, 2.2, -4.5), vec3(0.0, -0.15, 0.0), target.aspect()).with_ambient(Vec3::splat(0.4));
+        let view = camera(vec3(0.0, 2.1, -4.3), vec3(0.0, -0.15, 0.0), target.aspect()).with_ambient(Vec3::splat(0.55));
 
         // With a pixel shader of one's own, the stages only say where each texture is read.
         let state = screen
@@ -56,7 +56,7 @@ impl App for Cutout {
             .textured(Sampler::TRILINEAR)
             .with_sampler(1, TILING)
             .with_stage(1, Stage::DEFAULT);
-        let burn = Burn { level: (85.0 + 75.0 * libm::sinf(self.seconds * 0.6)) as i32 };
+        let burn = Burn { level: (95.0 + 80.0 * libm::sinf((self.seconds - 1.0) * 0.6)) as i32 };
         let burning = Pipeline::with_shaders(state, Material::DEFAULT, burn).with_texture(0, &CRATE).with_texture(1, &CLOUDS);
         let reflection = Stage::both(Combine::select(Argument::TEXTURE)).with_coordinates(Coordinates::SphereMap);
         let shiny = screen.state().with_lighting(Lighting::UNLIT.with_normalize(true)).with_stage(0, reflection);

@@ -22,7 +22,7 @@ const SAMPLERS: [(&str, Sampler); 4] = [
     ("anisotropic", Sampler::TRILINEAR.with_anisotropy(16)),
 ];
 
-static FLOOR: Mesh = shape_mesh!(Shape::plane(12.0, 40.0).with_segments(1, 4));
+static FLOOR: Mesh = shape_mesh!(Shape::plane(40.0, 40.0).with_segments(4, 4));
 
 /// The same long floor through four samplers.
 #[derive(Clone, Debug, Default)]
@@ -46,7 +46,7 @@ impl App for Filtering {
 
         // The texture repeats once in each unit of the floor, and slides towards the camera.
         let slide = Vec3::NEG_Y * (self.seconds * 0.3 % 1.0);
-        let tiling = [Mat4::from_scale_rotation_translation(vec3(12.0, 40.0, 1.0), Quat::IDENTITY, slide)];
+        let tiling = [Mat4::from_scale_rotation_translation(vec3(40.0, 40.0, 1.0), Quat::IDENTITY, slide)];
         let state = screen.state().with_lighting(Lighting::UNLIT.with_tinted(false)).with_stage(0, Stage::MODULATE.with_transform(true));
         let pipelines = SAMPLERS.map(|(_, sampler)| {
             Pipeline::new(state.with_sampler(0, sampler.with_address(Address::Wrap)))

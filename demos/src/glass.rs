@@ -23,7 +23,7 @@ impl App for Glass {
 
     fn draw<S: Screen>(&mut self, screen: &mut S) -> Result<(), S::Error> {
         let target = screen.target();
-        let view = camera(vec3(0.0, 2.6, -6.4), vec3(0.0, 0.75, 0.0), target.aspect());
+        let view = camera(vec3(0.0, 1.8, -6.8), vec3(0.0, 0.95, 0.0), target.aspect());
         let opaque = screen.state().with_lighting(Lighting::COLOR.with_normalize(true));
         let wood = Pipeline::new(opaque.textured(Sampler::TRILINEAR)).with_texture(0, &CRATE);
         let repeated = Stage::MODULATE.with_transform(true);
@@ -32,7 +32,7 @@ impl App for Glass {
             .with_material(Material::DEFAULT.with_texture_transforms(&floor_tiling))
             .with_texture(0, &TILES);
 
-        let glossy = Material::DEFAULT.with_specular(Vec3::splat(1.5)).with_power(30.0);
+        let glossy = Material::DEFAULT.with_specular(Vec3::splat(1.5)).with_power(18.0);
         let sides = [Cull::Front, Cull::Back].map(|cull| {
             let state = screen.state().with_lighting(SHINY.with_two_sided(true)).with_blend(Some(Blend::OVER));
             state.with_rasterizer(Rasterizer::DEFAULT.with_cull(cull))
@@ -50,11 +50,11 @@ impl App for Glass {
         let mut commands = [Command::EMPTY; 15];
         let mut list = CommandList::new(target, &mut commands)?;
         backdrop(screen, &mut list)?;
-        list.draw(&view, &wood, Draw::new(&CUBE).at(place(1.15, Quat::from_rotation_y(0.6), vec3(0.0, 1.15, 1.3))))?;
+        list.draw(&view, &wood, Draw::new(&CUBE).at(place(1.3, Quat::from_rotation_y(-0.6), vec3(0.0, 1.3, 1.3))))?;
         list.draw(&view, &floor, Draw::new(&DISC).at(place(3.3, Quat::IDENTITY, Vec3::Y * -0.08)))?;
         for (pipelines, side) in [(&tinted, -1.0), (&netted, 1.0)] {
             let turn = Quat::from_rotation_y(self.seconds * 0.4 - 0.2);
-            let parts = teapot(place(0.8, turn, vec3(side * 1.25, 0.0, -1.3)));
+            let parts = teapot(place(0.8, turn, vec3(side * 1.2, 0.0, -1.45)));
             for pipeline in pipelines {
                 parts.iter().try_for_each(|&part| list.draw(&view, pipeline, part))?;
             }

@@ -31,7 +31,7 @@ impl App for Lights {
 
     fn draw<S: Screen>(&mut self, screen: &mut S) -> Result<(), S::Error> {
         let (target, seconds) = (screen.target(), self.seconds);
-        let lamps: [_; 3] = from_fn(|i| Quat::from_rotation_y(seconds * 0.6 + i as f32 * TAU / 3.0) * vec3(2.2, 0.7, 0.0));
+        let lamps: [_; 3] = from_fn(|i| Quat::from_rotation_y(seconds * 0.6 + 1.05 + i as f32 * TAU / 3.0) * vec3(2.2, 0.7, 0.0));
         let point = |i: usize| Light::point(lamps[i], LAMP_COLORS[i] * 1.5).with_attenuation(1.0, 0.0, 0.7).with_range(7.0);
         let aim = vec3(0.25 * libm::sinf(seconds - 1.0), -1.0, 0.1);
         let lights = [
@@ -39,7 +39,7 @@ impl App for Lights {
             point(1),
             point(2),
             Light::spot(vec3(0.0, 5.0, -1.0), aim, 0.3, 0.65, vec3(0.7, 0.62, 0.45)),
-            Light::directional(vec3(0.5, -0.4, 1.0), vec3(0.08, 0.09, 0.14)),
+            Light::directional(vec3(0.5, -0.4, 1.0), vec3(0.12, 0.13, 0.2)),
         ];
         let view = camera(vec3(0.0, 3.8, -6.0), vec3(0.0, 0.4, 0.0), target.aspect())
             .with_lights(&lights)

@@ -12,7 +12,7 @@ use tilebeam_core::{Command, CommandList, Draw, Error, Pipeline, Render, Rgba8, 
 use crate::props::{BALL, CUBE, DISC, RING, backdrop, camera, place};
 
 const SIDE: u16 = 256;
-const TO_SUN: Vec3 = vec3(-0.6, 0.768, -0.224);
+const TO_SUN: Vec3 = vec3(-0.6, 0.8, 0.0);
 const AMBIENT: Vec3 = vec3(0.3, 0.34, 0.46);
 const COLORS: [Vec3; 4] = [vec3(1.0, 0.4, 0.3), vec3(1.0, 0.8, 0.3), vec3(0.3, 0.8, 0.8), vec3(0.95, 0.92, 0.86)];
 
@@ -48,19 +48,19 @@ impl App for ShadowMap {
         let (target, seconds) = (screen.target(), self.seconds);
         let tumble = Quat::from_rotation_y(seconds * 0.5) * Quat::from_rotation_x(-0.7);
         let things = [
-            Draw::new(&RING).at(place(0.8, tumble, vec3(-0.6, 1.7, 0.0))),
-            Draw::new(&CUBE).at(place(0.55, Quat::from_rotation_y(0.6), vec3(0.9, 0.55, 0.5))),
-            Draw::new(&BALL).at(place(0.45, Quat::IDENTITY, vec3(-0.5, 0.45 + libm::sinf(seconds * 2.5).abs() * 0.5, -1.5))),
+            Draw::new(&RING).at(place(0.8, tumble, vec3(-0.9, 1.6, 0.5))),
+            Draw::new(&CUBE).at(place(0.55, Quat::from_rotation_y(-0.6), vec3(1.1, 0.55, 0.1))),
+            Draw::new(&BALL).at(place(0.45, Quat::IDENTITY, vec3(-1.3, 0.45 + libm::sinf(seconds * 2.5).abs() * 0.5, -1.3))),
             Draw::new(&DISC).at(place(3.0, Quat::IDENTITY, Vec3::Y * -0.06)),
         ];
-        let center = vec3(0.0, 0.7, -0.3);
+        let center = vec3(0.0, 0.8, -0.1);
         let sun = View::new(look_at_affine3(center + TO_SUN * 4.0, center, Vec3::Y), orthographic(-2.1, 2.1, -2.1, 2.1, 0.0, 8.0));
         let mut depths = [0; SIDE as usize * SIDE as usize];
         draw_depths(screen.renderer(), &sun, &things[..3], &mut depths)?;
         let map = Texture::new(TextureShape::new(TexelFormat::Depth16, SIDE, SIDE), &depths)?;
 
         let lights = [Light::sun(TO_SUN, vec3(0.85, 0.76, 0.6))];
-        let view = camera(vec3(0.0, 4.2, -5.8), vec3(0.0, 0.5, 0.0), target.aspect()).with_lights(&lights).with_ambient(AMBIENT);
+        let view = camera(vec3(-2.0, 4.4, -5.6), vec3(0.0, 0.4, 0.0), target.aspect()).with_lights(&lights).with_ambient(AMBIENT);
         // From the world to the map's u, v and depth.
         let to_map = [Mat4::from_scale_rotation_translation(vec3(0.5, -0.5, 1.0), Quat::IDENTITY, vec3(0.5, 0.5, 0.0)) * sun.world_to_clip()];
         let state = screen

@@ -53,7 +53,7 @@ fn pose(phase: f32) -> [Affine3; JOINTS] {
     let mut carried = Affine3::IDENTITY;
     from_fn(|joint| {
         let (along, pivot) = (joint as f32 / JOINTS as f32, Vec3::NEG_Y * BONE * (joint as f32 - 1.0));
-        let bend = Affine3::from_rotation_z(0.12 + along * (0.3 + 0.75 * libm::sinf(phase - along * 5.0)));
+        let bend = Affine3::from_rotation_z(0.14 + along * (0.42 + 0.55 * libm::sinf(phase - along * 5.0)));
         carried *= Affine3::from_translation(pivot) * bend * Affine3::from_translation(-pivot);
         carried
     })
@@ -72,7 +72,7 @@ impl App for Skinning {
 
     fn draw<S: Screen>(&mut self, screen: &mut S) -> Result<(), S::Error> {
         let (target, seconds) = (screen.target(), self.seconds);
-        let view = camera(vec3(0.0, 1.2, -7.0), vec3(0.0, -0.35, 0.0), target.aspect()).with_ambient(Vec3::splat(0.36));
+        let view = camera(vec3(0.0, 1.2, -6.8), vec3(0.0, -0.1, 0.0), target.aspect()).with_ambient(Vec3::splat(0.36));
         let state = screen.state().with_lighting(SHINY);
         let [coral, white, black] =
             [vec3(1.0, 0.42, 0.38), Vec3::splat(1.3), Vec3::splat(0.04)].map(|color| Pipeline::new(state).with_material(plastic(color)));

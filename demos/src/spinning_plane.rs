@@ -27,7 +27,7 @@ impl App for SpinningPlane {
 
     fn draw<S: Screen>(&mut self, screen: &mut S) -> Result<(), S::Error> {
         let target = screen.target();
-        let view = camera(vec3(0.0, 0.9, -5.4), vec3(0.0, -0.1, 0.0), target.aspect()).with_lights(&LAMP);
+        let view = camera(vec3(0.0, 0.9, -5.2), vec3(0.0, -0.1, 0.0), target.aspect()).with_lights(&LAMP);
 
         // Neither side is culled, and each is lit by its own normal.
         let state = screen

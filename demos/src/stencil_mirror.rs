@@ -38,8 +38,8 @@ impl App for StencilMirror {
 
     fn draw<S: Screen>(&mut self, screen: &mut S) -> Result<(), S::Error> {
         let target = screen.target().with_stencil(true);
-        let eye = Quat::from_rotation_y(-0.5 + 0.3 * libm::sinf((self.seconds - 1.0) * 0.4)) * vec3(0.0, 3.0, -7.0);
-        let view = camera(eye, vec3(0.0, 1.2, -0.6), target.aspect());
+        let eye = Quat::from_rotation_y(-0.5 + 0.3 * libm::sinf((self.seconds - 1.0) * 0.4)) * vec3(0.0, 2.7, -6.4);
+        let view = camera(eye, vec3(-0.3, 1.3, -0.6), target.aspect());
         // The glass is the plane z = 0.
         let mirrored = View::new(view.world_to_camera() * Affine3::from_scale(vec3(1.0, 1.0, -1.0)), lens(target.aspect()))
             .with_lights(view.lights())
@@ -49,15 +49,15 @@ impl App for StencilMirror {
         let state = screen.state();
         let unlit = state.with_lighting(Lighting::UNLIT);
         let mark = Pipeline::new(unlit.with_depth(Depth::OFF).with_stencil(Some(MARK)))
-            .with_material(Material::colored(Vec4::new(0.1, 0.14, 0.25, 1.0)))
+            .with_material(Material::colored(Vec4::new(0.12, 0.2, 0.34, 1.0)))
             .with_stencil_reference(1);
         let inside = state.with_stencil(Some(WHERE_MARKED)).with_rasterizer(Rasterizer::DEFAULT.with_clip_plane(true));
         let (reflected, real) = (room(inside).map(|pipeline| pipeline.with_stencil_reference(1)), room(state));
-        let tint = Pipeline::new(unlit.with_blend(Some(Blend::OVER))).with_material(Material::colored(Vec4::new(0.5, 0.8, 1.0, 0.2)));
+        let tint = Pipeline::new(unlit.with_blend(Some(Blend::OVER))).with_material(Material::colored(Vec4::new(0.5, 0.8, 1.0, 0.14)));
         let gold = Pipeline::new(state.with_lighting(SHINY)).with_material(plastic(vec3(1.2, 0.9, 0.35)));
 
         let hung = place(1.6, Quat::IDENTITY, Vec3::Y * 1.6) * UPRIGHT;
-        let [spout, handle, body] = teapot(place(0.8, Quat::from_rotation_y(self.seconds * 0.6 - 0.8), vec3(0.5, 0.0, -1.7)));
+        let [spout, handle, body] = teapot(place(0.8, Quat::from_rotation_y(self.seconds * 0.6 - 0.8), vec3(-0.75, 0.0, -1.7)));
         let floor = Draw::new(&DISC).at(place(3.2, Quat::IDENTITY, vec3(0.0, -0.07, -1.2)));
         let things = [(0, spout), (0, handle), (0, body), (1, floor)];
 

@@ -34,7 +34,7 @@ impl App for Viewports {
             let projection = orthographic(-half.x, half.x, -half.y, half.y, 0.0, 8.0);
             View::new(look_to_affine3(CENTER - forward * 4.0, forward, up), projection)
         };
-        let perspective = camera(vec3(0.0, 2.2, -3.4), CENTER, aspect(cells[3]));
+        let perspective = camera(vec3(0.0, 2.4, -3.8), CENTER, aspect(cells[3]));
         let views = [
             drawing(0, Vec3::NEG_Y, Vec3::Z),
             drawing(1, Vec3::Z, Vec3::Y),
