@@ -25,6 +25,7 @@ impl Rows {
 /// Each block is preceded by a word with its length and, above that, the first step of rows that does not need it.
 pub struct Arena<'a> {
     pub words: &'a mut [i32],
+    pub len: usize,
     /// Blocks that end before this step of rows are free.
     now: u8,
     /// A length that has found no room since `now` last moved.
@@ -34,10 +35,10 @@ pub struct Arena<'a> {
 }
 
 impl<'a> Arena<'a> {
-    /// Offsets into it fit 16 bits, or fewer if `most` says so.
-    pub fn new(words: &'a mut [i32], most: usize) -> Self {
-        let len = words.len().min(most).min(0xffff);
-        let mut arena = Self { words: &mut words[..len], now: 0, hopeless: usize::MAX, high_water: 0 };
+    /// Blocks lie in the first `len` words, or as many as 16-bit offsets reach. Any words after those are left alone.
+    pub fn new(words: &'a mut [i32], len: usize) -> Self {
+        let len = len.min(words.len()).min(0xffff);
+        let mut arena = Self { words, len, now: 0, hopeless: usize::MAX, high_water: 0 };
         arena.reset();
         arena
     }
@@ -47,9 +48,8 @@ impl<'a> Arena<'a> {
     }
 
     pub fn reset(&mut self) {
-        let len = self.words.len();
-        if let Some(header) = self.words.first_mut() {
-            *header = len as i32 - 1;
+        if let (Some(header), 1..) = (self.words.first_mut(), self.len) {
+            *header = self.len as i32 - 1;
         }
         self.hopeless = usize::MAX;
     }
@@ -65,6 +65,7 @@ impl<'a> Arena<'a> {
     pub fn allocate(&mut self, len: usize, last: u8) -> Option<usize> {
         let (mut start, mut at) = (0, 0);
         while len < self.hopeless
+            && at < self.len
             && let Some(&header) = self.words.get(at)
         {
             at += 1 + (header & 0xffff) as usize;

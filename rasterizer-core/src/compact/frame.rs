@@ -11,7 +11,6 @@ use super::arena::{Arena, Rows};
 use super::paint::Constants;
 use super::raster::PixelJob;
 use super::slot::{Lengths, Slot, stride};
-use super::small::Walk;
 use super::tile::{Tile, fill};
 use super::vertices::{Context, VertexJob};
 use crate::input::Groups;
@@ -59,7 +58,7 @@ pub struct CompactFrame<'a, F: Format> {
 
 struct GroupCache<'a> {
     target: Target,
-    scratch: &'a mut [i32],
+    /// After its blocks comes the slot that is being filled, so every slot is followed by room for the largest.
     slots: Arena<'a>,
     setups: Arena<'a>,
     /// The highest row that a tile can start on without the caches starting afresh.
@@ -75,7 +74,6 @@ struct Pass<'a, F: Format> {
     tile: Tile<'a, F>,
     /// Whether the tile's depth has yet to be set to 1.
     fresh: &'a mut bool,
-    walk: &'a mut Walk,
 }
 
 impl<'a, F: Format> CompactFrame<'a, F> {
@@ -95,11 +93,14 @@ impl<'a, F: Format> CompactFrame<'a, F> {
             }
         }
         let [depth, stencil, sample_colors] = tile_words::<F>(&target).map(|words| memory.split_off_mut(..words));
-        let scratch = memory.split_off_mut(..Lengths::largest(widest).words())?;
-        let instances: &mut [Progress] = cast_mut(memory.split_off_mut(..instances.min(memory.len() / 8))?);
+        let scratch = Lengths::largest(widest).words();
+        let cache = memory.len().checked_sub(scratch)?;
+        let instances: &mut [Progress] = cast_mut(memory.split_off_mut(..instances.min(cache / 8))?);
         instances.fill(Progress::UNKNOWN);
-        let contexts = Arena::new(memory.split_off_mut(..context_words.min(memory.len() / 4))?, usize::MAX);
-        let slots = Arena::new(memory.split_off_mut(..slot_words.min(memory.len() - memory.len() / 10))?, usize::MAX);
+        let contexts = Arena::new(memory.split_off_mut(..context_words.min(cache / 4))?, usize::MAX);
+        let cache = memory.len() - scratch;
+        let slot_words = slot_words.min(cache - cache / 10);
+        let slots = Arena::new(memory.split_off_mut(..slot_words + scratch)?, slot_words);
         let setups = Arena::new(memory, 0x7fff);
         Some(Self {
             commands,
@@ -109,7 +110,7 @@ impl<'a, F: Format> CompactFrame<'a, F> {
             sample_colors: cast_mut(sample_colors?),
             instances,
             contexts,
-            groups: GroupCache { target, scratch, slots, setups, next_top: 0, statistics: Statistics::default() },
+            groups: GroupCache { target, slots, setups, next_top: 0, statistics: Statistics::default() },
         })
     }
 
@@ -162,7 +163,7 @@ impl<'a, F: Format> CompactFrame<'a, F> {
         }
         fill(tile.stencil, 0);
 
-        let (mut fresh, mut walk, mut instances) = (true, Walk::ZERO, self.instances.iter_mut());
+        let (mut fresh, mut instances) = (true, self.instances.iter_mut());
         for command in self.commands {
             match &command.0 {
                 Action::Clear(clear) => {
@@ -183,14 +184,7 @@ impl<'a, F: Format> CompactFrame<'a, F> {
                             continue;
                         }
                         let (mapping, constants) = *pass.get_or_insert_with(|| begin_draw(command, &target));
-                        let mut pass = Pass {
-                            command,
-                            mapping,
-                            constants,
-                            tile: tile.reborrow(),
-                            fresh: &mut fresh,
-                            walk: &mut walk,
-                        };
+                        let mut pass = Pass { command, mapping, constants, tile: tile.reborrow(), fresh: &mut fresh };
                         self.groups.draw_instance(&mut pass, index, progress, tracked.then_some(&mut self.contexts));
                     }
                 }
@@ -236,10 +230,6 @@ impl GroupCache<'_> {
         Rows::step(self.next_top)
     }
 
-    fn miss(&mut self) {
-        self.statistics.cache_misses = self.statistics.cache_misses.wrapping_add(1);
-    }
-
     #[inline(never)]
     fn draw_instance<F: Format>(
         &mut self,
@@ -252,7 +242,7 @@ impl GroupCache<'_> {
         let (rows, mut groups) = (Rows::of(command.bounds.intersection(area)), Groups::new(&command.draw));
         // As many groups as leave room for another instance's context.
         let tracked =
-            contexts.as_ref().map_or(0, |arena| arena.words.len().saturating_sub(Context::WORDS + 1)).min(groups.len());
+            contexts.as_ref().map_or(0, |arena| arena.len.saturating_sub(Context::WORDS + 1)).min(groups.len());
         let mut spare = Context::zeroed();
         if progress.block == 0 {
             progress.rows = Rows::of(spare.prepare(command, index, &pass.mapping));
@@ -271,7 +261,7 @@ impl GroupCache<'_> {
                         fill(list, bytemuck::must_cast(Progress::UNKNOWN));
                         progress.block = at as u16;
                     }
-                    None => self.miss(),
+                    None => self.statistics.cache_misses = self.statistics.cache_misses.wrapping_add(1),
                 }
             }
         }
@@ -322,7 +312,8 @@ impl GroupCache<'_> {
             }
         }
 
-        let largest = Lengths::largest(stride(command.kernel.parts().0));
+        let stride = stride(command.kernel.parts().0);
+        let largest = Lengths::largest(stride);
         let mut job = VertexJob {
             command,
             mapping: &pass.mapping,
@@ -332,7 +323,7 @@ impl GroupCache<'_> {
             groups: *groups,
             group,
             top: pass.tile.area.top(),
-            slot: Slot::new(self.scratch, largest)?,
+            slot: Slot::new(self.slots.words.get_mut(self.slots.len..)?, largest)?,
             statistics: &mut self.statistics,
             result: (Lengths::default(), Rows::NONE),
         };
@@ -341,26 +332,31 @@ impl GroupCache<'_> {
         (lengths, progress.rows) = job.result;
         groups.continue_from(job.groups.restart());
 
-        // A group that starts far below is shaded again when its turn comes, and holds no slot until then.
         let mut block = None;
+        // A group that starts far below is shaded again when its turn comes, and holds no slot until then.
         if progress.rows.last >= again_from && progress.rows.first <= rows.last.saturating_add(4) {
-            block = if tracked { self.slots.allocate(1 + lengths.words(), progress.rows.last) } else { None };
-            if block.is_none() {
-                self.miss();
+            if tracked {
+                let mut scratch = Slot::new(self.slots.words.get_mut(self.slots.len..)?, largest)?;
+                let (used, visible) = scratch.shortened(lengths)?.remainder(again_from);
+                let count = used.count_ones() as u8;
+                let left = Lengths {
+                    visible,
+                    positions: lengths.positions.min(count),
+                    vertex_words: u16::from(count) * stride as u16,
+                };
+                block = self.slots.allocate(1 + left.words(), progress.rows.last).map(|block| (block, left, used));
             }
+            self.statistics.cache_misses = self.statistics.cache_misses.wrapping_add(block.is_none().into());
         }
-        let mut scratch = Slot::new(self.scratch, largest)?;
+        let (blocks, scratch) = self.slots.words.split_at_mut_checked(self.slots.len)?;
+        let mut scratch = Slot::new(scratch, largest)?;
         if progress.rows.meets(rows) {
-            pass.draw(
-                scratch.shortened(lengths)?,
-                bounds,
-                &mut self.setups,
-                if block.is_some() { again_from } else { u8::MAX },
-                &self.target,
-            );
+            let again_from = if block.is_some() { again_from } else { u8::MAX };
+            pass.draw(scratch.shortened(lengths)?, bounds, &mut self.setups, again_from, &self.target);
         }
-        scratch.shortened(lengths)?.store(lengths, again_from, self.slots.words.get_mut(block?..)?)?;
-        progress.block = block? as u16;
+        let (block, left, used) = block?;
+        scratch.shortened(lengths)?.store(left, used, again_from, stride, blocks.get_mut(block..)?)?;
+        progress.block = block as u16;
         None
     }
 }
@@ -371,7 +367,7 @@ impl<F: Format> Pass<'_, F> {
         if core::mem::take(self.fresh) {
             fill(self.tile.depth, u16::MAX);
         }
-        let Self { command, mapping, constants, tile, walk, .. } = self;
+        let Self { command, mapping, constants, tile, .. } = self;
         let (tile, target_width) = (tile.reborrow(), target.width.into());
         let mut job = PixelJob {
             command,
@@ -381,7 +377,6 @@ impl<F: Format> Pass<'_, F> {
             tile,
             bounds,
             target_width,
-            walk,
             setups: setups.reborrow(),
             again_from,
         };

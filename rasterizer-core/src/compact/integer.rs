@@ -66,6 +66,16 @@ fn mul_q16_by_halves(a: i32, b: u32) -> i32 {
     (a >> 16).wrapping_mul(b as i32).wrapping_add((((a as u32 & 0xffff) * b) >> 16) as i32)
 }
 
+/// `a * b >> 18`, for `b` up to `2^16`. One instruction on a Cortex-M4.
+#[inline(always)]
+pub fn mul_q18(a: i32, b: u32) -> i32 {
+    if cfg!(baseline_thumb) {
+        mul_q16_by_halves(a, b) >> 2
+    } else {
+        ((i64::from(a) * i64::from((b << 14) as i32)) >> 32) as i32
+    }
+}
+
 /// The low 32 bits of `a * b >> shift`, for a shift below 32.
 #[inline(always)]
 pub fn mul_shr(a: i32, b: i32, shift: u32) -> i32 {
@@ -90,8 +100,8 @@ fn wide_by_halves(a: i32, b: i32) -> i64 {
 
 /// Fraction bits of a small triangle's edge, below the sub-pixel.
 pub const SLOPE_BITS: u32 = 21;
-/// A small triangle is less than this wide and tall, in sub-pixels.
-pub const SMALL_SIDE: i32 = 992;
+/// A small triangle is less than this wide and tall, in sub-pixels, so twice its area is under 2^19.
+pub const SMALL_SIDE: i32 = 720;
 
 /// `dx / dy` to within one unit of `2^-SLOPE_BITS`, for a small triangle's edge; anything if `dy` is 0.
 ///

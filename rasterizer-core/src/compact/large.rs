@@ -2,8 +2,9 @@
 
 use core::ops::Range;
 
-use super::paint::{Constants, Coverage, Painter, Run, Slopes};
-use super::perspective::{Knots, Setup, evaluate};
+use super::knots::Knots;
+use super::paint::{Constants, Coverage, Painter};
+use super::setup::{Setup, evaluate};
 use super::slot::DEPTH_BITS;
 use super::tile::Tile;
 use super::{SUBPIXEL, first_pixel};
@@ -98,7 +99,7 @@ impl Spans {
 }
 
 /// One set-up being drawn in one tile.
-pub struct Large<'a, G> {
+pub struct Large<'a, G, const N: usize> {
     pub program: &'a G,
     pub constants: &'a Constants,
     pub setup: Setup<'a>,
@@ -107,15 +108,7 @@ pub struct Large<'a, G> {
     pub target_width: i32,
 }
 
-/// A span's first and last columns on the target, its row, and the spacing of its knots.
-#[derive(Clone, Copy)]
-struct Span {
-    ends: [i32; 2],
-    y: i32,
-    spacing: i32,
-}
-
-impl<G: Program> Large<'_, G> {
+impl<G: Program, const N: usize> Large<'_, G, N> {
     /// With a constant length, if the pipeline is static.
     #[inline(always)]
     fn setup(&self) -> Option<Setup<'_>> {
@@ -124,7 +117,7 @@ impl<G: Program> Large<'_, G> {
 
     #[inline(never)]
     pub fn draw<F: Format>(&self, tile: &mut Tile<F>) {
-        let (Some(setup), Some(painter)) = (self.setup(), Painter::new::<F>(self.program, self.constants)) else {
+        let (Some(setup), Some(painter)) = (self.setup(), Painter::<G, N>::new(self.program, self.constants)) else {
             return;
         };
         if !G::ONLY_TRIANGLES && setup.is(Shape::Line) {
@@ -136,23 +129,27 @@ impl<G: Program> Large<'_, G> {
         }
     }
 
-    #[inline(always)]
-    fn span(&self, setup: Setup, columns: &Range<i32>, y: i32, before: i32) -> Span {
-        let ends = [columns.start.max(0), columns.end.min(self.target_width) - 1];
-        let spacing =
-            if self.program.plan().varyings == 0 { before } else { Knots::space(setup, ends[0], ends[1], y, before) };
-        Span { ends, y, spacing }
+    #[inline(never)]
+    fn move_to(&self, knots: &mut Knots<N>, columns: Range<i32>, y: i32) {
+        if let Some(setup) = self.setup() {
+            knots.move_to(
+                self.program.plan(),
+                setup,
+                [columns.start.max(0), columns.end.min(self.target_width) - 1],
+                y,
+            );
+        }
     }
 
     /// Depth is tested in a pass of its own: that frees registers for the colour pass, and hidden pixels cost no divide.
     #[inline(always)]
-    fn direct<F: Format>(&self, painter: &Painter<G>, setup: Setup, tile: &mut Tile<F>) {
-        let (mut spans, mut spacing) = (Spans::new(setup, [0; 2]), 16);
+    fn direct<F: Format>(&self, painter: &Painter<G, N>, setup: Setup, tile: &mut Tile<F>) {
+        let (mut spans, mut knots) = (Spans::new(setup, [0; 2]), Knots::new(painter.plan(), setup));
         let (top, bottom) = (first_pixel(setup.corner(0)[1]), first_pixel(setup.corner(2)[1]));
         for y in top.max(self.bounds.top())..bottom.min(self.bounds.bottom()) {
             let columns = spans.next(y);
             let (mut x, end) = (columns.start.max(self.bounds.left()), columns.end.min(self.bounds.right()));
-            let row = tile.index(0, y);
+            let (row, mut moved) = (tile.index(0, y), false);
             while x < end {
                 let Some(depths) = tile.depth.get_mut((row + x) as usize..(row + end) as usize) else { return };
                 let (depth, step) = (evaluate(setup.depth(), x, y), setup.depth()[1]);
@@ -161,9 +158,10 @@ impl<G: Program> Large<'_, G> {
                     && painter.plan().state.color_mask.0 != 0
                     && let Some(pixels) = tile.color.get_mut((row + x) as usize..(row + x) as usize + seen)
                 {
-                    let span = self.span(setup, &columns, y, spacing);
-                    spacing = span.spacing;
-                    self.paint(&span, x, pixels);
+                    if !core::mem::replace(&mut moved, true) {
+                        self.move_to(&mut knots, columns.clone(), y);
+                    }
+                    self.paint(&knots, x, pixels);
                 }
                 x += seen as i32;
                 let mut depth = depth.wrapping_add(step.wrapping_mul(seen as i32));
@@ -198,52 +196,19 @@ impl<G: Program> Large<'_, G> {
         len - rest.len() + rest.iter_mut().position(fails).unwrap_or(rest.len())
     }
 
-    /// Gives each run of `span` from column `x` up to `end`, with its length.
-    #[inline(always)]
-    fn runs(
-        &self,
-        painter: &Painter<G>,
-        span: &Span,
-        mut x: i32,
-        end: i32,
-        mut work: impl FnMut(&mut Run, &Slopes, i32),
-    ) {
-        let (Some(setup), plan) = (self.setup(), self.program.plan()) else { return };
-        let (mut knots, mut run, mut slopes) = (Knots::ZERO, Run::ZERO, Slopes::ZERO);
-        if plan.varyings > 0 {
-            knots.spacing = span.spacing;
-            knots.start(plan, setup, span.ends, x, span.y);
-        }
-        while x < end {
-            let after = if plan.varyings > 0 {
-                knots.next(painter, setup, span.y, &mut run, &mut slopes).min(end)
-            } else {
-                end
-            };
-            if plan.varyings == 0 {
-                run.at = [x, span.y];
-            } else if x != run.at[0] {
-                run.advance(plan, x - run.at[0]);
-            }
-            if after <= x {
-                return;
-            }
-            work(&mut run, &slopes, after - x);
-            x = after;
-        }
-    }
-
     #[inline(never)]
-    fn paint<F: Format>(&self, span: &Span, x: i32, mut pixels: &mut [F]) {
-        let Some(painter) = Painter::new::<F>(self.program, self.constants) else { return };
-        self.runs(
+    fn paint<F: Format>(&self, knots: &Knots<N>, x: i32, mut pixels: &mut [F]) {
+        let (Some(setup), Some(painter)) = (self.setup(), Painter::<G, N>::new(self.program, self.constants)) else {
+            return;
+        };
+        core::hint::black_box(knots).runs(
             &painter,
-            span,
+            setup,
             x,
             x + pixels.len() as i32,
             #[inline(always)]
             |run, slopes, len| {
-                if let Some(these) = pixels.split_off_mut(..len as usize) {
+                if let Some(these) = pixels.split_off_mut(..len) {
                     painter.paint(run, slopes, these);
                 }
             },
@@ -257,7 +222,7 @@ impl<G: Program> Large<'_, G> {
         let mut walkers = each!(sample in 4 => Spans::new(setup, offsets.get(sample).copied().unwrap_or_default()));
         let (top, bottom, depth) =
             (first_pixel(setup.corner(0)[1]) - 1, first_pixel(setup.corner(2)[1]) + 1, setup.depth());
-        let mut spacing = 16;
+        let mut knots = Knots::new(self.program.plan(), setup);
         for y in top.max(self.bounds.top())..bottom.min(self.bounds.bottom()) {
             let (mut samples, mut all) = ([const { (0..0, 0) }; 4], Range { start: i32::MAX, end: i32::MIN });
             for ((sample, walker), [across, down]) in samples.iter_mut().zip(&mut walkers).zip(offsets) {
@@ -270,9 +235,8 @@ impl<G: Program> Large<'_, G> {
             }
             let columns = all.start.max(self.bounds.left())..all.end.min(self.bounds.right());
             if !columns.is_empty() {
-                let span = self.span(setup, &all, y, spacing);
-                spacing = span.spacing;
-                self.cover(&span, columns, samples, tile);
+                self.move_to(&mut knots, all, y);
+                self.cover(&knots, y, columns, samples, tile);
             }
         }
     }
@@ -280,29 +244,38 @@ impl<G: Program> Large<'_, G> {
     /// A line covers every sample of its pixels.
     #[inline(never)]
     fn line<F: Format>(&self, setup: Setup, tile: &mut Tile<F>) {
+        let mut knots = Knots::new(self.program.plan(), setup);
         let last_pixel = self.program.plan().state.rasterizer.last_pixel;
         Line { ends: [setup.corner(0), setup.corner(1)], subpixel_bits: SUBPIXEL, last_pixel }.walk(
             self.bounds,
             &mut |x, y| {
-                self.cover(&Span { ends: [x, x], y, spacing: 1 }, x..x + 1, each!(_sample in 4 => (x..x + 1, 0)), tile);
+                self.move_to(&mut knots, x..x + 1, y);
+                self.cover(&knots, y, x..x + 1, each!(_sample in 4 => (x..x + 1, 0)), tile);
             },
         );
     }
 
     #[inline(never)]
-    fn cover<F: Format>(&self, span: &Span, columns: Range<i32>, samples: [(Range<i32>, i32); 4], tile: &mut Tile<F>) {
-        let (Some(setup), Some(painter)) = (self.setup(), Painter::new::<F>(self.program, self.constants)) else {
+    fn cover<F: Format>(
+        &self,
+        knots: &Knots<N>,
+        y: i32,
+        columns: Range<i32>,
+        samples: [(Range<i32>, i32); 4],
+        tile: &mut Tile<F>,
+    ) {
+        let (Some(setup), Some(painter)) = (self.setup(), Painter::<G, N>::new(self.program, self.constants)) else {
             return;
         };
         let coverage = Coverage {
-            depth: evaluate(setup.depth(), 0, span.y),
+            depth: evaluate(setup.depth(), 0, y),
             depth_step: setup.depth()[1],
             samples,
             back: setup.is(Shape::Back),
         };
-        self.runs(
+        knots.runs(
             &painter,
-            span,
+            setup,
             columns.start,
             columns.end,
             #[inline(always)]

@@ -43,6 +43,20 @@ pub struct Lights {
     stretch: [[i16; 4]; 3],
 }
 
+/// One white light, scaled to give levels with 12 fraction bits.
+pub struct Single {
+    direction: [i32; 3],
+    ambient: i32,
+}
+
+impl Single {
+    #[inline(always)]
+    pub fn level(&self, normal: &[i8; 3]) -> u8 {
+        let [x, y, z] = each!(i in 3 => self.direction[i].wrapping_mul(normal[i].into()));
+        (self.ambient.wrapping_add(x.wrapping_add(y).wrapping_add(z).max(0)) >> 12).clamp(0, 255) as u8
+    }
+}
+
 #[inline(never)]
 fn fixed(vector: Vec3, one: f32) -> [i32; 3] {
     (vector * one).to_array().map(|part| (part as i32).clamp(-1 << 17, 1 << 17))
@@ -93,10 +107,13 @@ impl Lights {
         }
     }
 
-    /// Whether there is one light, and normals need no measuring.
+    /// For monochrome lighting, if there is one light and normals need no measuring.
     #[inline(always)]
-    pub fn is_usual(&self) -> bool {
-        self.count == 1 && self.stretched == 0
+    pub fn single(&self) -> Option<Single> {
+        let [direction, [color, ..]] = self.lights[0];
+        let usual = self.count == 1 && self.stretched == 0 && (0..=1 << 14).contains(&color);
+        let direction = each!(i in 3 => (direction[i].wrapping_mul(color) >> 12).wrapping_mul(255) >> 8);
+        usual.then_some(Single { direction, ambient: self.ambient[0] * 255 + 2048 })
     }
 
     /// The length of a stretched normal, with 12 fraction bits.
@@ -106,12 +123,12 @@ impl Lights {
         square_root(parts.iter().fold(0u32, |sum, part| sum.saturating_add(part.unsigned_abs().pow(2)))).max(1) as i32
     }
 
-    /// The diffuse light that reaches a vertex. `usual` is `is_usual`, which a loop can hoist.
+    /// The diffuse light that reaches a vertex.
     #[inline(always)]
-    fn diffuse(&self, normal: [i8; 3], usual: bool) -> [i32; 3] {
+    fn diffuse(&self, normal: [i8; 3]) -> [i32; 3] {
         let (normal, mut sum) = (each!(i in 3 => i32::from(normal[i])), [0i32; 3]);
-        let length = if usual || self.stretched == 0 { None } else { Some(self.length(normal)) };
-        for [direction, color] in self.lights.iter().take(if usual { 1 } else { self.count as usize }) {
+        let length = if self.stretched == 0 { None } else { Some(self.length(normal)) };
+        for [direction, color] in self.lights.iter().take(self.count as usize) {
             let facing = ((direction[0] * normal[0] + direction[1] * normal[1] + direction[2] * normal[2]) >> 8).max(0);
             let facing = length.map_or(facing, |length| (facing << 12) / length);
             sum = each!(i in 3 => sum[i].wrapping_add(facing.wrapping_mul(color[i]) >> 12));
@@ -121,7 +138,7 @@ impl Lights {
 
     /// Sets a vertex's diffuse channels. `color` is the mesh's own, if it has any.
     #[inline(always)]
-    pub fn shade(&self, plan: &Plan, normal: [i8; 3], color: Option<[u8; 4]>, usual: bool, to: &mut VertexMut) {
+    pub fn shade(&self, plan: &Plan, normal: [i8; 3], color: Option<[u8; 4]>, to: &mut VertexMut) {
         let lighting = &plan.state.lighting;
         let own = color.map(|color| each!(i in 4 => (i32::from(color[i]) * 4112 + 128) >> 8));
         let times = |a: i32, b: i32| a.wrapping_mul(b) >> 12;
@@ -130,11 +147,11 @@ impl Lights {
             LightingMode::VertexColor => {
                 each!(i in 4 => times(own.map_or(4096, |own| own[i]), self.diffuse_material[i]))
             }
-            LightingMode::Monochrome => [self.ambient[0].wrapping_add(self.diffuse(normal, usual)[0]); 4],
+            LightingMode::Monochrome => [self.ambient[0].wrapping_add(self.diffuse(normal)[0]); 4],
             LightingMode::Color => {
                 let from = |source| own.filter(|_| source == ColorSource::Diffuse);
                 let (light, diffuse) =
-                    (self.diffuse(normal, usual), from(lighting.diffuse_source).unwrap_or(self.diffuse_material));
+                    (self.diffuse(normal), from(lighting.diffuse_source).unwrap_or(self.diffuse_material));
                 let [r, g, b] = each!(i in 3 => {
                     let ambient = from(lighting.ambient_source).map_or(self.ambient_material[i], |own| own[i]);
                     self.emissive[i] + times(ambient, self.ambient[i]) + times(diffuse[i], light[i])

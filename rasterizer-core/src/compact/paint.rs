@@ -8,24 +8,21 @@ use crate::color::{Narrow, Rgba};
 use crate::lanes::{Lanes, Scalar, enter};
 use crate::math::barrier;
 use crate::merge::{StencilSample, compare, is_sample_on, keeps_sample, output, test_sample};
-use crate::record::{MAX_VARYINGS, Plan, Program};
+use crate::record::{Plan, Program};
 use crate::shader::{Channels, Inputs, Lookup, Shaded, shade_pixel};
-use crate::state::{Address, Depth, TEXTURE_UNITS};
+use crate::state::{Address, Depth, Sampler, TEXTURE_UNITS};
 use crate::texture::{FixedCoordinate, Unit};
-use crate::{Format, Rgba8, Samples, TexelFormat};
-
-/// Values have 20 fraction bits, and channels 24.
-pub type Varyings = [i32; MAX_VARYINGS];
+use crate::{Format, Rgb565, Rgba8, Samples, TexelFormat, TextureShape};
 
 /// What pixels share along a small triangle, or along a run of a large one.
-pub struct Slopes {
+pub struct Slopes<const N: usize> {
     /// For a pixel across, and for one down. Only set where a lookup or the shader needs them.
-    pub changes: [Varyings; 2],
+    pub changes: [[i32; N]; 2],
     pub lods: [i32; TEXTURE_UNITS],
 }
 
-impl Slopes {
-    pub const ZERO: Self = Self { changes: [[0; MAX_VARYINGS]; 2], lods: [0; TEXTURE_UNITS] };
+impl<const N: usize> Slopes<N> {
+    pub const ZERO: Self = Self { changes: [[0; N]; 2], lods: [0; TEXTURE_UNITS] };
 }
 
 /// What a draw's pixels share.
@@ -35,22 +32,22 @@ pub struct Constants {
     pub fog_color: Rgba8,
 }
 
-/// A stretch of a row over which varyings step evenly.
+/// A stretch of a row over which varyings step evenly. Values have 20 fraction bits, and channels 24.
 #[derive(Clone, Copy)]
-pub struct Run {
+pub struct Run<const N: usize> {
     pub at: [i32; 2],
-    pub varyings: Varyings,
-    pub steps: Varyings,
+    pub varyings: [i32; N],
+    pub steps: [i32; N],
 }
 
-impl Run {
-    pub const ZERO: Self = Self { at: [0; 2], varyings: [0; MAX_VARYINGS], steps: [0; MAX_VARYINGS] };
+impl<const N: usize> Run<N> {
+    pub const ZERO: Self = Self { at: [0; 2], varyings: [0; N], steps: [0; N] };
 
     #[inline(always)]
     pub fn advance(&mut self, plan: &Plan, pixels: i32) {
         self.at[0] += pixels;
-        for (varying, step) in self.varyings.iter_mut().zip(&self.steps).take(plan.varyings) {
-            *varying = varying.wrapping_add(step.wrapping_mul(pixels));
+        for varying in 0..plan.varyings.min(N) {
+            self.varyings[varying] = self.varyings[varying].wrapping_add(self.steps[varying].wrapping_mul(pixels));
         }
     }
 }
@@ -74,45 +71,56 @@ pub fn test_depth(test: Depth, depth: i32, stored: &mut u16) -> bool {
 }
 
 /// A pipeline, with its textures looked over once so that the pixel loops need no checks.
-pub struct Painter<'a, G> {
+pub struct Painter<'a, G, const N: usize> {
     program: &'a G,
     constants: &'a Constants,
-    /// Whether pixels are worked on as RGB565. It follows from state and formats alone, since it changes their bits.
     narrow: bool,
     /// Unit 0, if it has a lookup and a texture.
     first: Option<Unit<'a>>,
 }
 
-struct PixelInputs<'a, G> {
-    painter: &'a Painter<'a, G>,
-    run: &'a Run,
-    slopes: &'a Slopes,
+struct PixelInputs<'a, G, const N: usize> {
+    painter: &'a Painter<'a, G, N>,
+    run: &'a Run<N>,
+    slopes: &'a Slopes<N>,
 }
 
-impl<'a, G: Program> Painter<'a, G> {
+/// Whether pixels for an RGB565 tile are worked on as RGB565. It changes their bits, so it follows from nothing but
+/// the plan and the shape of any texture that that reads.
+const fn is_narrow(plan: &Plan, texture: Option<TextureShape>) -> bool {
+    let Sampler { addresses: [u, v, _], anisotropy, .. } = plan.state.samplers[0];
+    let texels = match texture {
+        Some(shape) => {
+            let bordered = matches!(u, Address::Border) || matches!(v, Address::Border);
+            matches!(shape.format, TexelFormat::Rgb565 | TexelFormat::Rgb565BigEndian) && anisotropy == 1 && !bordered
+        }
+        None => true,
+    };
+    texels && plan.plain_pixels && plan.replaces && !plan.state.dither && !plan.tinted && plan.diffuse as u8 <= 1
+}
+
+impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
+    /// `is_narrow`, if that is known when compiling. Only one of the two paths is then built.
+    const NARROW: Option<bool> = match G::PLAN {
+        Some(plan) if plan.lookups[0].is_none() => Some(is_narrow(plan, None)),
+        Some(plan) if G::FIRST_SHAPE.is_some() || !is_narrow(plan, None) => Some(is_narrow(plan, G::FIRST_SHAPE)),
+        _ => None,
+    };
+
     /// `None` is never returned for a draw that was recorded; it only tells the compiler that a promised texture is there.
     #[inline(always)]
-    pub fn new<F: Format>(program: &'a G, constants: &'a Constants) -> Option<Self> {
+    pub fn new(program: &'a G, constants: &'a Constants) -> Option<Self> {
         let plan = program.plan();
         let first = match plan.lookups[0] {
-            Some(_) if G::PROMISES_FIRST_TEXTURE => Some(program.unit(0)?),
+            Some(_) if G::FIRST_SHAPE.is_some() => Some(program.unit(0)?),
             Some(_) => program.unit(0),
             None => None,
         };
-        let suits = match &first {
-            Some(unit) => {
-                let bordered =
-                    unit.sampler.addresses[0] == Address::Border || unit.sampler.addresses[1] == Address::Border;
-                unit.shape.format == TexelFormat::Rgb565 && unit.is_ordinary() && !bordered && !plan.tinted
-            }
-            None => !plan.tinted,
-        };
-        let narrow =
-            F::IS_565 && plan.plain_pixels && plan.replaces && !plan.state.dither && plan.diffuse as u8 <= 1 && suits;
-        Some(Self { program, constants, narrow, first })
+        Some(Self { program, constants, narrow: is_narrow(plan, first.as_ref().map(|unit| unit.shape)), first })
     }
 
     inlined! {
+        pub fn program(&self) -> &'a G { self.program }
         pub fn plan(&self) -> &'a Plan { self.program.plan() }
 
         fn unit(&self, unit: usize) -> Option<Unit<'a>> { if unit == 0 { self.first } else { self.program.unit(unit) } }
@@ -124,7 +132,7 @@ impl<'a, G: Program> Painter<'a, G> {
         }
 
         /// Sets the levels of detail from the changes.
-        pub fn finish_slopes(&self, slopes: &mut Slopes) {
+        pub fn finish_slopes(&self, slopes: &mut Slopes<N>) {
             for unit in 0..TEXTURE_UNITS {
                 if let (Some(lookup), Some(texture)) = (self.plan().lookups[unit], self.unit(unit))
                     && texture.needs_detail()
@@ -144,17 +152,14 @@ impl<'a, G: Program> Painter<'a, G> {
         /// The depth test of a direct pipeline.
         pub fn test(&self, depth: i32, stored: &mut u16) -> bool { test_depth(self.plan().state.depth, depth >> DEPTH_BITS, stored) }
 
-        fn shade(&self, run: &Run, slopes: &Slopes) -> Shaded<Scalar> {
+        fn shade(&self, run: &Run<N>, slopes: &Slopes<N>) -> Shaded<Scalar> {
             let inputs = PixelInputs { painter: self, run, slopes };
-            match G::STATIC {
-                true => shade_pixel(self.program, &inputs, self.plan().plain_pixels),
-                false => self.shade_out_of_line(&inputs),
-            }
+            if const { G::STATIC } { shade_pixel(self.program, &inputs, self.plan().plain_pixels) } else { self.shade_out_of_line(&inputs) }
         }
     }
 
     #[inline(never)]
-    fn shade_out_of_line(&self, inputs: &PixelInputs<G>) -> Shaded<Scalar> {
+    fn shade_out_of_line(&self, inputs: &PixelInputs<G, N>) -> Shaded<Scalar> {
         shade_pixel(self.program, inputs, self.plan().plain_pixels)
     }
 
@@ -167,8 +172,8 @@ impl<'a, G: Program> Painter<'a, G> {
 
     /// Colours one pixel that has passed every test.
     #[inline(always)]
-    pub fn pixel<F: Format>(&self, run: &Run, slopes: &Slopes, pixel: &mut F) {
-        if G::STATIC {
+    pub fn pixel<F: Format>(&self, run: &Run<N>, slopes: &Slopes<N>, pixel: &mut F) {
+        if const { G::STATIC } {
             self.pixel_inline(run, slopes, pixel);
         } else {
             self.pixel_out_of_line(run, slopes, pixel);
@@ -176,42 +181,73 @@ impl<'a, G: Program> Painter<'a, G> {
     }
 
     #[inline(never)]
-    fn pixel_out_of_line<F: Format>(&self, run: &Run, slopes: &Slopes, pixel: &mut F) {
+    fn pixel_out_of_line<F: Format>(&self, run: &Run<N>, slopes: &Slopes<N>, pixel: &mut F) {
         self.pixel_inline(run, slopes, pixel);
     }
 
     #[inline(always)]
-    fn pixel_inline<F: Format>(&self, run: &Run, slopes: &Slopes, pixel: &mut F) {
-        if !(F::IS_565 && self.narrow) {
-            return self.merge(&self.shade(run, slopes), run.at, pixel);
+    fn pixel_inline<F: Format>(&self, run: &Run<N>, slopes: &Slopes<N>, pixel: &mut F) {
+        if const { !F::IS_565 || matches!(Self::NARROW, Some(false)) } {
+            self.merge(&self.shade(run, slopes), run.at, pixel);
+        } else if const { Self::NARROW.is_some() } || self.narrow {
+            *pixel = F::from_565(self.narrow_color(run, slopes));
+        } else {
+            self.merge(&self.shade(run, slopes), run.at, pixel);
         }
+    }
+
+    #[inline(always)]
+    fn narrow_color(&self, run: &Run<N>, slopes: &Slopes<N>) -> Rgb565 {
         let plan = self.plan();
         let level = (plan.diffuse == Channels::Gray).then(|| (run.varyings[plan.values] >> 24) as u8);
-        let color = match &self.first {
+        match &self.first {
             None => Narrow::gray(level.unwrap_or(255)),
             Some(unit) => {
                 let coordinates =
                     each!(i in 3 => FixedCoordinate(I12F20::from_bits(if i < 2 { run.varyings[i] } else { 0 })));
-                let texel: Narrow = unit.sample(coordinates, Scalar(slopes.lods[0]));
-                level.map_or(texel, |level| texel.dimmed(level)).pixel()
+                let (unit, lod) = (unit.flat(), Scalar(slopes.lods[0]));
+                match level {
+                    None if unit.is_unfiltered() => unit.sample(coordinates, lod),
+                    None => unit.sample::<_, Narrow, _>(coordinates, lod).pixel(),
+                    Some(level) => unit.sample::<_, Narrow, _>(coordinates, lod).dimmed(level).pixel(),
+                }
             }
-        };
-        *pixel = F::from_565(color);
+        }
     }
 
     /// Colours pixels that have passed every test.
     #[inline(always)]
-    pub fn paint<F: Format>(&self, run: &mut Run, slopes: &Slopes, pixels: &mut [F]) {
-        for pixel in pixels {
+    pub fn paint<F: Format>(&self, run: &mut Run<N>, slopes: &Slopes<N>, pixels: &mut [F]) {
+        // In pairs, which halves the cost of the loop itself, if the code for a pixel is known to be short.
+        let (rest, pairs) = if const { matches!(Self::NARROW, Some(true)) } {
+            pixels.as_rchunks_mut::<2>()
+        } else {
+            (pixels, &mut [][..])
+        };
+        for pixel in rest {
             self.pixel(run, slopes, pixel);
             run.advance(self.plan(), 1);
             barrier();
+        }
+        for pair in pairs {
+            let _ = each!(i in 2 => {
+                self.pixel(run, slopes, &mut pair[i]);
+                run.advance(self.plan(), 1);
+                barrier();
+            });
         }
     }
 
     /// Tests, shades and merges `len` pixels, for any state.
     #[inline(always)]
-    pub fn cover<F: Format>(&self, run: &mut Run, slopes: &Slopes, len: i32, coverage: &Coverage, tile: &mut Tile<F>) {
+    pub fn cover<F: Format>(
+        &self,
+        run: &mut Run<N>,
+        slopes: &Slopes<N>,
+        len: usize,
+        coverage: &Coverage,
+        tile: &mut Tile<F>,
+    ) {
         let (plan, reference) = (self.plan(), self.program.bindings().stencil_reference);
         let samples = if G::MULTISAMPLE { tile.samples } else { Samples::One };
         for _ in 0..len {
@@ -258,7 +294,7 @@ impl<'a, G: Program> Painter<'a, G> {
     }
 }
 
-impl<G: Program> PixelInputs<'_, G> {
+impl<G: Program, const N: usize> PixelInputs<'_, G, N> {
     /// A cube, a volume, a comparison, an anisotropic or a projected lookup, in floats.
     #[inline(always)]
     fn unusual_texel(&self, unit: &Unit, lookup: Lookup) -> Rgba<Scalar> {
@@ -268,7 +304,7 @@ impl<G: Program> PixelInputs<'_, G> {
     }
 }
 
-impl<G: Program> Inputs<Scalar> for PixelInputs<'_, G> {
+impl<G: Program, const N: usize> Inputs<Scalar> for PixelInputs<'_, G, N> {
     inlined! {
         fn position(&self) -> [Scalar; 2] { self.run.at.map(Scalar) }
         fn value(&self, varying: usize) -> f32 { self.run.varyings[varying] as f32 * (1.0 / (1 << 20) as f32) }

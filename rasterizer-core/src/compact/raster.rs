@@ -5,15 +5,18 @@ use glam::Vec4;
 use super::arena::{Arena, Rows};
 use super::large::Large;
 use super::paint::Constants;
-use super::perspective::{Plane, Setup};
-use super::slot::{Slot, Vertex, Visible};
-use super::small::Walk;
+use super::setup::{Plane, Setup};
+use super::slot::{AllVertices, Slot, Vertex, Visible};
+use super::small::{self, Columns, Walk};
 use super::tile::Tile;
 use super::{Compact, SUBPIXEL};
 use crate::math::{cast, cast_mut};
 use crate::primitive::{Corner, Mapping, Primitive, Shape};
 use crate::record::{DrawCommand, MAX_VARYINGS, Program};
 use crate::{Format, Rect};
+
+/// Small triangles that are set up before they are drawn.
+const BATCH: usize = 6;
 
 /// A slot to draw in a tile.
 pub struct PixelJob<'a, F: Format> {
@@ -25,38 +28,80 @@ pub struct PixelJob<'a, F: Format> {
     /// The part of the tile that may be drawn.
     pub(super) bounds: Rect,
     pub(super) target_width: i32,
-    pub(super) walk: &'a mut Walk,
     /// Where set-ups of large primitives are kept, each block a chain of one primitive's.
     pub(super) setups: Arena<'a>,
     /// A primitive that reaches this step of rows will be drawn again from this slot.
     pub(super) again_from: u8,
 }
 
+const fn fits<G: Program>(varyings: usize) -> bool {
+    matches!(G::PLAN, Some(plan) if plan.varyings <= varyings)
+}
+
 impl<F: Format> PixelJob<'_, F> {
     #[inline(always)]
     pub(super) fn run<G: Program>(&mut self, program: &G) {
-        let (plan, rows) = (program.plan(), Rows::of(self.bounds));
-        for visible in core::mem::take(&mut self.slot.visible) {
-            if !visible.rows.meets(rows) {
-                continue;
+        // Short arrays stay in registers, and keep the stack small.
+        if const { fits::<G>(3) } {
+            self.draw::<G, 3>(program);
+        } else if const { fits::<G>(8) } {
+            self.draw::<G, 8>(program);
+        } else {
+            self.draw::<G, MAX_VARYINGS>(program);
+        }
+    }
+
+    /// `N` is room for the plan's varyings.
+    #[inline(always)]
+    fn draw<G: Program, const N: usize>(&mut self, program: &G) {
+        let (mut walks, mut visible) = ([Walk::<N>::ZERO; BATCH], core::mem::take(&mut self.slot.visible));
+        let (bounds, pitch) = (self.bounds, self.tile.area.width.into());
+        let columns = Columns { limits: [bounds.left(), bounds.right()], origin: self.tile.index(0, 0), pitch };
+        while !visible.is_empty() {
+            let count = self.set_up_small(program, &mut visible, &mut walks);
+            if let Some(walks @ [_, ..]) = walks.get_mut(..count) {
+                small::draw(program, self.constants, walks, &columns, &mut self.tile);
             }
-            if visible.corners & Visible::LARGE != 0 {
-                core::hint::cold_path();
-                self.large(program, visible);
-                continue;
-            }
-            let indices = visible.corners();
-            if let [Some(a), Some(b), Some(c)] = each!(k in 3 => Vertex::at(self.slot.vertices, plan, indices[k])) {
-                self.walk.draw(program, self.constants, [a, b, c], self.bounds, &mut self.tile);
+            if count < BATCH
+                && let Some(large) = visible.split_off_first_mut()
+            {
+                self.large::<G, N>(program, large);
             }
         }
     }
 
+    /// Sets up the small triangles in this tile, until the batch is full or a large primitive is next. Returns how many.
     #[inline(never)]
-    fn large<G: Program>(&mut self, program: &G, visible: &mut Visible) {
+    fn set_up_small<G: Program, const N: usize>(
+        &self,
+        program: &G,
+        visible: &mut &mut [Visible],
+        walks: &mut [Walk<N>; BATCH],
+    ) -> usize {
+        let (plan, rows, limits) = (program.plan(), Rows::of(self.bounds), [self.bounds.top(), self.bounds.bottom()]);
+        let Some(vertices) = AllVertices::new(self.slot.vertices, plan) else {
+            *visible = &mut [];
+            return 0;
+        };
+        let (limits, mut list, mut count) = (core::hint::black_box(&limits), visible.iter(), 0);
+        let walks = core::hint::black_box(walks);
+        while let Some(walk) = walks.get_mut(count) {
+            let Some(next) = list.find(|visible| visible.rows.meets(rows)) else { break };
+            if next.corners & Visible::LARGE != 0 {
+                visible.split_off_mut(..visible.len() - list.len() - 1);
+                return count;
+            }
+            count += usize::from(walk.set_up(plan, vertices.of(next.corners()), limits));
+        }
+        visible.split_off_mut(..visible.len() - list.len());
+        count
+    }
+
+    #[inline(never)]
+    fn large<G: Program, const N: usize>(&mut self, program: &G, visible: &mut Visible) {
         let rows = Setup::rows(program.plan());
         if visible.rows.last & Visible::POOLED == 0 {
-            return self.set_up(program, visible);
+            return self.set_up::<G, N>(program, visible);
         }
         if visible.rows.last & !Visible::POOLED < Rows::step(self.bounds.top()) {
             return;
@@ -67,14 +112,14 @@ impl<F: Format> PixelJob<'_, F> {
             && let Some([next, planes @ ..]) = self.setups.words.get(at..at + 1 + 4 * rows)
         {
             let (setup, bounds, target_width) = (Setup(cast(planes)), self.bounds, self.target_width);
-            Large { program, constants: self.constants, setup, bounds, target_width }.draw(&mut self.tile);
+            Large::<G, N> { program, constants: self.constants, setup, bounds, target_width }.draw(&mut self.tile);
             at = *next as usize;
         }
     }
 
     /// Draws a large primitive, and keeps its set-ups if a later tile needs them and all of them fit.
     #[inline(never)]
-    fn set_up<G: Program>(&mut self, program: &G, visible: &mut Visible) {
+    fn set_up<G: Program, const N: usize>(&mut self, program: &G, visible: &mut Visible) {
         let (plan, indices) = (program.plan(), visible.corners());
         let count = if G::ONLY_TRIANGLES { 3 } else { self.command.draw.mesh.topology.corners() };
         let (mapping, faces) = (self.mapping, self.command.faces);
@@ -98,8 +143,9 @@ impl<F: Format> PixelJob<'_, F> {
         let Self { tile, setups, constants, bounds, target_width, again_from, command, .. } = self;
         let (last, rows) = (visible.rows.last, Setup::rows(plan));
         let (mut keeping, mut first, mut latest, mut reach) = (last >= *again_from, 0, 0, 0);
-        let mut spare: [Plane; 3 + MAX_VARYINGS] = [[0; 4]; 3 + MAX_VARYINGS];
-        primitive.decompose(&mut |shape: Shape, corners: &[Corner<i32>; 3]| {
+        // Twice as many rows as varyings are enough, with at least three of those.
+        let mut spare: [[Plane; N]; 2] = [[[0; 4]; N]; 2];
+        primitive.decompose(&mut |shape: Shape, corners: &[Corner<i32, N>; 3]| {
             let [[left, right], [top, bottom]] = each!(axis in 2 => {
                 let [low, _, high] = super::integer::sorted(each!(k in 3 => corners[k].place[axis]));
                 [(low >> SUBPIXEL) - 1, (high >> SUBPIXEL) + 2]
@@ -117,7 +163,7 @@ impl<F: Format> PixelJob<'_, F> {
                 keeping = block.is_some();
                 reach = reach.max(Rows::step(bottom.min(1023)));
             }
-            let mut planes = &mut spare[..rows];
+            let Some(mut planes) = spare.as_flattened_mut().get_mut(..rows) else { return };
             if let Some(at) = block {
                 *if latest == 0 { &mut first } else { &mut setups.words[latest] } = at as i32;
                 (setups.words[at], latest) = (0, at);
@@ -126,7 +172,8 @@ impl<F: Format> PixelJob<'_, F> {
                 return;
             }
             Setup::write(plan, shape, corners, planes);
-            Large { program, constants, setup: Setup(planes), bounds: *bounds, target_width: *target_width }.draw(tile);
+            Large::<G, N> { program, constants, setup: Setup(planes), bounds: *bounds, target_width: *target_width }
+                .draw(tile);
         });
         if keeping {
             *visible = Visible {

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
 
 use super::arena::Rows;
 use super::integer::Reciprocal;
-use crate::math::cast_mut;
+use crate::math::{barrier, cast_mut};
 use crate::primitive::{Corner, Number};
 use crate::record::Plan;
 use crate::{Cluster, ClusterTriangle};
@@ -45,12 +45,12 @@ pub const fn stride(plan: &Plan) -> usize {
 /// a difference of two is about 2048 times the log2 of their ratio.
 #[inline(always)]
 pub fn inverse_w(reciprocal: Reciprocal) -> u16 {
-    ((reciprocal.zeros << 11) + ((reciprocal.mantissa + 8) >> 4)) as u16
+    ((reciprocal.zeros << 11) + (reciprocal.mantissa >> 4)) as u16
 }
 
 /// One vertex in a slot.
 #[derive(Clone, Copy)]
-pub struct Vertex<'a>(&'a [i32]);
+pub struct Vertex<'a>(pub &'a [i32]);
 
 impl<'a> Vertex<'a> {
     inlined! {
@@ -67,14 +67,27 @@ impl<'a> Vertex<'a> {
             must_cast_slice::<_, u8>(self.0)[4 * (2 + plan.values) + varying - plan.values].into()
         }
         pub fn outcode(self) -> i32 { if self.x() == UNPROJECTED { self.y() } else { 0 } }
+    }
 
-        /// Channels get 12 fraction bits, which gives them the range of a value from 0 to 1.
-        pub fn to_corner(self, plan: &Plan, to: &mut Corner<i32>) {
-            (to.place, to.depth, to.inverse_w) = ([self.x(), self.y()], self.depth() << DEPTH_BITS, self.inverse_w());
-            for (varying, to) in to.varyings.iter_mut().enumerate().take(plan.varyings) {
-                *to = if varying < plan.values { self.value(varying) } else { self.channel(plan, varying) << 12 };
-            }
+    /// Channels get 12 fraction bits, which gives them the range of a value from 0 to 1.
+    #[inline(always)]
+    pub fn to_corner<const N: usize>(self, plan: &Plan, to: &mut Corner<i32, N>) {
+        (to.place, to.depth, to.inverse_w) = ([self.x(), self.y()], self.depth() << DEPTH_BITS, self.inverse_w());
+        for varying in 0..plan.varyings.min(N) {
+            to.varyings[varying] =
+                if varying < plan.values { self.value(varying) } else { self.channel(plan, varying) << 12 };
         }
+    }
+}
+
+/// The vertices of a slot, and whatever follows them. There is one for every index, so no index needs a check.
+#[derive(Clone, Copy)]
+pub struct AllVertices<'a>(&'a [i32], &'a Plan);
+
+impl<'a> AllVertices<'a> {
+    inlined! {
+        pub fn new(words: &'a [i32], plan: &'a Plan) -> Option<Self> { Some(Self(words.get(..Cluster::MAX_VERTICES * stride(plan))?, plan)) }
+        pub fn of(self, indices: [usize; 3]) -> [Vertex<'a>; 3] { each!(k in 3 => Vertex(&self.0[indices[k] * stride(self.1)..][..stride(self.1)])) }
     }
 }
 
@@ -109,7 +122,7 @@ impl Number for i32 {
         fn from_depth(depth: f32, [near, far]: [f32; 2]) -> Self {
             ((if depth > near { depth.min(far) } else { near } * 65535.0 + 0.5) as i32) << DEPTH_BITS
         }
-        fn from_inverse_w(inverse_w: f32) -> Self { (inverse_w.to_bits().wrapping_add(1 << 11) >> 12 & 0xffff) as i32 }
+        fn from_inverse_w(inverse_w: f32) -> Self { (inverse_w.to_bits() >> 12 & 0xffff) as i32 }
         fn depth_step(_: f32) -> f32 { 1.0 / 65535.0 }
     }
 }
@@ -117,6 +130,7 @@ impl Number for i32 {
 /// The three arrays of a slot.
 pub struct Slot<'a> {
     pub visible: &'a mut [Visible],
+    /// It runs on past the last, to the size of the largest slot.
     pub vertices: &'a mut [i32],
     /// In guard space, for each vertex. Empty unless a primitive needs clipping.
     pub positions: &'a mut [[f32; 4]],
@@ -149,37 +163,66 @@ impl Lengths {
 impl<'a> Slot<'a> {
     #[inline(always)]
     pub fn new(words: &'a mut [i32], lengths: Lengths) -> Option<Self> {
-        let (vertices, rest) = words.split_at_mut_checked(lengths.vertex_words.into())?;
-        let (positions, rest) = rest.split_at_mut_checked(4 * usize::from(lengths.positions))?;
-        Some(Self {
-            visible: cast_mut(rest.get_mut(..lengths.visible.into())?),
-            vertices,
-            positions: cast_mut(positions),
-        })
+        let (visible, rest) = words.split_at_mut_checked(lengths.visible.into())?;
+        let (positions, vertices) = rest.split_at_mut_checked(4 * usize::from(lengths.positions))?;
+        Some(Self { visible: cast_mut(visible), vertices, positions: cast_mut(positions) })
     }
 
     #[inline(always)]
     pub fn shortened(&mut self, lengths: Lengths) -> Option<Slot<'_>> {
-        Some(Slot {
-            visible: self.visible.get_mut(..lengths.visible.into())?,
-            vertices: self.vertices.get_mut(..lengths.vertex_words.into())?,
-            positions: self.positions.get_mut(..lengths.positions.into())?,
-        })
+        let (visible, positions) =
+            (self.visible.get_mut(..lengths.visible.into())?, self.positions.get_mut(..lengths.positions.into())?);
+        Some(Slot { visible, vertices: self.vertices, positions })
     }
 
-    /// Copies itself to a block of `1 + lengths.words()`, without the primitives that end before `from`.
+    /// Which vertices its primitives that reach `from` use, and how many those primitives are.
     #[inline(never)]
-    pub fn store(&self, mut lengths: Lengths, from: u8, block: &mut [i32]) -> Option<()> {
-        let (header, words) = block.split_first_mut()?;
-        let to = Slot::new(words, lengths)?;
-        to.vertices.copy_from_slice(self.vertices.get(..to.vertices.len())?);
-        to.positions.copy_from_slice(self.positions.get(..to.positions.len())?);
-        lengths.visible = 0;
-        for (to, visible) in to.visible.iter_mut().zip(self.visible.iter().filter(|visible| visible.rows.last >= from))
-        {
-            (*to, lengths.visible) = (*visible, lengths.visible + 1);
+    pub fn remainder(&self, from: u8) -> (u32, u8) {
+        let (mut used, mut visible) = (0u32, 0);
+        for primitive in self.visible.iter().filter(|visible| visible.rows.last >= from) {
+            let [a, b, c] = primitive.corners();
+            (used, visible) = (used | 1 << a | 1 << b | 1 << c, visible + 1);
+            barrier();
         }
+        (used, visible)
+    }
+
+    /// Copies its remainder, which is about half of it, to a block of `1 + lengths.words()`.
+    #[inline(never)]
+    pub fn store(&self, lengths: Lengths, used: u32, from: u8, stride: usize, block: &mut [i32]) -> Option<()> {
+        let (header, words) = block.split_first_mut()?;
+        let (to, mut places) = (Slot::new(words, lengths)?, [0u8; Cluster::MAX_VERTICES]);
         *header = bytemuck::must_cast(lengths);
+        // Vertices are copied in runs, which mostly are long.
+        let (mut left, mut count) = (used, 0);
+        while left != 0 {
+            let first = left.trailing_zeros() as usize;
+            let len = (left >> first).trailing_ones() as usize;
+            left &= left.wrapping_add(1 << first);
+            copy_words(
+                self.vertices.get(first * stride..(first + len) * stride)?,
+                to.vertices.get_mut(count * stride..)?,
+            );
+            if lengths.positions != 0 {
+                copy_words(
+                    must_cast_slice(self.positions.get(first..first + len)?),
+                    must_cast_slice_mut(to.positions.get_mut(count..)?),
+                );
+            }
+            for place in places.get_mut(first..first + len)? {
+                (*place, count) = (count as u8, count + 1);
+                barrier();
+            }
+        }
+        let mut free = to.visible.iter_mut();
+        // Pooling only ever raises `last`, so this keeps the same primitives as `remainder` counted.
+        for primitive in self.visible.iter().filter(|visible| visible.rows.last >= from) {
+            let ([a, b, c], to) = (primitive.corners().map(|index| u16::from(places[index])), free.next()?);
+            *to = *primitive;
+            if primitive.rows.last & Visible::POOLED == 0 {
+                to.corners = primitive.corners & Visible::LARGE | a | b << 5 | c << 10;
+            }
+        }
         Some(())
     }
 
@@ -187,5 +230,13 @@ impl<'a> Slot<'a> {
     pub fn stored(block: &'a mut [i32]) -> Option<Self> {
         let (header, words) = block.split_first_mut()?;
         Self::new(words, bytemuck::must_cast(*header))
+    }
+}
+
+#[inline(always)]
+fn copy_words(from: &[i32], to: &mut [i32]) {
+    for (to, from) in to.iter_mut().zip(from) {
+        *to = *from;
+        barrier();
     }
 }

@@ -1,4 +1,4 @@
-//! Triangles under 62 pixels a side that need no clipping or perspective: all in 32 bits, and set up afresh in each tile.
+//! Triangles under 45 pixels a side that need no clipping or perspective: all in 32 bits, and set up afresh in each tile.
 
 use core::hint::black_box;
 
@@ -7,28 +7,22 @@ use super::paint::{Constants, Coverage, Painter, Run, Slopes};
 use super::slot::{DEPTH_BITS, Vertex};
 use super::tile::Tile;
 use super::{SUBPIXEL, first_pixel};
+use crate::Format;
 use crate::math::barrier;
-use crate::record::{MAX_VARYINGS, Program};
-use crate::{Format, Rect};
+use crate::record::{Plan, Program};
 
-/// `side` is the longer of its box, and `area` twice its area, in sub-pixels. Its inverse then keeps 12 bits.
-#[inline(always)]
-pub fn is_small(side: i32, area: i32) -> bool {
-    side < SMALL_SIDE && area.unsigned_abs() < 1 << 19
-}
-
-/// A value at the anchor, and its steps for a pixel down and for one across.
+/// A value at pixel (0, 0) modulo 2^32, and its steps for a pixel down and for one across.
 pub type Plane = [i32; 3];
 
-/// What a small triangle's planes share. They are anchored to the pixel of its top corner, which no tile can move.
+/// What a small triangle's planes share.
+#[repr(C)]
 pub struct Basis {
     /// The other two corners, from the top one.
     sides: [[i32; 2]; 2],
-    /// The top corner, from the anchor.
-    offset: [i32; 2],
-    /// `2^30 / area`, rounded towards zero, which pulls each value towards the top corner's. So no covered pixel
-    /// overshoots and nothing is clamped, even where a sliver's steps wrap.
+    /// `2^31 / area`, which keeps 12 bits. It is rounded towards zero, which pulls each value towards the top corner's.
+    /// So no covered pixel overshoots and nothing is clamped, even where a sliver's steps wrap.
     inverse: i32,
+    top: [i32; 2],
 }
 
 impl Basis {
@@ -37,57 +31,59 @@ impl Basis {
     pub fn new([a, b, c]: [[i32; 2]; 3]) -> Self {
         let sides = [[b[0] - a[0], b[1] - a[1]], [c[0] - a[0], c[1] - a[1]]];
         let area = sides[0][0] * sides[1][1] - sides[1][0] * sides[0][1];
-        let inverse = if cfg!(baseline_thumb) {
-            inverse_by_table(area)
-        } else {
-            ((1 << 30) - 1i32).checked_div(area).unwrap_or(0)
-        };
-        Self { sides, offset: each!(i in 2 => a[i] & ((1 << SUBPIXEL) - 1)), inverse }
+        let inverse =
+            if cfg!(baseline_thumb) { inverse_by_table(area) } else { i32::MAX.checked_div(area).unwrap_or(0) };
+        Self { sides, inverse, top: a }
     }
 
-    /// The two sums that the inverse turns into steps, across and down.
+    /// The steps across and down, times 2^31, shifted right.
     #[inline(always)]
-    fn numerators(&self, [v0, v1, v2]: [i32; 3]) -> [i32; 2] {
+    fn steps(&self, [v0, v1, v2]: [i32; 3], shift: u32) -> [i32; 2] {
         let (d1, d2, [[x1, y1], [x2, y2]]) = (v1.wrapping_sub(v0), v2.wrapping_sub(v0), self.sides);
-        [d1.wrapping_mul(y2).wrapping_sub(d2.wrapping_mul(y1)), d2.wrapping_mul(x1).wrapping_sub(d1.wrapping_mul(x2))]
+        let sums = [
+            d1.wrapping_mul(y2).wrapping_sub(d2.wrapping_mul(y1)),
+            d2.wrapping_mul(x1).wrapping_sub(d1.wrapping_mul(x2)),
+        ];
+        each!(i in 2 => mul_shr(sums[i], self.inverse, shift))
     }
 
     /// For whole numbers, which get `bits` fraction bits and a half. It is exact modulo 2^32.
     #[inline(always)]
     pub fn whole_plane(&self, values: [i32; 3], bits: u32) -> Plane {
-        let numerators = self.numerators(values);
-        let [dx, dy] = each!(i in 2 => mul_shr(numerators[i], self.inverse, 30 - bits));
-        let start = (values[0] << bits | 1 << (bits - 1)).wrapping_sub(dx.wrapping_mul(self.offset[0]));
-        [start.wrapping_sub(dy.wrapping_mul(self.offset[1])), dy << SUBPIXEL, dx << SUBPIXEL]
+        let [dx, dy] = self.steps(values, 31 - bits);
+        let start = (values[0] << bits | 1 << (bits - 1)).wrapping_sub(dx.wrapping_mul(self.top[0]));
+        [start.wrapping_sub(dy.wrapping_mul(self.top[1])), dy << SUBPIXEL, dx << SUBPIXEL]
     }
 
-    /// For values that have their fraction bits already.
+    /// For values that have their fraction bits already. It is rounded at the pixel of the top corner.
     #[inline(always)]
     fn value_plane(&self, values: [i32; 3]) -> Plane {
-        let numerators = self.numerators(values);
-        let [dx, dy] = each!(i in 2 => mul_shr(numerators[i], self.inverse, 30 - SUBPIXEL));
-        let back = dx.wrapping_mul(self.offset[0]).wrapping_add(dy.wrapping_mul(self.offset[1]));
-        [values[0].wrapping_sub(back >> SUBPIXEL), dy, dx]
+        let ([dx, dy], [x, y]) = (self.steps(values, 31 - SUBPIXEL), self.top);
+        let within = dx.wrapping_mul(x & 15).wrapping_add(dy.wrapping_mul(y & 15)) >> SUBPIXEL;
+        let start = values[0].wrapping_sub(within).wrapping_sub(dx.wrapping_mul(x >> SUBPIXEL));
+        [start.wrapping_sub(dy.wrapping_mul(y >> SUBPIXEL)), dy, dx]
     }
 }
 
-/// `(2^30 - 1) / area` without a divide: an estimate that is never too high, improved until it is exact.
+/// `(2^31 - 1) / area` without a divide: an estimate that is never too high, improved until it is exact.
 #[inline(always)]
 fn inverse_by_table(area: i32) -> i32 {
     let n = area.unsigned_abs().max(1);
     let Reciprocal { mantissa, zeros } = Reciprocal::new(n);
-    let low = ((mantissa - 2) << 14) >> (31 - zeros);
+    let low = ((mantissa - 2) << 15) >> (31 - zeros);
     let mut inverse =
-        low + (super::integer::mul_q16(((1 << 30) - 1 - low * n) as i32, mantissa - 2) as u32 >> (31 - zeros));
-    while (inverse + 1) * n < 1 << 30 {
+        low + (super::integer::mul_q16((i32::MAX as u32 - low * n) as i32, mantissa - 2) as u32 >> (31 - zeros));
+    while (inverse + 1) * n < 1 << 31 {
         barrier();
         inverse += 1;
     }
     if area < 0 { -(inverse as i32) } else { inverse as i32 }
 }
 
-/// An edge's x at the anchor's row, and its step, biased so that a shift gives `first_pixel`.
+/// An edge's x at row 0 and its step, counted from the top corner's column, and biased so that a shift gives
+/// `first_pixel`.
 #[derive(Clone, Copy)]
+#[repr(C)]
 struct Edge {
     x: i32,
     step: i32,
@@ -110,139 +106,147 @@ impl Edge {
     }
 }
 
-/// What the row loop reads, with rows and columns counted from the anchor. It stays in memory and is never stepped:
-/// loading a base and a step costs less than the spills and stores that running sums turn into.
+/// What the row loop reads of a triangle. It stays in memory and is never stepped: loading a base and a step costs
+/// less than the spills and stores that running sums turn into.
+#[derive(Clone, Copy)]
 #[repr(C)]
-pub struct Walk {
-    /// Left, right, and the lower short edge, which at row `middle` replaces edge `short_side`.
-    edges: [Edge; 3],
-    middle: i32,
-    end: i32,
+pub struct Walk<const N: usize> {
+    /// Left and right.
+    edges: [Edge; 2],
+    /// The top corner's column.
+    column: i32,
+    depth: Plane,
+    planes: [Plane; N],
+    /// At row `rows[1]`, it replaces edge `short_side`.
+    lower: Edge,
     short_side: usize,
-    columns: [i32; 2],
-    /// The anchor's index in the tile.
-    index: i32,
-    pitch: i32,
-    anchor: [i32; 2],
-    /// Depth, then the varyings.
-    planes: [Plane; 1 + MAX_VARYINGS],
-    slopes: Slopes,
+    rows: [i32; 3],
 }
 
-impl Walk {
+impl<const N: usize> Walk<N> {
     pub const ZERO: Self = Self {
-        edges: [Edge { x: 0, step: 0 }; 3],
-        middle: 0,
-        end: 0,
+        edges: [Edge { x: 0, step: 0 }; 2],
+        column: 0,
+        depth: [0; 3],
+        planes: [[0; 3]; N],
+        lower: Edge { x: 0, step: 0 },
         short_side: 0,
-        columns: [0; 2],
-        index: 0,
-        pitch: 0,
-        anchor: [0; 2],
-        planes: [[0; 3]; 1 + MAX_VARYINGS],
-        slopes: Slopes::ZERO,
+        rows: [0; 3],
     };
 
-    /// Draws the part of a triangle in `bounds`. Its corners are sorted from the top down.
+    /// Sets up the part of a triangle between two rows, and returns whether there is any. Its corners are sorted
+    /// from the top down.
     #[inline(always)]
-    pub fn draw<G: Program, F: Format>(
-        &mut self,
-        program: &G,
-        constants: &Constants,
-        corners: [Vertex; 3],
-        bounds: Rect,
-        tile: &mut Tile<F>,
-    ) {
-        let (plan, [a, b, c]) = (program.plan(), corners);
-        let (left, top) = (a.x() >> SUBPIXEL, a.y() >> SUBPIXEL);
-        let first = first_pixel(a.y()).max(bounds.top()) - top;
-        self.end = first_pixel(c.y()).min(bounds.bottom()) - top;
-        if first >= self.end {
-            return;
+    pub fn set_up(&mut self, plan: &Plan, corners: [Vertex; 3], limits: &[i32; 2]) -> bool {
+        let [first, middle, end] = each!(k in 3 => first_pixel(corners[k].y()));
+        let (first, end) = (first.max(limits[0]), end.min(limits[1]));
+        if first >= end {
+            return false;
         }
-        self.middle = (first_pixel(b.y()) - top).max(first);
-        (self.columns, self.anchor) = ([bounds.left() - left, bounds.right() - left], [left, top]);
-        (self.index, self.pitch) = (tile.index(left, top), tile.area.width.into());
+        self.rows = [first, middle.min(end), end];
         barrier();
-
         let basis = Basis::new(each!(k in 3 => [corners[k].x(), corners[k].y()]));
-        let ([[x1, y1], [x2, y2]], start) = (basis.sides, basis.offset);
-        let short_side = usize::from(basis.inverse > 0);
-        self.short_side = short_side;
-        self.edges[1 - short_side] = Edge::new(start, x2, y2);
-        self.edges[short_side] = Edge::new(start, x1, y1);
-        self.edges[2] = Edge::new([start[0] + x1, start[1] + y1], x2 - x1, y2 - y1);
+        let ([[x1, y1], [x2, y2]], start) = (basis.sides, [basis.top[0] & 15, basis.top[1]]);
+        (self.column, self.short_side) =
+            (basis.top[0] >> SUBPIXEL, (basis.inverse.wrapping_neg() as u32 >> 31) as usize);
+        self.edges[1 - self.short_side] = Edge::new(start, x2, y2);
+        if middle > first {
+            self.edges[self.short_side & 1] = Edge::new(start, x1, y1);
+        }
+        if middle < end {
+            self.lower = Edge::new([start[0] + x1, start[1] + y1], x2 - x1, y2 - y1);
+        }
         barrier();
-        self.planes[0] = basis.whole_plane(each!(k in 3 => corners[k].depth()), DEPTH_BITS);
-        for varying in 0..plan.varyings.min(MAX_VARYINGS) {
+        self.depth = basis.whole_plane(each!(k in 3 => corners[k].depth()), DEPTH_BITS);
+        for varying in 0..plan.varyings.min(N) {
             barrier();
-            self.planes[1 + varying] = match varying < plan.values {
+            self.planes[varying] = match varying < plan.values {
                 true => basis.value_plane(each!(k in 3 => corners[k].value(varying))),
                 false => basis.whole_plane(each!(k in 3 => corners[k].channel(plan, varying)), 24),
             };
         }
-        self.rows(program, constants, first, tile);
+        true
     }
+}
 
-    /// Kept out of line so that the set-up does not compete for its registers.
-    #[inline(never)]
-    fn rows<G: Program, F: Format>(&mut self, program: &G, constants: &Constants, mut row: i32, tile: &mut Tile<F>) {
-        let (walk, plan) = (black_box(self), program.plan());
-        let Some(painter) = Painter::new::<F>(program, constants) else { return };
+/// Where the row loop finds a pixel, and the columns that it may draw.
+#[repr(C)]
+pub struct Columns {
+    pub limits: [i32; 2],
+    /// The index of pixel (0, 0), and of the one below that.
+    pub origin: i32,
+    pub pitch: i32,
+}
+
+/// Draws triangles that are set up. Several at a time, out of line, so that set-up does not compete for its registers.
+#[inline(never)]
+pub fn draw<G: Program, F: Format, const N: usize>(
+    program: &G,
+    constants: &Constants,
+    walks: &mut [Walk<N>],
+    columns: &Columns,
+    tile: &mut Tile<F>,
+) {
+    let (walks, columns, plan) = (black_box(walks), black_box(columns), program.plan());
+    let Some(painter) = Painter::<G, N>::new(program, constants) else { return };
+    let (direct, mut run, mut slopes) = (painter.is_direct(tile.samples), Run::ZERO, Slopes::ZERO);
+    for walk in walks {
         if painter.needs_slopes() {
-            for varying in 0..plan.values.min(MAX_VARYINGS) {
-                [_, walk.slopes.changes[1][varying], walk.slopes.changes[0][varying]] = walk.planes[1 + varying];
+            for varying in 0..plan.values.min(N) {
+                [_, slopes.changes[1][varying], slopes.changes[0][varying]] = walk.planes[varying];
             }
-            painter.finish_slopes(&mut walk.slopes);
+            painter.finish_slopes(&mut slopes);
         }
-        let (direct, mut run) = (painter.is_direct(tile.samples), Run::ZERO);
+        let mut row = walk.rows[0];
         loop {
-            if row == walk.middle {
-                walk.edges[walk.short_side & 1] = walk.edges[2];
+            if row >= walk.rows[1] {
+                if row >= walk.rows[2] {
+                    break;
+                }
+                (walk.edges[walk.short_side & 1], walk.rows[1]) = (walk.lower, walk.rows[2]);
             }
-            let (left, right) =
-                (walk.edges[0].column(row).max(walk.columns[0]), walk.edges[1].column(row).min(walk.columns[1]));
+            let [mut left, mut right] = each!(side in 2 => walk.column + walk.edges[side].column(row));
+            barrier();
+            if left < right && (left < columns.limits[0] || right > columns.limits[1]) {
+                core::hint::cold_path();
+                (left, right) = (left.max(columns.limits[0]), right.min(columns.limits[1]));
+            }
             if left < right {
                 let at = |[start, dy, dx]: Plane| {
                     (start.wrapping_add(dy.wrapping_mul(row)).wrapping_add(dx.wrapping_mul(left)), dx)
                 };
-                let (mut depth, depth_step) = at(walk.planes[0]);
-                run.at = [walk.anchor[0] + left, walk.anchor[1] + row];
-                for varying in 0..plan.varyings.min(MAX_VARYINGS) {
+                let (mut depth, depth_step) = at(walk.depth);
+                run.at = [left, row];
+                for varying in 0..plan.varyings.min(N) {
                     barrier();
-                    (run.varyings[varying], run.steps[varying]) = at(walk.planes[1 + varying]);
+                    (run.varyings[varying], run.steps[varying]) = at(walk.planes[varying]);
                 }
                 if direct {
-                    let index = walk.index + row * walk.pitch;
-                    let span = (index + left) as usize..(index + right) as usize;
-                    let (Some(colors), Some(depths)) = (tile.color.get_mut(span.clone()), tile.depth.get_mut(span))
-                    else {
-                        return;
-                    };
-                    for (color, stored) in colors.iter_mut().zip(depths) {
-                        if painter.test(depth, stored) {
-                            painter.pixel(&run, &walk.slopes, color);
+                    barrier();
+                    let index = columns.origin + row * columns.pitch;
+                    let (mut at, end, depths) = ((index + left) as usize, (index + right) as usize, &mut *tile.depth);
+                    if at < end && end <= depths.len() && depths.len() == tile.color.len() {
+                        while at < end {
+                            if painter.test(depth, &mut depths[at]) {
+                                painter.pixel(&run, &slopes, &mut tile.color[at]);
+                            }
+                            (depth, at) = (depth.wrapping_add(depth_step), at + 1);
+                            run.advance(plan, 1);
+                            barrier();
                         }
-                        depth = depth.wrapping_add(depth_step);
-                        run.advance(plan, 1);
-                        barrier();
                     }
                 } else {
                     let samples = [(i32::MIN..i32::MAX, 0), (0..0, 0), (0..0, 0), (0..0, 0)];
                     let coverage = Coverage {
-                        depth: depth.wrapping_sub(depth_step.wrapping_mul(run.at[0])),
+                        depth: depth.wrapping_sub(depth_step.wrapping_mul(left)),
                         depth_step,
                         samples,
                         back: false,
                     };
-                    painter.cover(&mut run, &walk.slopes, right - left, &coverage, tile);
+                    painter.cover(&mut run, &slopes, (right - left) as usize, &coverage, tile);
                 }
             }
-            barrier();
             row += 1;
-            if row >= walk.end {
-                return;
-            }
         }
     }
 }
@@ -250,6 +254,6 @@ impl Walk {
 #[test]
 fn the_table_inverse_is_exact() {
     for area in (1..1 << 19).flat_map(|area| [area, -area]) {
-        assert_eq!(inverse_by_table(area), ((1 << 30) - 1) / area, "{area}");
+        assert_eq!(inverse_by_table(area), i32::MAX / area, "{area}");
     }
 }

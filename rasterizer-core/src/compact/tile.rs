@@ -33,9 +33,12 @@ pub fn fill<T: bytemuck::Pod>(all: &mut [T], value: T) {
 #[inline(never)]
 fn fill_words(words: &mut [u32], word: u32) {
     let (chunks, rest) = words.as_chunks_mut();
-    for chunk in chunks {
-        *chunk = [word; 32];
-        barrier();
+    for chunk in core::hint::black_box(chunks) {
+        let chunk: &mut [u32; 32] = chunk;
+        for single in chunk {
+            *single = word;
+            barrier();
+        }
     }
     for single in rest {
         *single = word;

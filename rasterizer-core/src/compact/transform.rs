@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 
 use super::arena::Rows;
-use super::integer::{Reciprocal, mul_q16};
+use super::integer::{Reciprocal, mul_q18};
 use super::slot::{VertexMut, inverse_w};
 use super::{SUBPIXEL, first_pixel};
 use crate::math::barrier;
@@ -18,7 +18,9 @@ const NEARNESS: usize = 2;
 const W: usize = 3;
 
 /// A smaller w is left to floats.
-const LEAST_W: i32 = 1 << 16;
+const LEAST_W: i32 = 1 << 18;
+/// The shifts of rows that have the same gain as w.
+const SHIFTS: [u32; 2] = [14, 13];
 /// Half the guard band, in sub-pixels.
 const GUARD: i32 = 1024 << SUBPIXEL;
 
@@ -28,16 +30,14 @@ const GUARD: i32 = 1024 << SUBPIXEL;
 #[repr(C)]
 pub struct Transform {
     rows: [[i32; 4]; 4],
-    /// For x, y and nearness: what a product with a reciprocal's mantissa is shifted by, before its zeros are taken off.
-    shifts: [u32; 3],
+    /// For x and y, and for nearness: what a product with a reciprocal's mantissa is shifted by, before its zeros are taken off.
+    shifts: [u32; 2],
     /// Twice the centre of guard space, plus one for rounding.
     center: [i32; 2],
     far: u32,
     depth_range: u32,
     /// The length of each row.
     norms: [u32; 4],
-    /// The exponent of w's gain.
-    gain: i32,
 }
 
 fn power_of_two(exponent: i32) -> f32 {
@@ -64,7 +64,8 @@ impl Transform {
             *gain = 29 + 127 - (reach.to_bits() >> 23) as i32;
             barrier();
         }
-        gains[W] = gains.into_iter().fold(100, i32::min);
+        let flat = gains[X].min(gains[Y]);
+        gains = [flat, flat, gains[NEARNESS], gains.into_iter().fold(100, i32::min)];
 
         let mut transform = Self::zeroed();
         for (at, row) in rows.iter().enumerate() {
@@ -81,13 +82,13 @@ impl Transform {
             }
             transform.rows[at][3] = constant.wrapping_add(at_anchor as i32);
             transform.norms[at] = super::light::square_root(square) + 1;
-            if let Some(shift) = transform.shifts.get_mut(at) {
-                *shift = if at == NEARNESS { 15 } else { 16 } + extra as u32;
+            if at != W {
+                transform.shifts[at / 2] = SHIFTS[at / 2] + extra as u32;
             }
         }
         let [near, far] = mapping.depth.map(|depth| (depth * 65535.0 + 0.5) as u32);
         let center = mapping.center.map(|center| 2 * center + 1);
-        Some(Self { center, far, depth_range: far.wrapping_sub(near), gain: gains[W], ..transform })
+        Some(Self { center, far, depth_range: far.wrapping_sub(near), ..transform })
     }
 
     #[inline(always)]
@@ -99,7 +100,7 @@ impl Transform {
     /// For x and y in half sub-pixels from the centre; for nearness with 16 fraction bits.
     #[inline(always)]
     fn divide(&self, row: usize, value: i32, by: Reciprocal) -> i32 {
-        mul_q16(value, by.mantissa).wrapping_shr(self.shifts[row].wrapping_sub(by.zeros))
+        mul_q18(value, by.mantissa).wrapping_shr(self.shifts[row / 2].wrapping_sub(by.zeros))
     }
 
     /// Projects a vertex, unless it is outside the guard band or the depth range, or too near for integers.
@@ -116,8 +117,7 @@ impl Transform {
             return false;
         }
         let depth = self.far.wrapping_sub((nearness.wrapping_mul(self.depth_range) + 0x8000) >> 16);
-        // The float form has the exponent of 1/w plus 127, and this one that of 1/(w * gain) plus 33.
-        to.set_depth(depth as u16, inverse_w(by).wrapping_add(((self.gain + 94) << 11) as u16));
+        to.set_depth(depth as u16, inverse_w(by));
         // A row at a time, so that the matrix is read in place and nothing spills.
         barrier();
         let x = self.divide(X, self.row(X, position), by);
@@ -127,13 +127,13 @@ impl Transform {
         (x.wrapping_add(2 * GUARD) | y.wrapping_add(2 * GUARD)) as u32 >> (12 + SUBPIXEL) == 0
     }
 
-    /// The position in guard space, for clipping.
+    /// The position in guard space, for clipping. Its scale gives 1/w the exponent that `project` gives it.
     #[inline(never)]
-    pub fn to_floats(self, position: &[u16; 3]) -> [f32; 4] {
+    pub fn floats(&self, position: &[u16; 3]) -> [f32; 4] {
         let mut out = [0.0; 4];
         for (row, out) in out.iter_mut().enumerate() {
-            let extra = self.shifts.get(row).map_or(0, |&shift| shift as i32 - if row == NEARNESS { 15 } else { 16 });
-            *out = self.row(row, position.map(i32::from)) as f32 * power_of_two(-self.gain - extra);
+            let extra = if row == W { 0 } else { self.shifts[row / 2].wrapping_sub(SHIFTS[row / 2]) };
+            *out = self.row(row, position.map(i32::from)) as f32 * power_of_two(-2 - extra as i32);
             barrier();
         }
         [out[X], out[Y], out[W] - out[NEARNESS], out[W]]

@@ -117,28 +117,23 @@ impl Which<'_> {
         }
     }
 
-    /// Gives each vertex's element of `array` with its room in a slot. One past the end is zeros.
+    /// Each vertex's element of `array`, gathered into `spare` unless they are a run. One past the end is zeros.
     #[inline(always)]
-    fn each<T: Pod>(self, array: &[T], plan: &Plan, slot: &mut [i32], mut work: impl FnMut(&T, VertexMut)) {
-        let rooms = slot.chunks_exact_mut(stride(plan));
+    fn elements<'s, T: Pod>(
+        self,
+        array: &'s [T],
+        spare: &'s mut heapless::Vec<T, { Cluster::MAX_VERTICES }>,
+    ) -> &'s [T] {
         if let Self::Run(first, count) = self
             && let Some(run) = array.get(first as usize..).and_then(|rest| rest.get(..count))
         {
-            return run.iter().zip(rooms).for_each(|(element, room)| work(element, VertexMut(room)));
+            return run;
         }
-        self.each_slowly(array, rooms, &mut work);
-    }
-
-    #[inline(always)]
-    fn each_slowly<T: Pod>(
-        self,
-        array: &[T],
-        rooms: core::slice::ChunksExactMut<i32>,
-        work: &mut impl FnMut(&T, VertexMut),
-    ) {
-        for (at, room) in rooms.enumerate().take(self.len()) {
-            work(array.get(self.get(at) as usize).unwrap_or(&T::zeroed()), VertexMut(room));
+        for at in 0..self.len() {
+            let _ = spare.push(array.get(self.get(at) as usize).copied().unwrap_or(T::zeroed()));
+            crate::math::barrier();
         }
+        spare
     }
 }
 
@@ -224,46 +219,56 @@ impl<F: Format> VertexJob<'_, F> {
     }
 
     /// Each attribute has a pass of its own, which keeps its constants in registers.
-    #[inline(always)]
+    #[inline(never)]
     fn packed_varyings<G: Program>(&mut self, program: &G, packed: &PackedVertices, which: Which) {
-        let (plan, lights) = (program.plan(), &self.context.lights);
+        let (plan, lights, rooms) = (program.plan(), &self.context.lights, &mut *self.slot.vertices);
         if plan.values == 2 {
             let (origin, shift) =
                 (packed.coordinate_origin.map(|origin| origin.to_bits()), packed.coordinate_shift & 15);
-            which.each(cast::<_, [u16; 2]>(packed.coordinates), plan, self.slot.vertices, |stored, mut to| {
-                for axis in 0..2 {
-                    to.set_value(axis, origin[axis].wrapping_add(i32::from(stored[axis]) << shift));
-                }
+            let mut spare = heapless::Vec::new();
+            for (stored, room) in which
+                .elements::<[u16; 2]>(cast(packed.coordinates), &mut spare)
+                .iter()
+                .zip(rooms.chunks_exact_mut(stride(plan)))
+            {
+                let _ = each!(axis in 2 => VertexMut(room).set_value(axis, origin[axis].wrapping_add(i32::from(stored[axis]) << shift)));
                 crate::math::barrier();
-            });
+            }
         }
         if plan.varyings == plan.values {
             return;
         }
-        let (normals, colors) = (cast::<_, [i8; 3]>(packed.normals), cast::<_, [u8; 4]>(packed.colors));
-        if lights.is_usual() && (colors.is_empty() || plan.diffuse as u8 == 1) {
-            return which.each(normals, plan, self.slot.vertices, |normal, mut to| {
-                lights.shade(plan, *normal, None, true, &mut to)
-            });
+        let (mut spare, colors) = (heapless::Vec::new(), cast::<_, [u8; 4]>(packed.colors));
+        let vertices = which
+            .elements::<[i8; 3]>(cast(packed.normals), &mut spare)
+            .iter()
+            .zip(rooms.chunks_exact_mut(stride(plan)));
+        if let (Some(single), 1) = (lights.single(), plan.diffuse as u8) {
+            for (normal, room) in vertices {
+                VertexMut(room).set_channel(plan, plan.values, single.level(normal));
+                crate::math::barrier();
+            }
+            return;
         }
-        for (at, room) in self.slot.vertices.chunks_exact_mut(stride(plan)).enumerate().take(which.len()) {
-            let vertex = which.get(at) as usize;
-            let color = (!colors.is_empty()).then(|| colors.get(vertex).copied().unwrap_or_default());
-            lights.shade(plan, normals.get(vertex).copied().unwrap_or_default(), color, false, &mut VertexMut(room));
+        for (at, (normal, room)) in vertices.enumerate() {
+            let color = (!colors.is_empty()).then(|| colors.get(which.get(at) as usize).copied().unwrap_or_default());
+            lights.shade(plan, *normal, color, &mut VertexMut(room));
         }
     }
 
     /// Returns whether every vertex was projected.
-    #[inline(always)]
+    #[inline(never)]
     fn project_packed<G: Program>(&mut self, program: &G, packed: &PackedVertices, which: Which) -> bool {
-        let (transform, mut all) = (core::hint::black_box(&self.context.transform), true);
-        which.each(cast::<_, [u16; 3]>(packed.positions), program.plan(), self.slot.vertices, |position, mut to| {
-            if !transform.project(position, &mut to) {
+        let (transform, mut spare, mut all) =
+            (core::hint::black_box(&self.context.transform), heapless::Vec::new(), true);
+        let positions = which.elements::<[u16; 3]>(cast(packed.positions), &mut spare);
+        for (position, room) in positions.iter().zip(self.slot.vertices.chunks_exact_mut(stride(program.plan()))) {
+            if !transform.project(position, &mut VertexMut(room)) {
                 core::hint::cold_path();
-                to.set_place(UNPROJECTED, 0);
+                VertexMut(room).set_place(UNPROJECTED, 0);
                 all = false;
             }
-        });
+        }
         all
     }
 
@@ -271,7 +276,7 @@ impl<F: Format> VertexJob<'_, F> {
     fn widen_packed(&mut self, packed: &PackedVertices, which: Which) {
         let positions: &[[u16; 3]] = cast(packed.positions);
         for (at, to) in self.slot.positions.iter_mut().enumerate().take(which.len()) {
-            *to = self.context.transform.to_floats(positions.get(which.get(at) as usize).unwrap_or(&[0; 3]));
+            *to = self.context.transform.floats(positions.get(which.get(at) as usize).unwrap_or(&[0; 3]));
         }
     }
 

@@ -219,7 +219,7 @@ impl Triangles<'_, '_> {
             }
         }
         let Lists { vertices, facing, .. } = &mut *self.lists;
-        primitive.decompose(&mut |shape: Shape, corners: &[Corner<f32>; 3]| {
+        primitive.decompose(&mut |shape: Shape, corners: &[Corner<f32, MAX_VARYINGS>; 3]| {
             let first = VERTICES + progress.added;
             for (index, corner) in (first..).zip(corners) {
                 let head = [corner.place[0], corner.place[1], corner.depth.to_bits() as i32, 0].map(Scalar);

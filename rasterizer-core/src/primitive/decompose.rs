@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4};
 use super::clip::{Point, Polygon, clip};
 use super::{Mapping, OUTSIDE_PLANES};
 use crate::lanes::{Scalar, set_bits};
-use crate::record::{Faces, MAX_VARYINGS, Plan};
+use crate::record::{Faces, Plan};
 use crate::state::{DepthBias, Fill};
 
 /// What a profile keeps depth, 1/w and varyings in.
@@ -25,18 +25,17 @@ pub(crate) trait Number: Copy {
     fn depth_step(depth: f32) -> f32;
 }
 
-/// A vertex on the screen.
+/// A vertex on the screen, with room for `N` varyings.
 #[derive(Clone, Copy)]
-pub(crate) struct Corner<T> {
+pub(crate) struct Corner<T, const N: usize> {
     pub place: [i32; 2],
     pub depth: T,
     pub inverse_w: T,
-    pub varyings: [T; MAX_VARYINGS],
+    pub varyings: [T; N],
 }
 
-impl<T: Number> Corner<T> {
-    pub const ZERO: Self =
-        Self { place: [0; 2], depth: T::ZERO, inverse_w: T::ZERO, varyings: [T::ZERO; MAX_VARYINGS] };
+impl<T: Number, const N: usize> Corner<T, N> {
+    pub const ZERO: Self = Self { place: [0; 2], depth: T::ZERO, inverse_w: T::ZERO, varyings: [T::ZERO; N] };
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,14 +48,14 @@ pub(crate) enum Shape {
 }
 
 /// A primitive on its way to set-up.
-pub(crate) struct Primitive<'a, T> {
+pub(crate) struct Primitive<'a, T, const N: usize> {
     pub plan: &'a Plan,
     pub mapping: &'a Mapping,
     pub faces: Faces,
     /// How many corners count: 1, 2 or 3. The provoking one is first.
     pub count: usize,
     /// Where an outcode is not 0, only the varyings are set.
-    pub corners: [Corner<T>; 3],
+    pub corners: [Corner<T, N>; 3],
     pub outcodes: [i32; 3],
     /// In guard space. They are read only if an outcode is not 0.
     pub positions: [Vec4; 3],
@@ -66,10 +65,10 @@ fn area(a: [i32; 2], b: [i32; 2], c: [i32; 2]) -> i64 {
     i64::from(b[0] - a[0]) * i64::from(c[1] - a[1]) - i64::from(c[0] - a[0]) * i64::from(b[1] - a[1])
 }
 
-impl<T: Number> Primitive<'_, T> {
+impl<T: Number, const N: usize> Primitive<'_, T, N> {
     /// Gives the triangles and lines that are left to draw. Triangles have an area, and keep their winding.
     #[inline(always)]
-    pub fn decompose(&mut self, emit: &mut dyn FnMut(Shape, &[Corner<T>; 3])) {
+    pub fn decompose(&mut self, emit: &mut dyn FnMut(Shape, &[Corner<T, N>; 3])) {
         self.settle_varyings();
         let (fill, outside) = (self.plan.state.rasterizer.fill, self.outcodes.iter().fold(0, |all, code| all | code));
         let mut polygon = Polygon::new();
@@ -146,7 +145,7 @@ impl<T: Number> Primitive<'_, T> {
     }
 
     #[inline(always)]
-    fn corner(&self, point: &Point, bias: f32, to: &mut Corner<T>) {
+    fn corner(&self, point: &Point, bias: f32, to: &mut Corner<T, N>) {
         match point.projected.and_then(|at| self.corners.get(usize::from(at))) {
             Some(corner) => *to = *corner,
             None => self.blend(point, self.plan.varyings, self.plan.screen_linear, to),
@@ -157,7 +156,7 @@ impl<T: Number> Primitive<'_, T> {
     }
 
     #[inline(never)]
-    fn blend(&self, point: &Point, varyings: usize, screen_linear: u32, to: &mut Corner<T>) {
+    fn blend(&self, point: &Point, varyings: usize, screen_linear: u32, to: &mut Corner<T, N>) {
         let ([x, y], depth, inverse_w) = self.mapping.project::<Scalar>(point.position.into());
         (to.place, to.depth, to.inverse_w) =
             ([x.0, y.0], T::from_depth(depth, self.mapping.depth_limits), T::from_inverse_w(inverse_w));
@@ -175,7 +174,7 @@ impl<T: Number> Primitive<'_, T> {
     /// Whether a polygon is clockwise (without area, it counts as facing back), its steeper depth slope for a pixel,
     /// and its greatest depth.
     #[inline(always)]
-    fn survey(&self, polygon: &[Point], out: &mut [Corner<T>; 3]) -> (bool, f32, f32) {
+    fn survey(&self, polygon: &[Point], out: &mut [Corner<T, N>; 3]) -> (bool, f32, f32) {
         let (mut total, mut largest, mut slope, mut deepest) = (0, 0, 0.0, 0.0f32);
         for (at, point) in polygon.iter().enumerate() {
             out[1] = out[2];
@@ -201,8 +200,8 @@ impl<T: Number> Primitive<'_, T> {
         ends: &[Point],
         face: Shape,
         bias: f32,
-        out: &mut [Corner<T>; 3],
-        emit: &mut dyn FnMut(Shape, &[Corner<T>; 3]),
+        out: &mut [Corner<T, N>; 3],
+        emit: &mut dyn FnMut(Shape, &[Corner<T, N>; 3]),
     ) {
         for (point, to) in ends.iter().zip(&mut *out) {
             self.corner(point, bias, to);

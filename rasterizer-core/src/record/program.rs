@@ -1,6 +1,7 @@
 //! A pipeline as the renderers see it.
 
 use super::{Bindings, Pipeline, Plan, Profile, StateSource};
+use crate::TextureShape;
 use crate::shader::{Material, PixelShader, Stages, VertexShader};
 use crate::state::Fill;
 use crate::texture::Unit;
@@ -15,7 +16,10 @@ pub trait Program: Sync {
     const INTEGER_VERTICES: bool;
     /// Whether it is sure to draw no lines or points.
     const ONLY_TRIANGLES: bool;
-    const PROMISES_FIRST_TEXTURE: bool;
+    /// The plan, if it is static.
+    const PLAN: Option<&'static Plan>;
+    /// The shape of texture 0, if it is promised.
+    const FIRST_SHAPE: Option<TextureShape>;
 
     fn plan(&self) -> &Plan;
     fn bindings(&self) -> &Bindings<'_>;
@@ -31,7 +35,8 @@ impl<S: StateSource, V: VertexShader, X: PixelShader> Program for Pipeline<'_, S
     const MULTISAMPLE: bool = S::MULTISAMPLE;
     const INTEGER_VERTICES: bool = S::BAKED && Self::FIXED_PLAN.simple_vertices;
     const ONLY_TRIANGLES: bool = S::BAKED && matches!(Self::FIXED_PLAN.state.rasterizer.fill, Fill::Solid);
-    const PROMISES_FIRST_TEXTURE: bool = S::TEXTURE_SHAPES[0].is_some();
+    const PLAN: Option<&'static Plan> = if Self::STATIC { Some(Self::FIXED_PLAN) } else { None };
+    const FIRST_SHAPE: Option<TextureShape> = S::TEXTURE_SHAPES[0];
 
     inlined! {
         fn plan(&self) -> &Plan { self.source.stored().unwrap_or(Self::FIXED_PLAN) }
@@ -97,7 +102,8 @@ impl<'a> Program for FixedFunction<'a> {
     const MULTISAMPLE: bool = true;
     const INTEGER_VERTICES: bool = false;
     const ONLY_TRIANGLES: bool = false;
-    const PROMISES_FIRST_TEXTURE: bool = false;
+    const PLAN: Option<&'static Plan> = None;
+    const FIRST_SHAPE: Option<TextureShape> = None;
 
     inlined! {
         fn plan(&self) -> &Plan { self.plan }

@@ -2,7 +2,7 @@
 
 use super::unit::Level;
 use super::{TexelFormat, Unit, blocks};
-use crate::color::{Color, Linear, Narrow, Rgba};
+use crate::color::{Color, Linear, Narrow, Rgb565, Rgba};
 use crate::lanes::{Floats, Lanes, Scalar};
 
 /// Where a texel is. `at` is its index, or its block's; `x` and `y` matter only where texels share an index.
@@ -134,14 +134,21 @@ impl<L: Lanes> Texel<L> for Rgba<L> {
     }
 }
 
+impl Texel<Scalar> for Rgb565 {
+    #[inline(always)]
+    fn read(unit: &Unit, place: Place<Scalar>) -> Self {
+        let bits = Scalar::gather(unit.halves, place.at).0 as u16;
+        Self::from_bits(if unit.shape.format == TexelFormat::Rgb565 { bits } else { bits.swap_bytes() })
+    }
+}
+
 impl Texel<Scalar> for Narrow {
     inlined! {
-        fn read(unit: &Unit, place: Place<Scalar>) -> Self { Self::new(Scalar::gather(unit.halves, place.at).0 as u16) }
+        fn read(unit: &Unit, place: Place<Scalar>) -> Self { Self::new(Rgb565::read(unit, place).to_bits()) }
 
         fn read_square(unit: &Unit, at: Scalar, pitch: Scalar) -> Option<[Self; 4]> {
-            let (at, pitch) = (at.0 as usize, pitch.0 as usize);
-            let taps = [at, at + 1, at + pitch, at + pitch + 1];
-            Some(each!(i in 4 => Self::new(unit.halves.get(taps[i]).copied().unwrap_or(0))))
+            let taps = [at, at + Scalar(1), at + pitch, at + pitch + Scalar(1)];
+            Some(each!(i in 4 => Self::read(unit, Place { at: taps[i], x: at, y: at })))
         }
     }
 }

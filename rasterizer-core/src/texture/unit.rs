@@ -93,6 +93,12 @@ impl<'a> Unit<'a> {
             self.flat()
         }
 
+        /// Whether a sample is always one texel.
+        pub(crate) fn is_unfiltered(&self) -> bool {
+            let Sampler { min, mag, mip, .. } = *self.sampler;
+            min == Filter::Point && mag == Filter::Point && (mip != MipFilter::Linear || self.shape.levels == 1)
+        }
+
         pub(crate) fn is_anisotropic(&self) -> bool { self.sampler.anisotropy > 1 && self.shape.kind == Kind::Flat }
 
         /// Whether it is an ordinary picture: 2D, and read with one sample a level.
