@@ -9,7 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use super::Compact;
 use super::arena::{Arena, Rows};
 use super::paint::Constants;
-use super::raster::PixelJob;
+use super::raster::{PixelJob, SPARE_WORDS};
 use super::slot::{Lengths, Slot, stride};
 use super::tile::{Tile, fill};
 use super::vertices::{Context, VertexJob};
@@ -41,7 +41,7 @@ pub(super) const fn tile_words<F>(target: &Target) -> [usize; 3] {
 }
 
 /// Words for the slot that is being filled, with the most varyings. What a list's pipelines do not need is cache.
-pub(super) const SCRATCH_WORDS: usize = Lengths::largest(2 + MAX_VARYINGS - 6).words();
+pub(super) const SCRATCH_WORDS: usize = Lengths::largest(2 + MAX_VARYINGS - 6).words() + SPARE_WORDS;
 
 /// A frame in progress, from [`CompactRenderer::begin`](super::CompactRenderer::begin).
 pub struct CompactFrame<'a, F: Format> {
@@ -50,6 +50,7 @@ pub struct CompactFrame<'a, F: Format> {
     depth: &'a mut [u16],
     stencil: &'a mut [u8],
     sample_colors: &'a mut [F],
+    spare: &'a mut [i32; SPARE_WORDS],
     /// Of the frame's first instances, in order.
     instances: &'a mut [Progress],
     contexts: Arena<'a>,
@@ -74,6 +75,7 @@ struct Pass<'a, F: Format> {
     tile: Tile<'a, F>,
     /// Whether the tile's depth has yet to be set to 1.
     fresh: &'a mut bool,
+    spare: &'a mut [i32; SPARE_WORDS],
 }
 
 impl<'a, F: Format> CompactFrame<'a, F> {
@@ -93,6 +95,7 @@ impl<'a, F: Format> CompactFrame<'a, F> {
             }
         }
         let [depth, stencil, sample_colors] = tile_words::<F>(&target).map(|words| memory.split_off_mut(..words));
+        let spare = memory.split_off_mut(..SPARE_WORDS)?.first_chunk_mut()?;
         let scratch = Lengths::largest(widest).words();
         let cache = memory.len().checked_sub(scratch)?;
         let instances: &mut [Progress] = cast_mut(memory.split_off_mut(..instances.min(cache / 8))?);
@@ -108,6 +111,7 @@ impl<'a, F: Format> CompactFrame<'a, F> {
             depth: cast_mut(depth?),
             stencil: cast_mut(stencil?),
             sample_colors: cast_mut(sample_colors?),
+            spare,
             instances,
             contexts,
             groups: GroupCache { target, slots, setups, next_top: 0, statistics: Statistics::default() },
@@ -184,7 +188,14 @@ impl<'a, F: Format> CompactFrame<'a, F> {
                             continue;
                         }
                         let (mapping, constants) = *pass.get_or_insert_with(|| begin_draw(command, &target));
-                        let mut pass = Pass { command, mapping, constants, tile: tile.reborrow(), fresh: &mut fresh };
+                        let mut pass = Pass {
+                            command,
+                            mapping,
+                            constants,
+                            tile: tile.reborrow(),
+                            fresh: &mut fresh,
+                            spare: self.spare,
+                        };
                         self.groups.draw_instance(&mut pass, index, progress, tracked.then_some(&mut self.contexts));
                     }
                 }
@@ -367,7 +378,7 @@ impl<F: Format> Pass<'_, F> {
         if core::mem::take(self.fresh) {
             fill(self.tile.depth, u16::MAX);
         }
-        let Self { command, mapping, constants, tile, .. } = self;
+        let Self { command, mapping, constants, tile, spare, .. } = self;
         let (tile, target_width) = (tile.reborrow(), target.width.into());
         let mut job = PixelJob {
             command,
@@ -377,6 +388,7 @@ impl<F: Format> Pass<'_, F> {
             tile,
             bounds,
             target_width,
+            spare,
             setups: setups.reborrow(),
             again_from,
         };

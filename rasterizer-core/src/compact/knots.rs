@@ -3,7 +3,7 @@
 //! The knots follow from the span's ends on the whole target, so no tile or scissor moves them, and they lie within
 //! it, so nothing is extrapolated.
 
-use super::integer::{Reciprocal, mul_q16, mul_q18, mul_shr, table, wide};
+use super::integer::{Reciprocal, mul_q18, mul_shr, table, wide};
 use super::paint::{Painter, Run, Slopes};
 use super::setup::{Setup, evaluate};
 use crate::math::barrier;
@@ -11,6 +11,9 @@ use crate::record::{Plan, Program};
 
 /// The most pixels between knots.
 const LONGEST_RUN: u32 = 64;
+
+/// The varyings at a knot, and their steps up to the next.
+pub type Stretch<const N: usize> = [[i32; N]; 2];
 
 /// One span.
 #[repr(C)]
@@ -90,19 +93,16 @@ impl<const N: usize> Knots<N> {
         Reciprocal::new(self.inverse_w[0].wrapping_add(self.inverse_w[1].wrapping_mul(x)) as u32 | 1)
     }
 
-    /// The perspective divide. Channels keep 12 fraction bits here. Out of line, it leaves the pixel loop its registers.
-    #[inline(never)]
-    fn divide<G: Program>(&self, program: &G, x: i32, to: &mut [i32; N]) {
-        let (plan, by) = (program.plan(), self.reciprocal(x));
-        for (varying, to) in to.iter_mut().enumerate().take(plan.varyings) {
-            let [start, step, addend] = self.varyings[varying];
-            let mut change = start.wrapping_add(step.wrapping_mul(x));
-            if !plan.is_screen_linear(varying) {
-                change = mul_q18(change << by.zeros, by.mantissa);
-            }
-            let value = addend.wrapping_add(change.wrapping_shr(self.gain));
-            *to = if varying < plan.values { value } else { value.clamp(0, 255 << 12) };
+    /// The perspective divide. Channels keep 12 fraction bits here.
+    #[inline(always)]
+    fn divide(&self, plan: &Plan, by: Reciprocal, x: i32, varying: usize) -> i32 {
+        let [start, step, addend] = self.varyings[varying];
+        let mut change = start.wrapping_add(step.wrapping_mul(x));
+        if !plan.is_screen_linear(varying) {
+            change = mul_q18(change << by.zeros, by.mantissa);
         }
+        let value = addend.wrapping_add(change.wrapping_shr(self.gain));
+        if varying < plan.values { value } else { value.clamp(0, 255 << 12) }
     }
 
     /// How the values change at a knot.
@@ -124,47 +124,74 @@ impl<const N: usize> Knots<N> {
         }
     }
 
+    /// Works out the runs from `knot` until one reaches `end` or `runs` is full, and returns how many. As a loop of its
+    /// own it leaves the pixel loop its registers.
+    #[inline(never)]
+    fn fill<G: Program>(&self, program: &G, mut knot: i32, end: i32, runs: &mut [Stretch<N>]) -> usize {
+        static INVERSES: [u32; 128] = table!(128, |n| if n == 0 { 0 } else { (1 << 16) / n as u32 });
+        let (this, plan, mut values) = (core::hint::black_box(self), program.plan(), [0; N]);
+        let by = this.reciprocal(knot);
+        for (varying, value) in values.iter_mut().enumerate().take(plan.varyings) {
+            *value = this.divide(plan, by, knot, varying);
+        }
+        let (room, mut free) = (runs.len(), runs.iter_mut());
+        for run in &mut free {
+            let after = knot + this.spacing as i32;
+            let (next, from) = (after.min(this.last), knot);
+            let (by, inverse) = (this.reciprocal(next), INVERSES[(next - from) as usize & 127]);
+            knot = after;
+            for (varying, value) in values.iter_mut().enumerate().take(plan.varyings) {
+                barrier();
+                let start = core::mem::replace(value, this.divide(plan, by, next, varying));
+                let step = mul_q18(value.wrapping_sub(start) << 2, inverse);
+                (run[0][varying], run[1][varying]) = if varying < plan.values {
+                    (start, step)
+                } else {
+                    ((start << 12).wrapping_add(1 << 23), step << 12)
+                };
+            }
+            if knot >= end {
+                break;
+            }
+        }
+        room - free.len()
+    }
+
     /// Gives each run of the span from column `x` up to `end`, with its length.
     #[inline(always)]
     pub fn runs<G: Program>(
         &self,
         painter: &Painter<G, N>,
         setup: Setup,
-        mut x: i32,
+        x: i32,
         end: i32,
+        runs: &mut [Stretch<N>],
         mut work: impl FnMut(&mut Run<N>, &Slopes<N>, usize),
     ) {
-        static INVERSES: [u32; 128] = table!(128, |n| if n == 0 { 0 } else { (1 << 16) / n as u32 });
-        let (plan, mut run, mut slopes) = (painter.plan(), Run { at: [x, self.y], ..Run::ZERO }, Slopes::ZERO);
+        let (plan, mut slopes) = (painter.plan(), Slopes::ZERO);
         if plan.varyings == 0 {
-            return work(&mut run, &slopes, (end - x) as usize);
+            return work(&mut Run { at: [x, self.y], ..Run::ZERO }, &slopes, (end - x) as usize);
         }
-        let (offset, mut next) = ((x - self.first) as u32, [0; N]);
-        let mut knot = if offset < self.spacing { self.first } else { x - (offset % self.spacing.max(1)) as i32 };
-        self.divide(painter.program(), knot, &mut next);
-        while x < end {
-            if painter.needs_slopes() {
-                self.differentiate(plan, setup, knot, &next, &mut slopes);
-                painter.finish_slopes(&mut slopes);
-            }
-            let (after, from) = (knot + self.spacing as i32, knot);
-            (run.varyings, run.at[0], knot) = (next, from, after.min(self.last));
-            self.divide(painter.program(), knot, &mut next);
-            let inverse = INVERSES[(knot - from) as usize & 127];
-            for (varying, next) in next.iter().enumerate().take(plan.varyings) {
-                run.steps[varying] = mul_q16(next.wrapping_sub(run.varyings[varying]), inverse);
-                if varying >= plan.values {
-                    (run.varyings[varying], run.steps[varying]) =
-                        ((run.varyings[varying] << 12).wrapping_add(1 << 23), run.steps[varying] << 12);
+        let offset = (x - self.first) as u32;
+        let mut skip = if offset < self.spacing { offset } else { offset % self.spacing.max(1) } as i32;
+        let mut knot = x - skip;
+        while knot < end {
+            let count = self.fill(painter.program(), knot, end, runs);
+            for &[varyings, steps] in runs.iter().take(count.max(1)) {
+                let mut run = Run { at: [knot, self.y], varyings, steps };
+                if painter.needs_slopes() {
+                    self.differentiate(plan, setup, knot, &run.varyings, &mut slopes);
+                    painter.finish_slopes(&mut slopes);
                 }
+                let mut len = (self.spacing as i32).min(end - knot);
+                knot += self.spacing as i32;
+                if skip != 0 {
+                    core::hint::cold_path();
+                    run.advance(plan, skip);
+                    (len, skip) = (len - skip, 0);
+                }
+                work(&mut run, &slopes, len as usize);
             }
-            if x != from {
-                core::hint::cold_path();
-                run.advance(plan, x - from);
-            }
-            let len = after.min(end) - x;
-            x += len.max(1);
-            work(&mut run, &slopes, len as usize);
         }
     }
 }

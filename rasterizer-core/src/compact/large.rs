@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::knots::Knots;
+use super::knots::{Knots, Stretch};
 use super::paint::{Constants, Coverage, Painter};
 use super::setup::{Setup, evaluate};
 use super::slot::DEPTH_BITS;
@@ -11,6 +11,7 @@ use super::{SUBPIXEL, first_pixel};
 use crate::math::barrier;
 use crate::primitive::{Line, Shape};
 use crate::record::Program;
+use crate::state::Compare;
 use crate::{Format, Rect, Samples};
 
 /// The first column at or right of an edge, row after row, as a quotient and a remainder.
@@ -116,14 +117,14 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
     }
 
     #[inline(never)]
-    pub fn draw<F: Format>(&self, tile: &mut Tile<F>) {
+    pub fn draw<F: Format>(&self, tile: &mut Tile<F>, spare: &mut [i32]) {
         let (Some(setup), Some(painter)) = (self.setup(), Painter::<G, N>::new(self.program, self.constants)) else {
             return;
         };
         if !G::ONLY_TRIANGLES && setup.is(Shape::Line) {
             self.line(setup, tile);
         } else if painter.is_direct(tile.samples) {
-            self.direct(&painter, setup, tile);
+            self.direct(&painter, setup, tile, super::as_many(spare));
         } else {
             self.general(setup, tile);
         }
@@ -143,7 +144,7 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
 
     /// Depth is tested in a pass of its own: that frees registers for the colour pass, and hidden pixels cost no divide.
     #[inline(always)]
-    fn direct<F: Format>(&self, painter: &Painter<G, N>, setup: Setup, tile: &mut Tile<F>) {
+    fn direct<F: Format>(&self, painter: &Painter<G, N>, setup: Setup, tile: &mut Tile<F>, runs: &mut [Stretch<N>]) {
         let (mut spans, mut knots) = (Spans::new(setup, [0; 2]), Knots::new(painter.plan(), setup));
         let (top, bottom) = (first_pixel(setup.corner(0)[1]), first_pixel(setup.corner(2)[1]));
         for y in top.max(self.bounds.top())..bottom.min(self.bounds.bottom()) {
@@ -161,7 +162,7 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
                     if !core::mem::replace(&mut moved, true) {
                         self.move_to(&mut knots, columns.clone(), y);
                     }
-                    self.paint(&knots, x, pixels);
+                    self.paint(&knots, x, pixels, runs);
                 }
                 x += seen as i32;
                 let mut depth = depth.wrapping_add(step.wrapping_mul(seen as i32));
@@ -180,24 +181,33 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
     #[inline(never)]
     fn test_run(&self, depths: &mut [u16], mut depth: i32, step: i32) -> usize {
         let test = self.program.plan().state.depth;
-        let mut fails = |stored: &mut u16| {
-            let passed = super::paint::test_depth(test, depth >> DEPTH_BITS, stored);
-            depth = depth.wrapping_add(step);
+        let fails = |depth: &mut i32, stored: &mut u16| {
+            let passed = super::paint::test_depth(test, *depth >> DEPTH_BITS, stored);
+            *depth = depth.wrapping_add(step);
             !passed
         };
+        // Where nothing has been drawn, eight pixels are tested at once.
         let (len, mut rest) = (depths.len(), depths);
-        while rest.len() >= 8 {
-            let (eight, after) = rest.split_at_mut(8);
-            if let Some(hidden) = eight.iter_mut().position(&mut fails) {
-                return len - after.len() - 8 + hidden;
+        let deepest = depth.max(depth.wrapping_add(step.wrapping_mul(len as i32 - 1))) >> DEPTH_BITS;
+        let beats_far = test.write && matches!(test.compare, Compare::Less | Compare::LessEqual) && deepest < 0xffff;
+        while let Some(eight) = rest.first_chunk_mut::<8>() {
+            if beats_far
+                && bytemuck::must_cast::<_, [u32; 4]>(*eight).into_iter().fold(u32::MAX, |all, pair| all & pair)
+                    == u32::MAX
+            {
+                for stored in eight {
+                    (*stored, depth) = ((depth >> DEPTH_BITS) as u16, depth.wrapping_add(step));
+                }
+            } else if let Some(hidden) = eight.iter_mut().position(|stored| fails(&mut depth, stored)) {
+                return len - rest.len() + hidden;
             }
-            rest = after;
+            rest = &mut rest[8..];
         }
-        len - rest.len() + rest.iter_mut().position(fails).unwrap_or(rest.len())
+        len - rest.len() + rest.iter_mut().position(|stored| fails(&mut depth, stored)).unwrap_or(rest.len())
     }
 
     #[inline(never)]
-    fn paint<F: Format>(&self, knots: &Knots<N>, x: i32, mut pixels: &mut [F]) {
+    fn paint<F: Format>(&self, knots: &Knots<N>, x: i32, mut pixels: &mut [F], runs: &mut [Stretch<N>]) {
         let (Some(setup), Some(painter)) = (self.setup(), Painter::<G, N>::new(self.program, self.constants)) else {
             return;
         };
@@ -206,6 +216,7 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
             setup,
             x,
             x + pixels.len() as i32,
+            runs,
             #[inline(always)]
             |run, slopes, len| {
                 if let Some(these) = pixels.split_off_mut(..len) {
@@ -278,6 +289,7 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
             setup,
             columns.start,
             columns.end,
+            &mut [[[0; N]; 2]],
             #[inline(always)]
             |run, slopes, len| painter.cover(run, slopes, len, &coverage, tile),
         );

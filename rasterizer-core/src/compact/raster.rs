@@ -15,8 +15,9 @@ use crate::primitive::{Corner, Mapping, Primitive, Shape};
 use crate::record::{DrawCommand, MAX_VARYINGS, Program};
 use crate::{Format, Rect};
 
-/// Small triangles that are set up before they are drawn.
-const BATCH: usize = 6;
+/// Words for small triangles that are set up and not yet drawn, or for a large one's runs. It holds at least one of either.
+pub const SPARE_WORDS: usize = 140;
+const _: () = assert!(Walk::words::<MAX_VARYINGS>() <= SPARE_WORDS);
 
 /// A slot to draw in a tile.
 pub struct PixelJob<'a, F: Format> {
@@ -28,6 +29,7 @@ pub struct PixelJob<'a, F: Format> {
     /// The part of the tile that may be drawn.
     pub(super) bounds: Rect,
     pub(super) target_width: i32,
+    pub(super) spare: &'a mut [i32; SPARE_WORDS],
     /// Where set-ups of large primitives are kept, each block a chain of one primitive's.
     pub(super) setups: Arena<'a>,
     /// A primitive that reaches this step of rows will be drawn again from this slot.
@@ -36,6 +38,36 @@ pub struct PixelJob<'a, F: Format> {
 
 const fn fits<G: Program>(varyings: usize) -> bool {
     matches!(G::PLAN, Some(plan) if plan.varyings <= varyings)
+}
+
+/// Sets up the small triangles in `bounds`, until `walks` is full or a large primitive is next. Returns the words
+/// that they take, and how many primitives are left.
+#[inline(never)]
+fn set_up_small<G: Program, const N: usize>(
+    program: &G,
+    bounds: Rect,
+    vertices: &[i32],
+    visible: &[Visible],
+    walks: &mut [i32],
+) -> (usize, usize) {
+    let (plan, limits) = (program.plan(), (Rows::of(bounds), [bounds.top(), bounds.bottom()]));
+    let Some(vertices) = AllVertices::new(vertices, plan) else { return (0, 0) };
+    let (limits, mut list) = (core::hint::black_box(&limits), visible.iter());
+    let (room, mut free) = (walks.len(), core::hint::black_box(walks));
+    while let Some((walk, planes)) = Walk::split::<N>(free)
+        && let Some(next) = list.next()
+    {
+        if !next.rows.meets(limits.0) {
+            continue;
+        }
+        if next.corners & Visible::LARGE != 0 {
+            return (room - free.len(), list.len() + 1);
+        }
+        if walk.set_up(planes, plan, vertices.of(next.corners()), &limits.1) {
+            free = &mut free[Walk::words::<N>()..];
+        }
+    }
+    (room - free.len(), list.len())
 }
 
 impl<F: Format> PixelJob<'_, F> {
@@ -54,47 +86,21 @@ impl<F: Format> PixelJob<'_, F> {
     /// `N` is room for the plan's varyings.
     #[inline(always)]
     fn draw<G: Program, const N: usize>(&mut self, program: &G) {
-        let (mut walks, mut visible) = ([Walk::<N>::ZERO; BATCH], core::mem::take(&mut self.slot.visible));
+        let mut visible = core::mem::take(&mut self.slot.visible);
         let (bounds, pitch) = (self.bounds, self.tile.area.width.into());
         let columns = Columns { limits: [bounds.left(), bounds.right()], origin: self.tile.index(0, 0), pitch };
         while !visible.is_empty() {
-            let count = self.set_up_small(program, &mut visible, &mut walks);
+            let walks = &mut *self.spare;
+            let (count, left) = set_up_small::<G, N>(program, bounds, self.slot.vertices, visible, walks);
+            let full = count + Walk::words::<N>() > SPARE_WORDS;
             if let Some(walks @ [_, ..]) = walks.get_mut(..count) {
-                small::draw(program, self.constants, walks, &columns, &mut self.tile);
+                small::draw::<G, F, N>(program, self.constants, walks, &columns, &mut self.tile);
             }
-            if count < BATCH
-                && let Some(large) = visible.split_off_first_mut()
-            {
+            visible = visible.split_at_mut(visible.len().saturating_sub(left)).1;
+            if !full && let Some(large) = visible.split_off_first_mut() {
                 self.large::<G, N>(program, large);
             }
         }
-    }
-
-    /// Sets up the small triangles in this tile, until the batch is full or a large primitive is next. Returns how many.
-    #[inline(never)]
-    fn set_up_small<G: Program, const N: usize>(
-        &self,
-        program: &G,
-        visible: &mut &mut [Visible],
-        walks: &mut [Walk<N>; BATCH],
-    ) -> usize {
-        let (plan, rows, limits) = (program.plan(), Rows::of(self.bounds), [self.bounds.top(), self.bounds.bottom()]);
-        let Some(vertices) = AllVertices::new(self.slot.vertices, plan) else {
-            *visible = &mut [];
-            return 0;
-        };
-        let (limits, mut list, mut count) = (core::hint::black_box(&limits), visible.iter(), 0);
-        let walks = core::hint::black_box(walks);
-        while let Some(walk) = walks.get_mut(count) {
-            let Some(next) = list.find(|visible| visible.rows.meets(rows)) else { break };
-            if next.corners & Visible::LARGE != 0 {
-                visible.split_off_mut(..visible.len() - list.len() - 1);
-                return count;
-            }
-            count += usize::from(walk.set_up(plan, vertices.of(next.corners()), limits));
-        }
-        visible.split_off_mut(..visible.len() - list.len());
-        count
     }
 
     #[inline(never)]
@@ -112,7 +118,8 @@ impl<F: Format> PixelJob<'_, F> {
             && let Some([next, planes @ ..]) = self.setups.words.get(at..at + 1 + 4 * rows)
         {
             let (setup, bounds, target_width) = (Setup(cast(planes)), self.bounds, self.target_width);
-            Large::<G, N> { program, constants: self.constants, setup, bounds, target_width }.draw(&mut self.tile);
+            Large::<G, N> { program, constants: self.constants, setup, bounds, target_width }
+                .draw(&mut self.tile, self.spare);
             at = *next as usize;
         }
     }
@@ -140,7 +147,7 @@ impl<F: Format> PixelJob<'_, F> {
             crate::math::barrier();
         }
 
-        let Self { tile, setups, constants, bounds, target_width, again_from, command, .. } = self;
+        let Self { tile, spare: runs, setups, constants, bounds, target_width, again_from, command, .. } = self;
         let (last, rows) = (visible.rows.last, Setup::rows(plan));
         let (mut keeping, mut first, mut latest, mut reach) = (last >= *again_from, 0, 0, 0);
         // Twice as many rows as varyings are enough, with at least three of those.
@@ -173,7 +180,7 @@ impl<F: Format> PixelJob<'_, F> {
             }
             Setup::write(plan, shape, corners, planes);
             Large::<G, N> { program, constants, setup: Setup(planes), bounds: *bounds, target_width: *target_width }
-                .draw(tile);
+                .draw(tile, *runs);
         });
         if keeping {
             *visible = Visible {

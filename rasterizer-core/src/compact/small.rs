@@ -2,6 +2,8 @@
 
 use core::hint::black_box;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::integer::{Reciprocal, SLOPE_BITS, SMALL_SIDE, mul_shr, slope};
 use super::paint::{Constants, Coverage, Painter, Run, Slopes};
 use super::slot::{DEPTH_BITS, Vertex};
@@ -82,7 +84,7 @@ fn inverse_by_table(area: i32) -> i32 {
 
 /// An edge's x at row 0 and its step, counted from the top corner's column, and biased so that a shift gives
 /// `first_pixel`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Edge {
     x: i32,
@@ -108,36 +110,42 @@ impl Edge {
 
 /// What the row loop reads of a triangle. It stays in memory and is never stepped: loading a base and a step costs
 /// less than the spills and stores that running sums turn into.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Walk<const N: usize> {
+pub struct Walk {
     /// Left and right.
     edges: [Edge; 2],
     /// The top corner's column.
     column: i32,
     depth: Plane,
-    planes: [Plane; N],
     /// At row `rows[1]`, it replaces edge `short_side`.
     lower: Edge,
-    short_side: usize,
+    short_side: u32,
     rows: [i32; 3],
 }
 
-impl<const N: usize> Walk<N> {
-    pub const ZERO: Self = Self {
-        edges: [Edge { x: 0, step: 0 }; 2],
-        column: 0,
-        depth: [0; 3],
-        planes: [[0; 3]; N],
-        lower: Edge { x: 0, step: 0 },
-        short_side: 0,
-        rows: [0; 3],
-    };
+impl Walk {
+    /// With the planes of `N` varyings, which follow it.
+    pub const fn words<const N: usize>() -> usize {
+        size_of::<Self>() / 4 + 3 * N
+    }
+
+    #[inline(always)]
+    pub fn split<const N: usize>(words: &mut [i32]) -> Option<(&mut Self, &mut [Plane; N])> {
+        let (walk, planes) = words.split_first_chunk_mut::<{ size_of::<Self>() / 4 }>()?;
+        Some((bytemuck::must_cast_mut(walk), planes.as_chunks_mut().0.first_chunk_mut()?))
+    }
 
     /// Sets up the part of a triangle between two rows, and returns whether there is any. Its corners are sorted
     /// from the top down.
     #[inline(always)]
-    pub fn set_up(&mut self, plan: &Plan, corners: [Vertex; 3], limits: &[i32; 2]) -> bool {
+    pub fn set_up<const N: usize>(
+        &mut self,
+        planes: &mut [Plane; N],
+        plan: &Plan,
+        corners: [Vertex; 3],
+        limits: &[i32; 2],
+    ) -> bool {
         let [first, middle, end] = each!(k in 3 => first_pixel(corners[k].y()));
         let (first, end) = (first.max(limits[0]), end.min(limits[1]));
         if first >= end {
@@ -147,11 +155,10 @@ impl<const N: usize> Walk<N> {
         barrier();
         let basis = Basis::new(each!(k in 3 => [corners[k].x(), corners[k].y()]));
         let ([[x1, y1], [x2, y2]], start) = (basis.sides, [basis.top[0] & 15, basis.top[1]]);
-        (self.column, self.short_side) =
-            (basis.top[0] >> SUBPIXEL, (basis.inverse.wrapping_neg() as u32 >> 31) as usize);
-        self.edges[1 - self.short_side] = Edge::new(start, x2, y2);
+        (self.column, self.short_side) = (basis.top[0] >> SUBPIXEL, (basis.inverse.wrapping_neg() as u32 >> 31));
+        self.edges[1 - self.short_side as usize] = Edge::new(start, x2, y2);
         if middle > first {
-            self.edges[self.short_side & 1] = Edge::new(start, x1, y1);
+            self.edges[self.short_side as usize & 1] = Edge::new(start, x1, y1);
         }
         if middle < end {
             self.lower = Edge::new([start[0] + x1, start[1] + y1], x2 - x1, y2 - y1);
@@ -160,7 +167,7 @@ impl<const N: usize> Walk<N> {
         self.depth = basis.whole_plane(each!(k in 3 => corners[k].depth()), DEPTH_BITS);
         for varying in 0..plan.varyings.min(N) {
             barrier();
-            self.planes[varying] = match varying < plan.values {
+            planes[varying] = match varying < plan.values {
                 true => basis.value_plane(each!(k in 3 => corners[k].value(varying))),
                 false => basis.whole_plane(each!(k in 3 => corners[k].channel(plan, varying)), 24),
             };
@@ -183,70 +190,78 @@ pub struct Columns {
 pub fn draw<G: Program, F: Format, const N: usize>(
     program: &G,
     constants: &Constants,
-    walks: &mut [Walk<N>],
+    walks: &mut [i32],
     columns: &Columns,
     tile: &mut Tile<F>,
 ) {
     let (walks, columns, plan) = (black_box(walks), black_box(columns), program.plan());
     let Some(painter) = Painter::<G, N>::new(program, constants) else { return };
     let (direct, mut run, mut slopes) = (painter.is_direct(tile.samples), Run::ZERO, Slopes::ZERO);
-    for walk in walks {
+    if tile.color.len() != tile.depth.len() {
+        return;
+    }
+    for words in walks.chunks_exact_mut(Walk::words::<N>()) {
+        let Some((walk, planes)) = Walk::split::<N>(words) else { return };
         if painter.needs_slopes() {
             for varying in 0..plan.values.min(N) {
-                [_, slopes.changes[1][varying], slopes.changes[0][varying]] = walk.planes[varying];
+                [_, slopes.changes[1][varying], slopes.changes[0][varying]] = planes[varying];
             }
             painter.finish_slopes(&mut slopes);
         }
-        let mut row = walk.rows[0];
+        let mut row = walk.rows[0] - 1;
         loop {
+            row += 1;
+            barrier();
             if row >= walk.rows[1] {
                 if row >= walk.rows[2] {
                     break;
                 }
-                (walk.edges[walk.short_side & 1], walk.rows[1]) = (walk.lower, walk.rows[2]);
+                (walk.edges[walk.short_side as usize & 1], walk.rows[1]) = (walk.lower, walk.rows[2]);
             }
-            let [mut left, mut right] = each!(side in 2 => walk.column + walk.edges[side].column(row));
+            let [left, right] = each!(side in 2 => walk.column + walk.edges[side].column(row));
+            if left >= right {
+                continue;
+            }
+            let (left, right, index) =
+                (left.max(columns.limits[0]), right.min(columns.limits[1]), columns.origin + row * columns.pitch);
+            let (at, end) = ((index + left) as usize, (index + right) as usize);
+            if left >= right || end > tile.depth.len() || at >= end {
+                continue;
+            }
             barrier();
-            if left < right && (left < columns.limits[0] || right > columns.limits[1]) {
-                core::hint::cold_path();
-                (left, right) = (left.max(columns.limits[0]), right.min(columns.limits[1]));
+            let start =
+                |[start, dy, dx]: Plane| start.wrapping_add(dy.wrapping_mul(row)).wrapping_add(dx.wrapping_mul(left));
+            let mut depth = start(walk.depth);
+            run.at = [left, row];
+            for varying in 0..plan.varyings.min(N) {
+                (run.varyings[varying], run.steps[varying]) = (start(planes[varying]), planes[varying][2]);
             }
-            if left < right {
-                let at = |[start, dy, dx]: Plane| {
-                    (start.wrapping_add(dy.wrapping_mul(row)).wrapping_add(dx.wrapping_mul(left)), dx)
+            if !direct {
+                let (samples, depth_step) = ([(i32::MIN..i32::MAX, 0), (0..0, 0), (0..0, 0), (0..0, 0)], walk.depth[2]);
+                let coverage = Coverage {
+                    depth: depth.wrapping_sub(depth_step.wrapping_mul(left)),
+                    depth_step,
+                    samples,
+                    back: false,
                 };
-                let (mut depth, depth_step) = at(walk.depth);
-                run.at = [left, row];
-                for varying in 0..plan.varyings.min(N) {
-                    barrier();
-                    (run.varyings[varying], run.steps[varying]) = at(walk.planes[varying]);
-                }
-                if direct {
-                    barrier();
-                    let index = columns.origin + row * columns.pitch;
-                    let (mut at, end, depths) = ((index + left) as usize, (index + right) as usize, &mut *tile.depth);
-                    if at < end && end <= depths.len() && depths.len() == tile.color.len() {
-                        while at < end {
-                            if painter.test(depth, &mut depths[at]) {
-                                painter.pixel(&run, &slopes, &mut tile.color[at]);
-                            }
-                            (depth, at) = (depth.wrapping_add(depth_step), at + 1);
-                            run.advance(plan, 1);
-                            barrier();
-                        }
-                    }
-                } else {
-                    let samples = [(i32::MIN..i32::MAX, 0), (0..0, 0), (0..0, 0), (0..0, 0)];
-                    let coverage = Coverage {
-                        depth: depth.wrapping_sub(depth_step.wrapping_mul(left)),
-                        depth_step,
-                        samples,
-                        back: false,
-                    };
-                    painter.cover(&mut run, &slopes, (right - left) as usize, &coverage, tile);
-                }
+                painter.cover(&mut run, &slopes, end - at, &coverage, tile);
+                continue;
             }
-            row += 1;
+            let depth_step = walk.depth[2];
+            for (color, stored) in tile.color[at..end].iter_mut().zip(&mut tile.depth[at..end]) {
+                if painter.test(depth, stored) {
+                    painter.pixel(&run, &slopes, color);
+                }
+                barrier();
+                // With several varyings their steps would be spilled anyway, and here they need no storing first.
+                if plan.varyings > 1 {
+                    for varying in 0..plan.varyings.min(N) {
+                        run.steps[varying] = planes[varying][2];
+                    }
+                }
+                depth = depth.wrapping_add(if plan.varyings > 1 { walk.depth[2] } else { depth_step });
+                run.advance(plan, 1);
+            }
         }
     }
 }
