@@ -14,7 +14,7 @@ use crate::shader::MAX_VALUES;
 use crate::state::TEXTURE_UNITS;
 
 /// Pixels in a full batch.
-pub const PIXELS: usize = 256;
+pub const PIXELS: usize = 512;
 
 /// A word for each pixel. The spare cache line keeps columns from sharing cache sets.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -23,8 +23,13 @@ pub struct Column([i32; PIXELS + 16]);
 
 impl Column {
     #[inline(always)]
+    pub fn words<L: Lanes>(&self, vector: usize) -> &[i32] {
+        &self.0[vector * L::N % PIXELS..]
+    }
+
+    #[inline(always)]
     pub fn get<L: Lanes>(&self, vector: usize) -> L {
-        L::load(&self.0[vector * L::N % PIXELS..])
+        L::load(self.words::<L>(vector))
     }
 
     #[inline(always)]
@@ -56,23 +61,32 @@ impl Colors {
 pub struct Entry {
     /// Its offset in the tile.
     pub at: u32,
-    /// Its first pixel on the target.
-    pub place: [i32; 2],
+    /// Its first pixel on the target, as `y << 16 | x`.
+    pub place: i32,
     /// The triangle in every lane, or 0 if they differ and are in `Batch::ids`.
     pub id: i32,
-    /// The lanes to draw, for each sample.
-    pub masks: [u16; 4],
-    pub back: u32,
-    /// The lanes that shading keeps.
-    pub kept: u32,
+    /// The lanes to draw; with several samples, those to draw any of.
+    pub lanes: u32,
 }
 
 impl Entry {
     #[inline(always)]
     pub fn pixels<L: Lanes>(&self) -> [L; 2] {
         let lanes = lane_offsets::<L>();
-        each!(i in 2 => L::splat(self.place[i]) + lanes[i])
+        [L::splat(self.place & 0xffff) + lanes[0], L::splat(self.place >> 16) + lanes[1]]
     }
+}
+
+/// What only the general way of merging needs of a vector.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Tests {
+    /// The lanes to draw, for each sample. Only set if there are several.
+    pub samples: [u16; 4],
+    /// Only set if the stencil test waits for the shader.
+    pub back: u16,
+    /// The lanes that shading keeps.
+    pub kept: u16,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -92,4 +106,5 @@ pub struct Batch {
     /// For each sample, if its test waits for the shader.
     pub depths: [Column; 4],
     pub derivatives: [[Column; 2]; MAX_VALUES + 1],
+    pub tests: [Tests; PIXELS],
 }

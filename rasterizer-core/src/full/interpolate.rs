@@ -1,9 +1,12 @@
 //! Evaluating a batch's planes.
 
-use super::batch::{Batch, Entry};
-use crate::lanes::{Floats, Lanes};
+use super::batch::Batch;
+use super::bins::record_words;
+use super::lane_offsets;
+use crate::lanes::{Floats, Lanes, Scalar};
 use crate::record::{MAX_VARYINGS, Plan};
 use crate::shader::MAX_VALUES;
+use crate::state::Sampler;
 use crate::texture::Unit;
 
 /// From `y << 16 | x`.
@@ -95,14 +98,21 @@ pub fn interpolate<L: Lanes>(needs: Needs, unit: Option<&Unit>, records: &[i32],
 
 #[inline(always)]
 fn all<L: Lanes>(needs: Needs, unit: Option<&Unit>, records: &[i32], batch: &mut Batch, len: usize) {
-    let unit = unit.copied();
+    // A copy of the sampler can stay in registers.
+    let (sampler, lanes) = (unit.map_or(Sampler::DEFAULT, |unit| *unit.sampler), lane_offsets::<L>());
+    let unit = unit.map(|unit| unit.with_sampler(&sampler));
     for vector in 0..len.min(batch.entries.len()) {
         let entry = batch.entries[vector];
-        if entry.id != 0 || L::N == 1 {
-            let record = One(records.get(entry.id as usize..).unwrap_or_default().as_chunks().0);
-            one::<L>(needs, unit.as_ref(), &record, &entry, batch, vector);
-        } else {
-            one::<L>(needs, unit.as_ref(), &Several(records, batch.ids.get::<L>(vector) << 2), &entry, batch, vector);
+        if entry.id == 0 && L::N > 1 {
+            let (record, pixels) = (Several(records, batch.ids.get::<L>(vector) << 2), entry.pixels::<L>());
+            let origin = unpack(record.quad(0)[3]);
+            one::<L>(needs, unit.as_ref(), &record, each!(i in 2 => (pixels[i] - origin[i]).to_float()), batch, vector);
+        } else if let Some(record) =
+            records.get(entry.id as u32 as usize..).and_then(|rest| rest.get(..record_words(needs.varyings)))
+        {
+            let (place, origin) = (unpack(Scalar(entry.place)), unpack(Scalar(record[3])));
+            let at = each!(i in 2 => (L::splat((place[i] - origin[i]).0) + lanes[i]).to_float());
+            one::<L>(needs, unit.as_ref(), &One(record.as_chunks().0), at, batch, vector);
         }
     }
 }
@@ -112,12 +122,11 @@ fn one<L: Lanes>(
     needs: Needs,
     unit: Option<&Unit>,
     record: &impl Records<L>,
-    entry: &Entry,
+    at: [L::F; 2],
     batch: &mut Batch,
     vector: usize,
 ) {
-    let (origin, pixels, zero) = (unpack(record.quad(0)[3]), entry.pixels::<L>(), L::splat(0));
-    let at = each!(i in 2 => (pixels[i] - origin[i]).to_float());
+    let zero = L::splat(0);
     let (mut inverse_w, mut w, mut changes) = ([zero; 4], L::float(1.0), [[L::float(0.0); 2]; 2]);
     for group in 0..(needs.varyings + 1).div_ceil(4) {
         let [a, b, c] =

@@ -56,28 +56,32 @@ impl Sampling<'_> {
 
     #[inline(always)]
     fn filter<L: Lanes>(unit: &Unit, batch: &Batch, vector: usize) -> Rgba<L> {
-        let [at, pitch, across, down] = each!(i in 4 => batch.footprints[i].get::<L>(vector));
-        unit.filter_square(&Footprint { at, pitch, across, down }).unwrap_or(Rgba::gray(L::splat(0)))
+        let [at, pitch, across, down] = &batch.footprints;
+        let texel = unit.filter_square(
+            at.words::<L>(vector),
+            pitch.words::<L>(vector),
+            across.get::<L>(vector),
+            down.get(vector),
+        );
+        texel.unwrap_or(Rgba::gray(L::splat(0)))
     }
 
     /// Bilinear or trilinear from padded RGBA8, as `Unit::sample` does it, but a step at a time.
     #[inline(always)]
     fn padded<L: Lanes>(&self, batch: &mut Batch, len: usize) {
         let sampler = *self.unit.sampler;
-        let (unit, index, len) = (self.unit.padded_rgba8(&sampler), self.index % 4, len.min(PIXELS / L::N));
+        let (unit, index, len) =
+            (self.unit.padded_rgba8().with_sampler(&sampler), self.index % 4, len.min(PIXELS / L::N));
         // A weight of 0 changes nothing, so leaving out the second level is exact.
-        let (mut between_levels, mut count) = ([0u8; PIXELS], 0);
+        let (mut between_levels, mut count) = ([0u16; PIXELS], 0);
         if unit.is_mipmapped() {
             for vector in 0..len {
                 let lod = self.lod::<L>(batch, vector);
                 let (level, weight) = unit.levels(lod);
                 batch.lod.set(vector, lod);
                 self.locate(&unit, level, batch, vector);
-                between_levels[count % PIXELS] = vector as u8;
-                let masks = batch.entries[vector].masks;
-                count += usize::from(
-                    L::bits(L::splat(0).lt(weight)) & u32::from(masks[0] | masks[1] | masks[2] | masks[3]) != 0,
-                );
+                between_levels[count % PIXELS] = vector as u16;
+                count += usize::from(L::bits(L::splat(0).lt(weight)) & batch.entries[vector].lanes != 0);
             }
         } else {
             for vector in 0..len {

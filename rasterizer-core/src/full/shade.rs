@@ -8,7 +8,7 @@ use crate::color::Rgba;
 use crate::lanes::{Lanes, Work, enter};
 use crate::merge::{StencilSample, keeps_sample, output, over, test_sample};
 use crate::record::{Bindings, FixedFunction, Plan, Program};
-use crate::shader::{Inputs, PixelShader, Shaded, shade_pixel};
+use crate::shader::{Channels, Inputs, PixelShader, Shaded, Tinting, shade_pixel};
 use crate::texture::Unit;
 use crate::{Rgba8, Samples, Simd};
 
@@ -89,7 +89,7 @@ impl<G: Program> Work for (&mut PixelJob<'_>, &G) {
                 let shaded = shade_pixel::<L, G>(program, &BatchInputs { batch, vector, constants: *constants }, plain);
                 batch.results[0].set(vector, shaded.color);
                 batch.results[1].set(vector, shaded.second);
-                batch.entries[vector % PIXELS].kept = L::bits(shaded.kept);
+                batch.tests[vector % PIXELS].kept = L::bits(shaded.kept) as u16;
             }
         });
     }
@@ -143,30 +143,61 @@ impl<'a> Shader<'a> {
     /// Shades and merges in one step, for the commonest states.
     #[inline(always)]
     fn finish_plain<L: Lanes, const OVER: bool>(&self, batch: &Batch, len: usize, colors: &mut [i32]) {
-        let (tinting, constants) = (self.plan.tinting(), self.constants);
+        let (tinting, textured) = (self.plan.tinting(), self.constants.bound[0]);
+        // Spelt out as constants, so that the two commonest loops have no tests in them.
+        match (tinting.channels, tinting.tinted, textured) {
+            (Channels::None, false, true) => self.plain_loop::<L, OVER>(
+                Tinting { channels: Channels::None, tinted: false, ..tinting },
+                true,
+                batch,
+                len,
+                colors,
+            ),
+            (Channels::Gray, false, true) => self.plain_loop::<L, OVER>(
+                Tinting { channels: Channels::Gray, tinted: false, ..tinting },
+                true,
+                batch,
+                len,
+                colors,
+            ),
+            _ => self.plain_loop::<L, OVER>(tinting, textured, batch, len, colors),
+        }
+    }
+
+    #[inline(always)]
+    fn plain_loop<L: Lanes, const OVER: bool>(
+        &self,
+        tinting: Tinting,
+        textured: bool,
+        batch: &Batch,
+        len: usize,
+        colors: &mut [i32],
+    ) {
+        let constants = Constants { bound: [textured; 4], ..self.constants };
         for (vector, entry) in batch.entries.iter().enumerate().take(len) {
             let inputs = BatchInputs { batch, vector, constants };
             let (color, pixels) = (tinting.apply::<L>(&inputs, inputs.texel(0)), &mut colors[entry.at as usize..]);
             let stored = L::load(pixels);
             let color = if OVER { over(color, Rgba::unpack(stored)) } else { color };
-            L::select(L::mask(entry.masks[0].into()), color.pack(), stored).store(pixels);
+            L::select(L::mask(entry.lanes), color.pack(), stored).store(pixels);
         }
     }
 
     #[inline(always)]
     fn merge<L: Lanes>(&self, batch: &Batch, len: usize, tile: &mut Tile) {
         let (state, samples) = (&self.plan.state, tile.samples);
-        for (vector, entry) in batch.entries.iter().enumerate().take(len) {
+        for (vector, (entry, tests)) in batch.entries.iter().zip(&batch.tests).enumerate().take(len) {
+            let masks = if samples == Samples::One { [entry.lanes as u16; 4] } else { tests.samples };
             let shaded = Shaded {
                 color: batch.results[0].get::<L>(vector),
                 second: batch.results[1].get(vector),
-                kept: L::mask(entry.kept),
+                kept: L::mask(tests.kept.into()),
             };
-            for (sample, &mask) in entry.masks.iter().enumerate().take(samples as usize) {
+            for (sample, &mask) in masks.iter().enumerate().take(samples as usize) {
                 let (at, mut mask) = (sample * tile.ids.len() + entry.at as usize, L::mask(mask.into()));
                 if self.plan.discards {
                     mask = mask & keeps_sample(state, &shaded, sample, samples);
-                    mask = self.test::<L>(mask, batch.depths[sample].get(vector), entry.back != 0, at, tile);
+                    mask = self.test::<L>(mask, batch.depths[sample].get(vector), tests.back != 0, at, tile);
                 }
                 if L::any(mask) {
                     let (stored, narrow_at) =

@@ -4,12 +4,13 @@ use bytemuck::{Pod, Zeroable};
 
 use super::bins::vertex_words;
 use super::vectors;
-use crate::Simd;
 use crate::input::Assembler;
 use crate::lanes::{Floats, Lanes, Work, enter};
 use crate::primitive::{Mapping, Number};
 use crate::record::{FixedFunction, MAX_VARYINGS, Plan, Program};
 use crate::shader::{Instance, ShadedVertex, Sources, VertexShader, shade_vertex};
+use crate::state::{Lighting, LightingMode, Sampler, State};
+use crate::{Pipeline, Simd, Static, StaticState};
 
 /// The most vertices in a batch. As many again can come from clipping.
 pub const VERTICES: usize = 512;
@@ -48,7 +49,7 @@ pub struct VertexJob<'a> {
 impl VertexJob<'_> {
     #[inline(always)]
     pub(super) fn run<G: Program>(&mut self, program: &G) {
-        // Every fixed-function pipeline shares one copy of the code: a test of state costs little next to 16 lanes.
+        // Fixed-function pipelines share their code, so that an application does not compile it again for each.
         if const { G::Vertex::OUTPUTS.is_none() } {
             self.run_fixed_function(&FixedFunction::of(program));
         } else {
@@ -58,8 +59,32 @@ impl VertexJob<'_> {
 
     #[inline(never)]
     fn run_fixed_function(&mut self, program: &FixedFunction) {
-        self.simd.run((self, program));
+        let (plan, material) = (program.plan(), *program.vertex_shader());
+        let Lighting { mode, normalize, .. } = plan.state.lighting;
+        macro_rules! usual {
+            ($lit:literal, $textured:literal) => {
+                self.simd.run((self, &Pipeline::<Static<Usual<$lit, $textured>>>::new_static().with_material(material)))
+            };
+        }
+        match (mode, plan.values) {
+            _ if !plan.simple_vertices => self.simd.run((self, program)),
+            (LightingMode::Monochrome, 2) if normalize => usual!(true, true),
+            (LightingMode::Monochrome, 0) if normalize => usual!(true, false),
+            (LightingMode::Unlit, 2) => usual!(false, true),
+            _ => self.simd.run((self, program)),
+        }
     }
+}
+
+/// The vertex states that have code of their own, with the tests of state folded away.
+struct Usual<const LIT: bool, const TEXTURED: bool>;
+
+impl<const LIT: bool, const TEXTURED: bool> StaticState for Usual<LIT, TEXTURED> {
+    const STATE: State = {
+        let state =
+            State::DEFAULT.with_lighting(if LIT { Lighting::MONOCHROME.with_normalize(true) } else { Lighting::UNLIT });
+        if TEXTURED { state.textured(Sampler::DEFAULT) } else { state }
+    };
 }
 
 impl<G: Program> Work for (&mut VertexJob<'_>, &G) {

@@ -5,7 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::batch::{Batch, Entry, PIXELS};
+use super::batch::{Batch, Entry, PIXELS, Tests};
 use super::bins::{BACK, BinReader, Outline};
 use super::cover::{BlockList, Edges, REGION, block_range};
 use super::interpolate::{evaluate, unpack};
@@ -215,52 +215,87 @@ impl<'a> Walk<'a> {
             DepthPlane::<L>::new(self.records, id, area),
         );
         let within = each!(k in 3 => L::splat(edges.across[k]) * lanes[0] + L::splat(edges.down[k]) * lanes[1]);
-        let ([least, most], back) = (current.limits, outline.first & BACK != 0);
         for top in (first[1]..last[1] + 1).step_by(REGION as usize) {
             for left in (first[0]..last[0] + 1).step_by(REGION as usize) {
                 let end = [last[0].min(left + REGION - 1), last[1].min(top + REGION - 1)];
                 let len = edges.blocks::<L>([left, top], end, &mut self.scratch.blocks).min((REGION * REGION) as usize);
-                for block in 0..len {
+                let mut done = 0;
+                while done < len && PASS != Pass::ANY {
+                    done = self.usual_blocks::<L, PASS>(id, (&plane, current.limits), (&edges, &within), done..len);
+                    if self.vectors + 16 / L::N > PIXELS / L::N {
+                        self.flush::<L>(&current.shader);
+                    }
+                }
+                for block in done..len {
                     let [e0, e1, e2, place] = each!(i in 4 => self.scratch.blocks[i][block]);
                     let [column, row] = unpack(Scalar(place));
                     for offset in (0..16).step_by(L::N) {
                         let (at, [dx, dy]) =
                             ((row.0 as usize * across + column.0 as usize) * 16 + offset, within_block(offset));
                         let values = each!(k in 3 => L::splat([e0, e1, e2][k] + edges.across[k] * dx + edges.down[k] * dy) + within[k]);
-                        let pixel = [4 * column.0 + dx, 4 * row.0 + dy];
-                        if PASS == Pass::ANY {
-                            let mut covered = [L::all(false); 4];
-                            for (covered, added) in covered.iter_mut().zip(&edges.samples).take(samples as usize) {
-                                let [a, b, c] = each!(k in 3 => values[k] + L::splat(added[k]));
-                                *covered = L::splat(-1).lt(a | b | c);
-                            }
-                            if L::any(covered[0] | covered[1] | covered[2] | covered[3]) {
-                                self.draw_vector::<L>(
-                                    current,
-                                    id,
-                                    &plane,
-                                    (at, pixel),
-                                    (covered, samples.offsets()),
-                                    back,
-                                );
-                            }
-                            continue;
+                        let mut covered = [L::all(false); 4];
+                        for (covered, added) in covered.iter_mut().zip(&edges.samples).take(samples as usize) {
+                            let [a, b, c] = each!(k in 3 => values[k] + L::splat(added[k]));
+                            *covered = L::splat(-1).lt(a | b | c);
                         }
-                        let (depth, depths) =
-                            (L::bits_of(plane.at(pixel, [0; 2])).within(least, most), &mut self.tile.depth[at..]);
-                        let passed = L::splat(-1).lt(values[0] | values[1] | values[2])
-                            & compare(Compare::Less, depth, L::load(depths));
-                        if PASS == Pass::IDS {
-                            L::select(passed, depth, L::load(depths)).store(depths);
-                            L::select(passed, L::splat(id), L::load(&self.tile.ids[at..]))
-                                .store(&mut self.tile.ids[at..]);
-                        } else {
-                            self.add::<L>(&current.shader, id, (at, pixel), [L::bits(passed) as u16, 0, 0, 0], back);
+                        if L::any(covered[0] | covered[1] | covered[2] | covered[3]) {
+                            let pixel = [4 * column.0 + dx, 4 * row.0 + dy];
+                            self.draw_vector::<L>(
+                                current,
+                                id,
+                                &plane,
+                                (at, pixel),
+                                (covered, samples.offsets()),
+                                outline.first & BACK != 0,
+                            );
                         }
                     }
                 }
             }
         }
+    }
+
+    /// Draws listed blocks until the batch is full, and returns the next. It makes no call, so nothing spills.
+    #[inline(always)]
+    fn usual_blocks<L: Lanes, const PASS: u8>(
+        &mut self,
+        id: i32,
+        (plane, [least, most]): (&DepthPlane<L>, [i32; 2]),
+        (edges, within): (&Edges, &[L; 3]),
+        blocks: core::ops::Range<usize>,
+    ) -> usize {
+        let (Scratch { batch, blocks: list, .. }, Tile { area, across, depth: depths, ids, .. }) =
+            (&mut *self.scratch, &mut self.tile);
+        let (corner, across, mut vectors) = (area.top() << 16 | area.left(), *across, self.vectors);
+        let (depths, ids) = (depths.as_chunks_mut::<16>().0, ids.as_chunks_mut::<16>().0);
+        let depths = &mut depths[..ids.len()];
+        for block in blocks.clone() {
+            let [e0, e1, e2, place] = each!(i in 4 => list[i][block % (REGION * REGION) as usize]);
+            let [column, row] = unpack(Scalar(place));
+            let index = row.0 as usize * across + column.0 as usize;
+            if PASS == Pass::TRANSLUCENT && vectors + 16 / L::N > PIXELS / L::N {
+                self.vectors = vectors;
+                return block;
+            }
+            let (Some(depths), Some(ids)) = (depths.get_mut(index), ids.get_mut(index)) else { continue };
+            for offset in (0..16).step_by(L::N) {
+                let [dx, dy] = within_block(offset);
+                let [a, b, c] = each!(k in 3 => L::splat([e0, e1, e2][k]) + (L::splat(edges.across[k] * dx + edges.down[k] * dy) + within[k]));
+                let depth = L::bits_of(plane.at([4 * column.0 + dx, 4 * row.0 + dy], [0; 2])).within(least, most);
+                let stored = L::load(&depths[offset..]);
+                let passed = L::splat(-1).lt(a | b | c) & compare(Compare::Less, depth, stored);
+                if PASS == Pass::IDS {
+                    L::select(passed, depth, stored).store(&mut depths[offset..]);
+                    L::select(passed, L::splat(id), L::load(&ids[offset..])).store(&mut ids[offset..]);
+                } else {
+                    let (place, lanes) = (corner + 4 * place + (dy << 16 | dx), L::bits(passed));
+                    batch.entries[vectors % PIXELS] = Entry { at: (16 * index + offset) as u32, place, id, lanes };
+                    vectors += usize::from(lanes != 0);
+                }
+            }
+        }
+        self.vectors = vectors;
+        blocks.end
     }
 
     /// A line covers every sample of its pixels, with the centre's depth.
@@ -329,19 +364,14 @@ impl<'a> Walk<'a> {
             L::select(L::mask(masks[0].into()), L::splat(id), L::load(&self.tile.ids[at..]))
                 .store(&mut self.tile.ids[at..]);
         } else if plan.discards || plan.state.color_mask != ColorMask::NONE {
-            self.add::<L>(&current.shader, id, (at, pixel), masks, back);
-        }
-    }
-
-    /// Adds a vector to the batch, unless it is empty.
-    #[inline(always)]
-    fn add<L: Lanes>(&mut self, shader: &Shader, id: i32, (at, pixel): (usize, [i32; 2]), masks: [u16; 4], back: bool) {
-        let place = [self.tile.area.left() + pixel[0], self.tile.area.top() + pixel[1]];
-        self.scratch.batch.entries[self.vectors % PIXELS] =
-            Entry { at: at as u32, place, id, masks, back: back.into(), kept: 0 };
-        self.vectors += usize::from(masks != [0; 4]);
-        if self.vectors == PIXELS / L::N {
-            self.flush::<L>(shader);
+            let (batch, lanes) = (&mut self.scratch.batch, u32::from(masks[0] | masks[1] | masks[2] | masks[3]));
+            let place = (area.top() + pixel[1]) << 16 | (area.left() + pixel[0]);
+            batch.entries[self.vectors % PIXELS] = Entry { at: at as u32, place, id, lanes };
+            batch.tests[self.vectors % PIXELS] = Tests { samples: masks, back: back.into(), kept: 0 };
+            self.vectors += usize::from(lanes != 0);
+            if self.vectors == PIXELS / L::N {
+                self.flush::<L>(&current.shader);
+            }
         }
     }
 
@@ -359,20 +389,33 @@ impl<'a> Walk<'a> {
 
     #[inline(always)]
     fn shade_visible<L: Lanes>(&mut self, shader: &Shader, first: i32, end: i32) {
-        let across = self.tile.across;
+        let (area, across) = (self.tile.area, self.tile.across);
+        // As many blocks at a time as are sure to fit the batch.
         for row in 0..self.tile.ids.len() / 16 / across {
-            for at in (0..across * 16).step_by(L::N) {
-                let ids = L::load(&self.tile.ids[row * across * 16 + at..]);
-                let mine = L::splat(first - 1).lt(ids) & ids.lt(L::splat(end));
-                let lanes = L::bits(mine);
-                if lanes == 0 {
-                    continue;
+            let mut column = 0;
+            while column < across {
+                let (count, batch) = ((PIXELS - self.vectors * L::N) / 16, &mut self.scratch.batch);
+                let (start, mut vectors) = ((row * across + column) * 16, self.vectors);
+                let words = &self.tile.ids[start..][..16 * count.min(across - column)];
+                for (at, words) in words.chunks_exact(L::N).enumerate().map(|(vector, words)| (vector * L::N, words)) {
+                    let ids = L::load(words);
+                    let mine = L::splat(first - 1).lt(ids) & ids.lt(L::splat(end));
+                    let lanes = L::bits(mine);
+                    if lanes == 0 {
+                        continue;
+                    }
+                    let (one, [dx, dy]) = (words[lanes.trailing_zeros() as usize % L::N], within_block(at));
+                    batch.ids.set(vectors, L::select(mine, ids, L::splat(one)));
+                    let id = if L::bits(ids.eq(L::splat(one))) == lanes { one } else { 0 };
+                    let place =
+                        (area.top() + 4 * row as i32 + dy) << 16 | (area.left() + 4 * (column + at / 16) as i32 + dx);
+                    batch.entries[vectors % PIXELS] = Entry { at: (start + at) as u32, place, id, lanes };
+                    vectors += 1;
                 }
-                let one = self.tile.ids[row * across * 16 + at + lanes.trailing_zeros() as usize];
-                self.scratch.batch.ids.set(self.vectors, L::select(mine, ids, L::splat(one)));
-                let (id, [dx, dy]) = (if L::bits(ids.eq(L::splat(one))) == lanes { one } else { 0 }, within_block(at));
-                let pixel = [(at / 16 * 4) as i32 + dx, row as i32 * 4 + dy];
-                self.add::<L>(shader, id, (row * across * 16 + at, pixel), [lanes as u16, 0, 0, 0], false);
+                (column, self.vectors) = (column + count, vectors);
+                if vectors * L::N > PIXELS * 3 / 4 {
+                    self.flush::<L>(shader);
+                }
             }
         }
         self.flush::<L>(shader);

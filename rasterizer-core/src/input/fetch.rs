@@ -80,7 +80,11 @@ impl<'a> Attribute<'a> {
         let count = self.format.shape().0;
         let all = match self.format {
             ElementFormat::Float(_) => each!(i in 4 => words[i].as_float()),
-            _ => crate::lanes::enter!(L, self.decode(words)),
+            _ => {
+                // A copy, so that floats need not pass through memory.
+                let words = { words };
+                crate::lanes::enter!(L, self.decode(words))
+            }
         };
         each!(i in 4 => if i < count { all[i] } else { L::float(if i == 3 { 1.0 } else { 0.0 }) })
     }

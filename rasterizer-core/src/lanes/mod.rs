@@ -139,9 +139,10 @@ pub trait Lanes:
     /// `table[self & 15]`.
     #[doc(hidden)]
     fn look_up(self, table: &[i32; 16]) -> Self;
-    /// Two consecutive words at each lane's index. An index out of range reads anything.
+    /// For each lane, the two words at its index in `at` and the two that lie its `pitch` after. If any is out of range,
+    /// all may be anything. The indices are in memory since a load costs less than taking a lane out of a register.
     #[doc(hidden)]
-    fn load_pairs(from: &[i32], at: Self) -> [Self; 2];
+    fn load_squares(from: &[i32], at: &[i32], pitch: &[i32]) -> [Self; 4];
     /// Four consecutive words at each lane's offset in bytes. An offset out of range reads anything.
     #[doc(hidden)]
     fn load_quads(from: &[u8], at: Self) -> [Self; 4];

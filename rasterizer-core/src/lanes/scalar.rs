@@ -94,7 +94,9 @@ impl Lanes for Scalar {
         fn store(self, to: &mut [i32]) { to[0] = self.0 }
         fn words(&self) -> &[i32] { core::slice::from_ref(&self.0) }
         fn look_up(self, table: &[i32; 16]) -> Self { Self(table[self.0 as usize & 15]) }
-        fn load_pairs(from: &[i32], at: Self) -> [Self; 2] { [Self::gather(from, at), Self::gather(from, at + Self(1))] }
+        fn load_squares(from: &[i32], at: &[i32], pitch: &[i32]) -> [Self; 4] {
+            each!(i in 4 => Self::gather(from, Self(at[0]) + Self([0, pitch[0]][i / 2]) + Self(i as i32 & 1)))
+        }
         fn load_quads(from: &[u8], at: Self) -> [Self; 4] {
             let bytes = from.get(at.0 as u32 as usize..).and_then(<[u8]>::first_chunk::<16>).unwrap_or(&[0; 16]);
             let words: [i32; 4] = bytemuck::cast(*bytes);

@@ -7,7 +7,7 @@ use super::{Outputs, VertexInput, VertexOutput, VertexShader};
 use crate::lanes::{Floats, Lanes};
 use crate::math::{Vector, dot, normalize, splat3};
 use crate::record::Plan;
-use crate::state::{Coordinates, FogSite, LightingMode, Stage};
+use crate::state::{Coordinates, FogSite, LightingMode, Stage, TEXTURE_UNITS};
 use crate::{Rgba8, Semantic};
 
 settings! {
@@ -145,7 +145,10 @@ impl VertexShader for Material<'_> {
                 normal = [x, y, z];
             }
             if !instance.rigid {
-                crate::lanes::enter!(L, deform(input, &mut position, &mut normal));
+                // Through copies, so that the usual path need not keep its values in memory.
+                let (input, mut moved) = (VertexInput { ..*input }, (position, normal));
+                crate::lanes::enter!(L, deform(&input, &mut moved.0, &mut moved.1));
+                (position, normal) = moved;
             }
             output.position = input.transform(&instance.to_clip, position);
             if plan.needs_normals {
@@ -179,13 +182,14 @@ impl VertexShader for Material<'_> {
             }
         }
 
-        for (unit, (lookup, stage)) in plan.lookups.iter().zip(&state.stages).enumerate() {
-            if let (Some(lookup), Some(stage)) = (lookup, stage) {
+        for unit in 0..TEXTURE_UNITS {
+            if let (Some(lookup), Some(stage)) = (&plan.lookups[unit], &state.stages[unit]) {
                 let [u, v, w, divisor] = self.coordinates(input, &surface, unit, stage);
                 // Any that is not used is overwritten by the next stage, or not read.
-                let all = [u, v, if lookup.count == 3 { w } else { divisor }, divisor];
-                for (to, value) in output.values.iter_mut().skip(lookup.first.into()).zip(all) {
-                    *to = value;
+                let (all, first) =
+                    ([u, v, if lookup.count == 3 { w } else { divisor }, divisor], usize::from(lookup.first));
+                if let Some(values) = output.values.get_mut(first..first + 4) {
+                    [values[0], values[1], values[2], values[3]] = all;
                 }
             }
         }

@@ -190,8 +190,8 @@ pub(crate) fn shade_vertex<L: Lanes, G: Program>(
     program.vertex_shader().shade(&VertexInput { sources, instance, plan, vertex }, &mut output);
 
     to.set_position(output.position);
-    for (varying, &value) in output.values.iter().enumerate().take(plan.values - usize::from(plan.pixel_fog)) {
-        to.set_value(varying, value);
+    for varying in 0..(plan.values - usize::from(plan.pixel_fog)).min(MAX_VALUES) {
+        to.set_value(varying, output.values[varying]);
     }
     if plan.pixel_fog {
         let [.., z, w] = output.position;

@@ -54,10 +54,16 @@ impl Unit<'_> {
         Footprint { at, pitch: level.pitch, across: x & L::splat(255), down: y & L::splat(255) }
     }
 
+    /// Filters a footprint whose index and pitch are in memory.
     #[inline(always)]
-    pub(crate) fn filter_square<L: Lanes, C: Texel<L>>(&self, footprint: &Footprint<L>) -> Option<C> {
-        let texels = C::read_square(self, footprint.at, footprint.pitch)?;
-        Some(C::bilinear(texels, footprint.across, footprint.down))
+    pub(crate) fn filter_square<L: Lanes, C: Texel<L>>(
+        &self,
+        at: &[i32],
+        pitch: &[i32],
+        across: L,
+        down: L,
+    ) -> Option<C> {
+        Some(C::bilinear(C::read_square(self, at, pitch)?, across, down))
     }
 
     /// One sample of a 2D or volume texture.
@@ -98,7 +104,8 @@ impl Unit<'_> {
         offset: L,
     ) -> C {
         if self.has_square_footprints()
-            && let Some(color) = self.filter_square(&self.footprint(level, [coordinates[0], coordinates[1]]))
+            && let Footprint { at, pitch, across, down } = self.footprint(level, [coordinates[0], coordinates[1]])
+            && let Some(color) = self.filter_square(at.words(), pitch.words(), across, down)
         {
             return color;
         }

@@ -77,7 +77,7 @@ pub(crate) trait Texel<L: Lanes>: Color<L> {
     /// The texel at index `at` of a padded level, with those to its right, below it, and below that, if there is a
     /// quick way to read them.
     #[inline(always)]
-    fn read_square(_: &Unit, _at: L, _pitch: L) -> Option<[Self; 4]> {
+    fn read_square(_: &Unit, _at: &[i32], _pitch: &[i32]) -> Option<[Self; 4]> {
         None
     }
 }
@@ -125,11 +125,11 @@ impl<L: Lanes> Texel<L> for Rgba<L> {
     }
 
     #[inline(always)]
-    fn read_square(unit: &Unit, at: L, pitch: L) -> Option<[Self; 4]> {
+    fn read_square(unit: &Unit, at: &[i32], pitch: &[i32]) -> Option<[Self; 4]> {
         if unit.shape.format != TexelFormat::Rgba8 {
             return None;
         }
-        let ([a, b], [c, d]) = (L::load_pairs(unit.words, at), L::load_pairs(unit.words, at + pitch));
+        let [a, b, c, d] = L::load_squares(unit.words, at, pitch);
         Some([Self::unpack(a), Self::unpack(b), Self::unpack(c), Self::unpack(d)])
     }
 }
@@ -146,7 +146,8 @@ impl Texel<Scalar> for Narrow {
     inlined! {
         fn read(unit: &Unit, place: Place<Scalar>) -> Self { Self::new(Rgb565::read(unit, place).to_bits()) }
 
-        fn read_square(unit: &Unit, at: Scalar, pitch: Scalar) -> Option<[Self; 4]> {
+        fn read_square(unit: &Unit, at: &[i32], pitch: &[i32]) -> Option<[Self; 4]> {
+            let (at, pitch) = (Scalar::load(at), Scalar::load(pitch));
             let taps = [at, at + Scalar(1), at + pitch, at + pitch + Scalar(1)];
             Some(each!(i in 4 => Self::read(unit, Place { at: taps[i], x: at, y: at })))
         }

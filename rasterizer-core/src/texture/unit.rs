@@ -87,11 +87,14 @@ impl<'a> Unit<'a> {
             self
         }
 
-        /// The same unit, for a caller that knows it to be that, with a copy of its sampler that can stay in registers.
-        pub(crate) fn padded_rgba8(mut self, sampler: &'a Sampler) -> Self {
-            (self.shape.format, self.shape.padded, self.sampler) = (TexelFormat::Rgba8, true, sampler);
+        /// The same unit, for a caller that knows it to be that, so that the code for other layouts goes.
+        pub(crate) fn padded_rgba8(mut self) -> Self {
+            (self.shape.format, self.shape.padded) = (TexelFormat::Rgba8, true);
             self.flat()
         }
+
+        /// With a copy of its sampler, which a loop can keep in registers.
+        pub(crate) fn with_sampler(self, sampler: &'a Sampler) -> Self { Self { sampler, ..self } }
 
         /// Whether a sample is always one texel.
         pub(crate) fn is_unfiltered(&self) -> bool {

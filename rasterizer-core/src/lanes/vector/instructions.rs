@@ -34,8 +34,6 @@ pub trait Instructions: Simd {
 
         /// Interleaves `a` and `b` within each 128-bit piece.
         fn zip_x4(self, a: i32x4<Self>, b: i32x4<Self>) -> (i32x4<Self>, i32x4<Self>) { a.interleave(b) }
-        /// The even and the odd words of `a` and then `b`, within each 128-bit piece.
-        fn unzip_x4(self, a: i32x4<Self>, b: i32x4<Self>) -> (i32x4<Self>, i32x4<Self>) { a.deinterleave(b) }
 
         fn look_up_x4(self, at: i32x4<Self>, table: &[i32; 16]) -> i32x4<Self> {
             i32x4::load_array(self, each!(lane in 4 => table[at[lane] as usize & 15]))
@@ -53,8 +51,6 @@ pub trait Instructions: Simd {
     by_halves! {
         zip_x8(i32x8) = zip_x4;
         zip_x16(i32x16) = zip_x8;
-        unzip_x8(i32x8) = unzip_x4;
-        unzip_x16(i32x16) = unzip_x8;
     }
 }
 
@@ -97,11 +93,6 @@ mod x86 {
         q15_x16(a: i16x16<Self>, b: i16x16<Self>) -> i16x16<Self> = |s| _mm256_mulhrs_epi16(a, b).simd_into(s);
         zip_x8(a: i32x8<Self>, b: i32x8<Self>) -> (i32x8<Self>, i32x8<Self>) =
             |s| (_mm256_unpacklo_epi32(a, b).simd_into(s), _mm256_unpackhi_epi32(a, b).simd_into(s));
-        unzip_x8(a: i32x8<Self>, b: i32x8<Self>) -> (i32x8<Self>, i32x8<Self>) = |s| {
-            let (a, b) = (_mm256_castsi256_ps(a), _mm256_castsi256_ps(b));
-            let (even, odd) = (_mm256_shuffle_ps::<0x88>(a, b), _mm256_shuffle_ps::<0xdd>(a, b));
-            (_mm256_castps_si256(even).simd_into(s), _mm256_castps_si256(odd).simd_into(s))
-        };
         look_up_x8(at: i32x8<Self>, table: &[i32; 16]) -> i32x8<Self> = |s| {
             let table: &[i32; 16] = table;
             let low = _mm256_permutevar8x32_ps(_mm256_loadu_ps(table.as_ptr().cast()), at);
@@ -116,11 +107,6 @@ mod x86 {
         q15_x32(a: i16x32<Self>, b: i16x32<Self>) -> i16x32<Self> = |s| _mm512_mulhrs_epi16(a, b).simd_into(s);
         zip_x16(a: i32x16<Self>, b: i32x16<Self>) -> (i32x16<Self>, i32x16<Self>) =
             |s| (_mm512_unpacklo_epi32(a, b).simd_into(s), _mm512_unpackhi_epi32(a, b).simd_into(s));
-        unzip_x16(a: i32x16<Self>, b: i32x16<Self>) -> (i32x16<Self>, i32x16<Self>) = |s| {
-            let (a, b) = (_mm512_castsi512_ps(a), _mm512_castsi512_ps(b));
-            let (even, odd) = (_mm512_shuffle_ps::<0x88>(a, b), _mm512_shuffle_ps::<0xdd>(a, b));
-            (_mm512_castps_si512(even).simd_into(s), _mm512_castps_si512(odd).simd_into(s))
-        };
         look_up_x16(at: i32x16<Self>, table: &[i32; 16]) -> i32x16<Self> = |s| {
             let table: &[i32; 16] = table;
             _mm512_permutexvar_epi32(at, _mm512_loadu_epi32(table.as_ptr())).simd_into(s)
@@ -142,6 +128,13 @@ intrinsics!(Neon; q15_x8(a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self> = |s| co
 #[cfg(target_feature = "simd128")]
 intrinsics!(WasmSimd128; q15_x8(a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self> = |s| core::arch::wasm32::i16x8_q15mulr_sat(a, b).simd_into(s));
 
+/// The first word, by a real load: the compiler would rather take it out of a vector register, which is slower.
+#[inline(always)]
+fn from_memory(words: &[i32]) -> usize {
+    // SAFETY: it comes from a reference.
+    unsafe { core::ptr::from_ref(&words[0]).read_volatile() as u32 as usize }
+}
+
 /// Vectors assembled from, and taken apart into, 128-bit pieces. Hardware gathers take up to twice as long.
 pub trait Pieces: Sized {
     const COUNT: usize;
@@ -151,8 +144,8 @@ pub trait Pieces: Sized {
     /// # Safety
     /// Here and below, everything read or written must be in bounds. Nothing need be aligned.
     unsafe fn read_quads(base: *const u8, at: &[i32]) -> Self;
-    /// Piece `k` is the two words at index `at[4 * k]` and the two at `at[4 * k + 1]`.
-    unsafe fn read_pairs(base: *const i32, at: &[i32]) -> Self;
+    /// Piece `k` is the two words at `top + at[4 * k]` and the two at `bottom + at[4 * k] + pitch[4 * k]`.
+    unsafe fn read_squares(top: *const i32, bottom: *const i32, at: &[i32], pitch: Option<&[i32]>) -> Self;
     /// Piece `k` goes to `base + k * stride`.
     unsafe fn write_quads(self, base: *mut i32, stride: usize);
 }
@@ -163,13 +156,16 @@ impl<S: Instructions> Pieces for i32x4<S> {
     #[inline(always)]
     unsafe fn read_quads(base: *const u8, at: &[i32]) -> Self {
         // SAFETY: the caller's promise.
-        Self::load_array(S::proven(), unsafe { base.add(at[0] as u32 as usize).cast::<[i32; 4]>().read_unaligned() })
+        Self::load_array(S::proven(), unsafe { base.add(from_memory(at)).cast::<[i32; 4]>().read_unaligned() })
     }
 
     #[inline(always)]
-    unsafe fn read_pairs(base: *const i32, at: &[i32]) -> Self {
+    unsafe fn read_squares(top: *const i32, bottom: *const i32, at: &[i32], pitch: Option<&[i32]>) -> Self {
+        let (at, pitch) = (from_memory(at), pitch.map_or(0, from_memory));
         // SAFETY: the caller's promise.
-        let pairs = unsafe { each!(k in 2 => base.add(at[k] as u32 as usize).cast::<i64>().read_unaligned()) };
+        let pairs = unsafe {
+            [top.add(at).cast::<i64>().read_unaligned(), bottom.add(at + pitch).cast::<i64>().read_unaligned()]
+        };
         i64x2::load_array(S::proven(), pairs).bitcast()
     }
 
@@ -192,9 +188,10 @@ macro_rules! pieces {
             }
 
             #[inline(always)]
-            unsafe fn read_pairs(base: *const i32, at: &[i32]) -> Self {
+            unsafe fn read_squares(top: *const i32, bottom: *const i32, at: &[i32], pitch: Option<&[i32]>) -> Self {
+                let later = pitch.map(|pitch| &pitch[2 * Self::COUNT..]);
                 // SAFETY: the caller's promise.
-                unsafe { $half::<S>::read_pairs(base, at).combine($half::read_pairs(base, &at[2 * Self::COUNT..])) }
+                unsafe { $half::<S>::read_squares(top, bottom, at, pitch).combine($half::read_squares(top, bottom, &at[2 * Self::COUNT..], later)) }
             }
 
             #[inline(always)]

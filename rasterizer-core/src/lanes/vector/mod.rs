@@ -27,7 +27,7 @@ macro_rules! forward {
 macro_rules! width {
     (
         $n:literal $name:ident $floats:ident:
-        $i32:ident $u32:ident $f32:ident $i16:ident $u16:ident $mask:ident $q15:ident $zip:ident $unzip:ident $look_up:ident
+        $i32:ident $u32:ident $f32:ident $i16:ident $u16:ident $mask:ident $q15:ident $zip:ident $look_up:ident
     ) => {
         #[derive(Clone, Copy)]
         pub struct $name<S: Instructions>($i32<S>);
@@ -65,6 +65,11 @@ macro_rules! width {
                 fn lt(self, other: Self) -> Self::Mask { self.0.simd_lt(other.0) }
                 fn le(self, other: Self) -> Self::Mask { self.0.simd_le(other.0) }
                 fn select(mask: Self::Mask, yes: Self, no: Self) -> Self { Self(mask.select(yes.0, no.0)) }
+                // x86's own maximum and minimum give their second operand for NaN, which is the definition.
+                #[cfg(target_arch = "x86_64")]
+                fn at_least(self, least: Self) -> Self { Self(self.0.max(least.0)) }
+                #[cfg(target_arch = "x86_64")]
+                fn at_most(self, most: Self) -> Self { Self(self.0.min(most.0)) }
             }
         }
 
@@ -125,23 +130,31 @@ macro_rules! width {
                 fn words(&self) -> &[i32] { self.0.as_slice() }
                 fn look_up(self, table: &[i32; 16]) -> Self { Self(S::proven().$look_up(self.0, table)) }
 
-                fn load_pairs(from: &[i32], at: Self) -> [Self; 2] {
-                    let Some(last) = from.len().checked_sub(2) else { return [Self::splat(0); 2] };
-                    let at = at.limited(last);
-                    // Through memory, since a scalar load costs less than taking a lane out of a register.
-                    let at = core::hint::black_box(&at).words();
-                    // SAFETY: no index is above `last`.
-                    let rows = unsafe { each!(k in 2 => $i32::<S>::read_pairs(from.as_ptr(), &at[2 * k..])) };
-                    let (first, second) = S::proven().$unzip(rows[0], rows[1]);
-                    [Self(first), Self(second)]
+                fn load_squares(from: &[i32], at: &[i32], pitch: &[i32]) -> [Self; 4] {
+                    let (at, pitch) = (&at[..$n], &pitch[..$n]);
+                    let (upper, pitches) = (Self::load(at), Self::load(pitch));
+                    // With no sign among them, the sum has not wrapped.
+                    let spare = Self::splat(from.len().min(i32::MAX as usize) as i32 - 2) - (upper + pitches);
+                    if Self::any((upper | pitches | (upper + pitches) | spare).lt(Self::splat(0))) {
+                        return [Self::splat(0); 4];
+                    }
+                    let (top, uniform) = (from.as_ptr(), !Self::any(!pitches.eq(Self::splat(pitch[0]))));
+                    // SAFETY: every index, and every sum with its pitch, is at least two words from the end.
+                    let rows = unsafe {
+                        match uniform {
+                            true => each!(k in 4 => $i32::<S>::read_squares(top, top.add(pitch[0] as usize), &at[k..], None)),
+                            false => each!(k in 4 => $i32::<S>::read_squares(top, top, &at[k..], Some(&pitch[k..]))),
+                        }
+                    };
+                    let columns = Self::transpose(rows);
+                    each!(k in 4 => Self(columns[k]))
                 }
 
                 fn load_quads(from: &[u8], at: Self) -> [Self; 4] {
                     let Some(last) = from.len().checked_sub(16) else { return [Self::splat(0); 4] };
                     let at = at.limited(last);
-                    let at = core::hint::black_box(&at).words();
                     // SAFETY: no offset is above `last`.
-                    let rows = unsafe { each!(k in 4 => $i32::<S>::read_quads(from.as_ptr(), &at[k..])) };
+                    let rows = unsafe { each!(k in 4 => $i32::<S>::read_quads(from.as_ptr(), &at.words()[k..])) };
                     let columns = Self::transpose(rows);
                     each!(k in 4 => Self(columns[k]))
                 }
@@ -158,8 +171,8 @@ macro_rules! width {
     };
 }
 
-width!(4 X4 F4: i32x4 u32x4 f32x4 i16x8 u16x8 mask32x4 q15_x8 zip_x4 unzip_x4 look_up_x4);
+width!(4 X4 F4: i32x4 u32x4 f32x4 i16x8 u16x8 mask32x4 q15_x8 zip_x4 look_up_x4);
 #[cfg(target_arch = "x86_64")]
-width!(8 X8 F8: i32x8 u32x8 f32x8 i16x16 u16x16 mask32x8 q15_x16 zip_x8 unzip_x8 look_up_x8);
+width!(8 X8 F8: i32x8 u32x8 f32x8 i16x16 u16x16 mask32x8 q15_x16 zip_x8 look_up_x8);
 #[cfg(target_arch = "x86_64")]
-width!(16 X16 F16: i32x16 u32x16 f32x16 i16x32 u16x32 mask32x16 q15_x32 zip_x16 unzip_x16 look_up_x16);
+width!(16 X16 F16: i32x16 u32x16 f32x16 i16x32 u16x32 mask32x16 q15_x32 zip_x16 look_up_x16);
