@@ -1,1 +1,33 @@
-//! Turns model and image files into assets that tilebeam reads in place.
+//! Turns model files into `.tbm` assets, which tilebeam reads in place from flash.
+//!
+//! In a `build.rs`, this bakes a model for [`tilebeam_core::include_model!`] to include as `mod fox`:
+//!
+//! ```no_run
+//! fn main() -> Result<(), tilebeam_bake::Error> {
+//!     tilebeam_bake::Baker::new().build("fox.glb", "fox")
+//! }
+//! ```
+//!
+//! Elsewhere, open a [`Source`] and hand it to [`Baker::bake`]. The same input always gives the same bytes.
+#![allow(clippy::needless_doctest_main, reason = "the example is a whole build script")]
+
+// In the order that data flows.
+mod error;
+mod image;
+mod load;
+mod model;
+
+mod baker;
+mod geometry;
+mod materials;
+mod texture;
+mod write;
+
+mod baked;
+mod script;
+
+pub use baked::{Baked, Contents, TextureInfo};
+pub use baker::{Baker, Mips};
+pub use error::{Error, printable};
+pub use load::{Reach, Source};
+pub use tilebeam_core::TexelFormat;

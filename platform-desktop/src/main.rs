@@ -16,12 +16,18 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Draw a model to a picture.
+    Render(cli::render::Arguments),
+    /// Time the drawing of a model.
+    Bench(cli::bench::Arguments),
     /// Run a demo in a window, or draw one frame of it. Without a name, list the demos.
     Demo(cli::demo::Arguments),
 }
 
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
+        Command::Render(arguments) => cli::render::run(&arguments),
+        Command::Bench(arguments) => cli::bench::run(&arguments),
         Command::Demo(arguments) => cli::demo::run(&arguments),
     };
     match result {

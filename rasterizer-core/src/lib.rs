@@ -35,6 +35,9 @@ mod compact;
 mod full;
 mod output;
 
+pub mod asset;
+pub mod scene;
+
 pub mod app;
 pub mod shapes;
 

@@ -1,8 +1,12 @@
 //! The subcommands, and what they share.
 
+pub mod bench;
 pub mod demo;
 mod drawing;
+mod frame;
+mod input;
 mod output;
+pub mod render;
 
 use std::fmt;
 

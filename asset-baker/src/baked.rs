@@ -1,0 +1,145 @@
+//! A finished `.tbm` file in memory.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use bytemuck::Pod;
+use tilebeam_core::asset::format::{self, Header, Span};
+use tilebeam_core::asset::{Asset, AssetError, Model};
+use tilebeam_core::state::State;
+use tilebeam_core::{Pipeline, TextureShape};
+
+/// A checked `.tbm` file that owns its bytes.
+#[derive(Clone)]
+pub struct Baked {
+    /// Words, for their alignment.
+    words: Vec<u32>,
+    notes: Vec<String>,
+}
+
+/// What takes the space in a [`Baked`] file. Sizes are in bytes.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Contents {
+    /// Vertices as stored: one that two clusters share counts twice, and instances do not count.
+    pub vertices: u64,
+    /// The size of those.
+    pub vertex_bytes: usize,
+    /// The size of triangles, lines and points, with their clusters.
+    pub index_bytes: usize,
+    /// The size of clips, skins and morph targets.
+    pub animation_bytes: usize,
+    /// The size of the header, nodes, materials, names and all else but textures.
+    pub other_bytes: usize,
+    /// Its textures, in order.
+    pub textures: Vec<TextureInfo>,
+}
+
+/// One texture of a [`Baked`] file.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TextureInfo {
+    /// Its name, which may be empty.
+    pub name: String,
+    /// Its size and format.
+    pub shape: TextureShape,
+    /// Its bytes, with its palette.
+    pub bytes: usize,
+}
+
+impl Baked {
+    /// Copies and checks a file.
+    ///
+    /// # Errors
+    /// As for [`Asset::open`].
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, AssetError> {
+        let mut words = vec![0u32; bytes.len().div_ceil(4)];
+        let aligned = &mut bytemuck::cast_slice_mut(&mut words)[..bytes.len()];
+        aligned.copy_from_slice(bytes);
+        let len = Asset::open(aligned)?.bytes().len();
+        words.truncate(len.div_ceil(4));
+        Ok(Self { words, notes: Vec::new() })
+    }
+
+    pub(crate) fn with_notes(self, notes: Vec<String>) -> Self {
+        Self { notes, ..self }
+    }
+
+    /// The file.
+    pub fn bytes(&self) -> &[u8] {
+        bytemuck::cast_slice(&self.words)
+    }
+
+    /// What the baker chose or had to leave out.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// The file, opened.
+    pub fn asset(&self) -> Asset<'_> {
+        Asset::checked_before(self.bytes())
+    }
+
+    /// Calls `draw` with the model and dynamic pipelines. `adjust` may change each material's state.
+    pub fn with_model<T>(&self, adjust: impl Fn(State) -> State, draw: impl FnOnce(&Model) -> T) -> T {
+        let asset = self.asset();
+        let (meshes, textures): (Vec<_>, Vec<_>) = (asset.meshes().collect(), asset.textures().collect());
+        let pipeline = |material| asset.bind(material, Pipeline::new(adjust(asset.state(material))), &textures);
+        let pipelines: Vec<_> = (0..asset.material_count()).map(pipeline).collect();
+        draw(&Model::new(asset, &meshes, pipelines.as_slice()))
+    }
+
+    pub(crate) fn header(&self) -> Header {
+        Header::read(self.bytes(), 0)
+    }
+
+    pub(crate) fn table<T: Pod>(&self, span: Span) -> &[T] {
+        bytemuck::cast_slice(self.bytes().get(span.offset as usize..).map_or(&[], |rest| &rest[..span.len as usize]))
+    }
+
+    /// What takes its space.
+    pub fn contents(&self) -> Contents {
+        fn size(spans: impl Iterator<Item = Span>) -> usize {
+            let distinct: BTreeSet<_> = spans.map(|span| (span.offset, span.len)).collect();
+            distinct.iter().map(|&(_, len)| len as usize).sum()
+        }
+        let (header, asset) = (self.header(), self.asset());
+        let parts = self.table::<format::Part>(header.parts).iter();
+        let clips = self.table::<format::Clip>(header.clips).iter().map(|clip| clip.channels);
+        let keys = clips
+            .clone()
+            .flat_map(|span| self.table::<format::Channel>(span))
+            .flat_map(|keys| [keys.times, keys.values]);
+        let skins = self.table::<format::Skin>(header.skins).iter();
+        let skins = skins.flat_map(|skin| [skin.joints, skin.inverse_binds, skin.rest_pose]);
+        let records = self.table::<format::Texture>(header.textures).iter().zip(asset.textures()).enumerate();
+        let textures: Vec<_> = records
+            .map(|(index, (record, texture))| TextureInfo {
+                name: asset.texture_name(index).to_owned(),
+                shape: texture.shape(),
+                bytes: record.texels.len as usize + record.palette.len as usize,
+            })
+            .collect();
+
+        let vertex_bytes =
+            size(parts.clone().flat_map(|part| [part.vertices, part.normals, part.coordinates, part.colors]));
+        let index_bytes = size(parts.clone().flat_map(|part| [part.clusters, part.indices]));
+        let animation_bytes = size(parts.clone().map(|part| part.targets).chain(clips).chain(keys).chain(skins));
+        let known =
+            vertex_bytes + index_bytes + animation_bytes + textures.iter().map(|texture| texture.bytes).sum::<usize>();
+        Contents {
+            vertices: parts.map(|part| u64::from(part.vertex_count)).sum(),
+            vertex_bytes,
+            index_bytes,
+            animation_bytes,
+            other_bytes: self.bytes().len().saturating_sub(known),
+            textures,
+        }
+    }
+}
+
+impl fmt::Debug for Baked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Baked").field("len", &self.bytes().len()).field("notes", &self.notes).finish()
+    }
+}

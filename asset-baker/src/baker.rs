@@ -1,0 +1,164 @@
+//! The choices of a bake, and running one.
+
+use tilebeam_core::{TexelFormat, TextureShape};
+
+use crate::error::{Error, Result};
+use crate::load::Content;
+use crate::materials::Textures;
+use crate::model::Model;
+use crate::write::{Stage, write};
+use crate::{Baked, Reach, Source, geometry};
+
+/// The longest side that the Compact profile samples.
+const COMPACT_TEXTURE_SIDE: u16 = 4096;
+
+/// How a texture's smaller levels are made. Only a texture whose sampler reads them gets any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mips {
+    /// There are none. That saves a quarter of a texture's flash and is faster to draw, but distant detail shimmers.
+    Off,
+    /// Each texel is the mean of the stored values under it.
+    #[default]
+    Box,
+    /// Each texel is their mean in linear light, which keeps fine bright detail from darkening.
+    Linear,
+}
+
+/// Bakes models. By default it makes what a microcontroller draws fastest: quantized vertices in clusters, and RGB565
+/// textures at their own size, or RGBA8 where alpha counts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Baker {
+    pub(crate) lossless: bool,
+    pub(crate) texel_format: Option<TexelFormat>,
+    pub(crate) max_texture_size: Option<u16>,
+    pub(crate) mips: Mips,
+    pub(crate) triangles: Option<u64>,
+    pub(crate) highlights: bool,
+    pub(crate) any_lights: bool,
+    pub(crate) allow_missing: bool,
+    pub(crate) reach: Reach,
+}
+
+impl Default for Baker {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Baker {
+    /// A baker with every choice at its default.
+    pub const fn new() -> Self {
+        Self {
+            lossless: false,
+            texel_format: None,
+            max_texture_size: None,
+            mips: Mips::Box,
+            triangles: None,
+            highlights: true,
+            any_lights: false,
+            allow_missing: false,
+            reach: Reach::OwnFolder,
+        }
+    }
+
+    /// Keeps `f32` vertices and RGBA8 texels, for the Full profile.
+    #[must_use]
+    pub const fn with_lossless(self, lossless: bool) -> Self {
+        Self { lossless, ..self }
+    }
+
+    /// Stores every texture in one format.
+    #[must_use]
+    pub const fn with_texel_format(self, format: TexelFormat) -> Self {
+        Self { texel_format: Some(format), ..self }
+    }
+
+    /// Shrinks each texture until neither side is longer than `side`.
+    #[must_use]
+    pub const fn with_max_texture_size(self, side: u16) -> Self {
+        Self { max_texture_size: Some(side), ..self }
+    }
+
+    /// Sets how mips are made.
+    #[must_use]
+    pub const fn with_mips(self, mips: Mips) -> Self {
+        Self { mips, ..self }
+    }
+
+    /// Simplifies the model until it draws at most `triangles`, with every instance counted.
+    #[must_use]
+    pub const fn with_triangles(self, triangles: u64) -> Self {
+        Self { triangles: Some(triangles), ..self }
+    }
+
+    /// Keeps or drops the highlights of shiny materials. They need float vertices, which are slow without an FPU.
+    #[must_use]
+    pub const fn with_highlights(self, highlights: bool) -> Self {
+        Self { highlights, ..self }
+    }
+
+    /// Makes pipelines that take any lights. Otherwise they suit the file's own, which for most files means up to three
+    /// white directional ones, and are smaller and faster for it.
+    #[must_use]
+    pub const fn with_any_lights(self, any_lights: bool) -> Self {
+        Self { any_lights, ..self }
+    }
+
+    /// Bakes a model without the textures or materials that are [missing](Source::missing), where it would fail.
+    #[must_use]
+    pub const fn with_missing_allowed(self, allow_missing: bool) -> Self {
+        Self { allow_missing, ..self }
+    }
+
+    /// Sets where [`build`](Self::build) lets a model's buffers lie.
+    #[must_use]
+    pub const fn with_reach(self, reach: Reach) -> Self {
+        Self { reach, ..self }
+    }
+
+    pub(crate) fn largest_texture(&self) -> u16 {
+        let most = if self.lossless { TextureShape::MAX_SIZE } else { COMPACT_TEXTURE_SIDE };
+        self.max_texture_size.map_or(most, |side| side.clamp(1, most))
+    }
+
+    /// Bakes a model. A `.tbm` file comes through as it is.
+    ///
+    /// # Errors
+    /// If a file is missing and that is not allowed, or if the choices cannot be met.
+    pub fn bake(&self, source: &Source) -> Result<Baked> {
+        self.bake_with_progress(source, &mut |_| {})
+    }
+
+    /// Bakes a model, and tells `progress` now and then the share of the work that is done.
+    ///
+    /// # Errors
+    /// As for [`bake`](Self::bake).
+    pub fn bake_with_progress(&self, source: &Source, progress: &mut dyn FnMut(f32)) -> Result<Baked> {
+        if let Some(missing) = source.missing().first().filter(|_| !self.allow_missing) {
+            return Err(missing.clone().with_advice("to bake without it, pass --allow-missing"));
+        }
+        match &source.content {
+            Content::Model(model) => self.bake_model(model, progress),
+            Content::Baked(baked) => self.pass_through(baked),
+        }
+        .map_err(|cause| Error::new(&source.path, cause))
+    }
+
+    fn pass_through(&self, baked: &Baked) -> Result<Baked, String> {
+        let Self { lossless, allow_missing, reach, .. } = *self;
+        if *self != (Self { lossless, allow_missing, reach, ..Self::new() }) {
+            return Err("it is already baked: to bake it otherwise, start from the file that it was made from".into());
+        }
+        Ok(baked.clone())
+    }
+
+    fn bake_model(&self, model: &Model, progress: &mut dyn FnMut(f32)) -> Result<Baked, String> {
+        let stage = Stage::new(model)?;
+        let geometry = geometry::bake(model, self, &mut |share| progress(share * 0.5));
+        let textures = Textures::bake(model, self, &mut |share| progress(0.5 + share * 0.5))?;
+        let bytes = write(model, self, &stage, &geometry, &textures)?;
+        let baked = Baked::from_bytes(&bytes).map_err(|error| format!("the baked file fails its check: {error}"))?;
+        Ok(baked.with_notes(stage.notes))
+    }
+}

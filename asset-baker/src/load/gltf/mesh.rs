@@ -1,0 +1,158 @@
+//! Meshes and their primitives.
+
+use bytemuck::Pod;
+use glam::{Vec2, Vec3, Vec4};
+use tilebeam_core::{Rgba8, Topology};
+
+use super::{Loader, Parsed, item, json, within};
+use crate::model::{Mesh, Primitive, Target, to_srgb};
+
+impl Loader<'_> {
+    /// `weights` are its node's, if it has any. `joints` is how many its skin has, if it has one.
+    pub fn mesh(&mut self, index: usize, weights: &[f32], joints: Option<usize>) -> Parsed<Mesh> {
+        let mesh = item(&self.root.meshes, "meshes", index)?;
+        let targets = mesh.primitives.iter().map(|primitive| primitive.targets.len()).max().unwrap_or(0);
+        let mut weights = if weights.is_empty() { &mesh.weights } else { weights }.to_vec();
+        weights.resize(targets, 0.0);
+        let mut primitives = Vec::new();
+        for (at, primitive) in mesh.primitives.iter().enumerate() {
+            let field = format!("meshes[{index}].primitives[{at}]");
+            match self.primitive(primitive, targets, joints).map_err(within(&field))? {
+                Some(primitive) => primitives.push(primitive),
+                None => self.warn(format_args!("{field} has no POSITION, and is not drawn")),
+            }
+        }
+        Ok(Mesh { primitives, weights })
+    }
+
+    /// Empty if there is none.
+    fn attribute<T: Pod>(&mut self, attributes: &json::Attributes, name: &str, count: usize) -> Parsed<Vec<T>> {
+        let Some(&accessor) = attributes.get(name) else { return Ok(Vec::new()) };
+        let values = self.floats(accessor).map_err(within(name))?;
+        if values.len() != count {
+            return Err(format!("{name} has {} elements, but POSITION has {count}", values.len()));
+        }
+        Ok(values)
+    }
+
+    fn primitive(
+        &mut self,
+        source: &json::Primitive,
+        targets: usize,
+        joints: Option<usize>,
+    ) -> Parsed<Option<Primitive>> {
+        let attributes = &source.attributes;
+        let Some(&accessor) = attributes.get("POSITION") else { return Ok(None) };
+        let positions: Vec<Vec3> = self.floats(accessor).map_err(within("POSITION"))?;
+        let count = positions.len();
+        let order = match source.indices {
+            Some(accessor) => self.indices(accessor).map_err(within("indices"))?,
+            None => (0..count as u32).collect(),
+        };
+        if let Some(index) = order.iter().find(|&&index| index as usize >= count) {
+            return Err(format!("indices: {index} is past the last of its {count} vertices"));
+        }
+        let (topology, indices) = as_list(source.mode, order)?;
+        self.spend(indices.len() + 64)?;
+
+        let (material, mapping) = self.material(source.material)?;
+        let mut primitive = Primitive { material, topology, indices, positions, ..Primitive::default() };
+        primitive.normals = self.attribute(attributes, "NORMAL", count)?;
+        if let Some(mapping) = mapping {
+            let name = format!("TEXCOORD_{}", mapping.set);
+            let stored: Vec<Vec2> = self.attribute(attributes, &name, count)?;
+            if stored.is_empty() {
+                self.warn(format_args!("a textured primitive has no {name}, and is drawn without its texture"));
+            }
+            primitive.coordinates = stored.into_iter().map(|uv| mapping.transform.transform_point2(uv)).collect();
+        }
+        primitive.colors = self.colors(attributes, count)?;
+        if let Some(joints) = joints {
+            (primitive.joints, primitive.weights) = self.influences(attributes, count, joints)?;
+        }
+        for (at, target) in source.targets.iter().enumerate() {
+            let mut read = |name| self.attribute(target, name, count).map_err(within(format!("targets[{at}]")));
+            primitive.targets.push(Target { positions: read("POSITION")?, normals: read("NORMAL")? });
+            if target.keys().any(|name| name.starts_with("TEXCOORD") || name.starts_with("COLOR")) {
+                self.warn("morph targets of colours and texture coordinates are not supported, and are ignored");
+            }
+        }
+        if !source.targets.is_empty() {
+            // The baker stores every target in full.
+            self.spend(targets.saturating_mul(count + primitive.indices.len()))?;
+            primitive.targets.resize(targets, Target::default());
+        }
+        Ok(Some(primitive))
+    }
+
+    fn colors(&mut self, attributes: &json::Attributes, count: usize) -> Parsed<Vec<Rgba8>> {
+        let Some(&accessor) = attributes.get("COLOR_0") else { return Ok(Vec::new()) };
+        let linear: Vec<Vec4> = match self.width(accessor).map_err(within("COLOR_0"))? {
+            3 => self.attribute::<Vec3>(attributes, "COLOR_0", count)?.into_iter().map(|rgb| rgb.extend(1.0)).collect(),
+            _ => self.attribute(attributes, "COLOR_0", count)?,
+        };
+        Ok(linear.into_iter().map(|color| Rgba8::from_vec4(color.truncate().map(to_srgb).extend(color.w))).collect())
+    }
+
+    /// The four heaviest joints of each vertex, with their weights.
+    fn influences(
+        &mut self,
+        from: &json::Attributes,
+        count: usize,
+        limit: usize,
+    ) -> Parsed<(Vec<[u16; 4]>, Vec<Vec4>)> {
+        let mut sets: Vec<[Vec<[f32; 4]>; 2]> = Vec::new();
+        loop {
+            let [joints, weights] = ["JOINTS", "WEIGHTS"].map(|name| format!("{name}_{}", sets.len()));
+            if !from.contains_key(&joints) || !from.contains_key(&weights) {
+                break;
+            }
+            sets.push([self.attribute(from, &joints, count)?, self.attribute(from, &weights, count)?]);
+        }
+        let (mut kept, mut all, mut dropped) = ((Vec::new(), Vec::new()), Vec::new(), false);
+        for vertex in 0..if sets.is_empty() { 0 } else { count } {
+            all.clear();
+            all.extend(sets.iter().flat_map(|[joints, weights]| joints[vertex].into_iter().zip(weights[vertex])));
+            all.retain(|&(_, weight)| weight > 0.0 && weight.is_finite());
+            if let Some((joint, _)) = all.iter().find(|&&(joint, _)| joint as usize >= limit) {
+                return Err(format!("JOINTS: {joint} is past the last of the skin's {limit} joints"));
+            }
+            all.sort_by(|a, b| b.1.total_cmp(&a.1));
+            dropped |= all.len() > 4;
+            // A vertex without any weight follows the first joint.
+            all.resize(all.len().max(1), (0.0, 1.0));
+            all.resize(4, (0.0, 0.0));
+            let weights = Vec4::from_array(std::array::from_fn(|i| all[i].1 / all[0].1));
+            kept.0.push(std::array::from_fn(|i| all[i].0 as u16));
+            kept.1.push(weights / weights.element_sum());
+        }
+        if dropped {
+            self.warn("some vertices have more than 4 joints: only the 4 heaviest move them");
+        }
+        Ok(kept)
+    }
+}
+
+fn as_list(mode: u32, mut order: Vec<u32>) -> Parsed<(Topology, Vec<u32>)> {
+    let whole = |mut order: Vec<u32>, corners: usize| {
+        order.truncate(order.len() / corners * corners);
+        order
+    };
+    Ok(match mode {
+        0 => (Topology::PointList, order),
+        1 => (Topology::LineList, whole(order, 2)),
+        2 | 3 => {
+            if mode == 2 && order.len() > 1 {
+                order.push(order[0]);
+            }
+            (Topology::LineList, order.windows(2).flatten().copied().collect())
+        }
+        4 => (Topology::TriangleList, whole(order, 3)),
+        5 => {
+            let triangle = |(i, run): (usize, &[u32])| [run[0], run[1 + i % 2], run[2 - i % 2]];
+            (Topology::TriangleList, order.windows(3).enumerate().flat_map(triangle).collect())
+        }
+        6 => (Topology::TriangleList, order.windows(3).flat_map(|run| [run[1], run[2], order[0]]).collect()),
+        _ => return Err(format!("mode {mode} is unknown")),
+    })
+}

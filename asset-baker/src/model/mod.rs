@@ -1,0 +1,191 @@
+//! A model in memory, as every loader makes it and the baker takes it.
+//!
+//! Conventions are glTF's: right-handed, +Y up, counter-clockwise front faces, and texture coordinate (0, 0) at an
+//! image's top left. Colours are encoded as an image's texels are, in sRGB, and are not linear.
+//! A loader must leave every index in range.
+
+mod pose;
+mod primitive;
+mod tidy;
+
+pub use pose::Extent;
+pub use primitive::{Primitive, Target};
+
+use glam::{Affine3, DAffine3, DQuat, DVec3, Vec3, Vec4};
+use tilebeam_core::state::{Address, Sampler};
+
+use crate::image::Image;
+
+#[derive(Debug, Default)]
+pub struct Model {
+    /// A parent comes before its children.
+    pub nodes: Vec<Node>,
+    pub meshes: Vec<Mesh>,
+    pub materials: Vec<Material>,
+    /// Those that no material uses are baked only if the model has no mesh, as when the file is itself an image.
+    pub images: Vec<NamedImage>,
+    pub cameras: Vec<Camera>,
+    pub lights: Vec<Light>,
+    pub skins: Vec<Skin>,
+    pub clips: Vec<Clip>,
+}
+
+/// Its transform is `f64`, so a loader can put the offset of far-off coordinates here without losing their detail.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub name: String,
+    pub parent: Option<usize>,
+    pub translation: DVec3,
+    pub rotation: DQuat,
+    pub scale: DVec3,
+    pub mesh: Option<usize>,
+    pub skin: Option<usize>,
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            parent: None,
+            translation: DVec3::ZERO,
+            rotation: DQuat::IDENTITY,
+            scale: DVec3::ONE,
+            mesh: None,
+            skin: None,
+        }
+    }
+}
+
+impl Node {
+    pub fn transform(&self) -> DAffine3 {
+        DAffine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Mesh {
+    pub primitives: Vec<Primitive>,
+    /// The rest weight of each morph target.
+    pub weights: Vec<f32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    pub name: String,
+    /// Multiplies the colour map and the vertex colours.
+    pub color: Vec4,
+    pub color_map: Option<Map>,
+    /// Added after lighting. It multiplies the emissive map.
+    pub emissive: Vec3,
+    pub emissive_map: Option<Map>,
+    pub highlight: Option<Highlight>,
+    pub alpha: Alpha,
+    pub double_sided: bool,
+    pub unlit: bool,
+}
+
+impl Default for Material {
+    /// White, lit, opaque and single-sided.
+    fn default() -> Self {
+        Self {
+            name: String::new(),
+            color: Vec4::ONE,
+            color_map: None,
+            emissive: Vec3::ZERO,
+            emissive_map: None,
+            highlight: None,
+            alpha: Alpha::Opaque,
+            double_sided: false,
+            unlit: false,
+        }
+    }
+}
+
+/// A Blinn-Phong highlight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Highlight {
+    pub color: Vec3,
+    pub power: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Alpha {
+    /// Alpha is ignored.
+    Opaque,
+    /// A pixel is drawn, opaque, if its alpha is this or more.
+    Mask(f32),
+    Blend,
+}
+
+/// An image with its sampler, of which the filters and the wrap, clamp and mirror address modes count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Map {
+    pub image: usize,
+    pub sampler: Sampler,
+}
+
+impl Map {
+    /// For a file that does not say.
+    pub const SAMPLER: Sampler = Sampler::TRILINEAR.with_address(Address::Wrap);
+}
+
+#[derive(Debug)]
+pub struct NamedImage {
+    pub name: String,
+    pub image: Image,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    pub node: usize,
+    pub orthographic: bool,
+    /// The reciprocal of half the height that it sees: at a distance of 1, if it has perspective.
+    pub zoom: f32,
+    pub near: f32,
+    pub far: f32,
+}
+
+/// It shines along its node's -Z.
+#[derive(Clone, Copy, Debug)]
+pub struct Light {
+    pub node: usize,
+    /// One of the constants of [`format::Light`](tilebeam_core::asset::format::Light).
+    pub kind: u32,
+    pub color: Vec3,
+    pub intensity: f64,
+    pub range: f32,
+    /// Of a spot light's inner and outer half angles.
+    pub cosines: [f32; 2],
+}
+
+#[derive(Clone, Debug)]
+pub struct Skin {
+    /// Nodes.
+    pub joints: Vec<usize>,
+    pub inverse_binds: Vec<Affine3>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Clip {
+    pub name: String,
+    pub channels: Vec<Channel>,
+}
+
+/// Keys as glTF lays them out. The codes are those of [`format::Channel`](tilebeam_core::asset::format::Channel).
+#[derive(Clone, Debug)]
+pub struct Channel {
+    pub node: usize,
+    pub property: u16,
+    pub interpolation: u16,
+    pub times: Vec<f32>,
+    pub values: Vec<f32>,
+}
+
+/// A linear channel, encoded as sRGB and limited to 0 to 1.
+pub fn to_srgb(linear: f32) -> f32 {
+    match linear {
+        1.0.. => 1.0,
+        0.003_130_8.. => 1.055 * libm::powf(linear, 1.0 / 2.4) - 0.055,
+        _ => (linear * 12.92).max(0.0),
+    }
+}

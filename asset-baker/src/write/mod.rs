@@ -1,0 +1,170 @@
+//! Laying out a `.tbm` file.
+
+mod batches;
+mod stage;
+
+pub use stage::Stage;
+
+use std::collections::HashMap;
+
+use bytemuck::Pod;
+use tilebeam_core::asset::format::{self, Header, NONE, Span};
+
+use crate::Baker;
+use crate::geometry::Part;
+use crate::materials::{Materials, Textures};
+use crate::model::{Channel, Clip, Model, Skin};
+
+/// Appends arrays, each at a multiple of 4.
+pub struct Writer {
+    bytes: Vec<u8>,
+    known: HashMap<Vec<u8>, Span>,
+}
+
+impl Writer {
+    fn add<T: Pod>(&mut self, values: &[T]) -> Span {
+        if values.is_empty() {
+            return Span::default();
+        }
+        let span = Span { offset: self.bytes.len() as u32, len: size_of_val(values) as u32 };
+        self.bytes.extend_from_slice(bytemuck::cast_slice(values));
+        self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
+        span
+    }
+
+    /// For arrays that often repeat, such as the times of keys: equal ones are stored once.
+    fn shared<T: Pod>(&mut self, values: &[T]) -> Span {
+        let bytes: &[u8] = bytemuck::cast_slice(values);
+        self.known.get(bytes).copied().unwrap_or_else(|| {
+            let span = self.add(bytes);
+            self.known.insert(bytes.to_vec(), span);
+            span
+        })
+    }
+
+    fn name(&mut self, name: &str) -> Span {
+        self.shared(name.as_bytes())
+    }
+
+    fn part(&mut self, part: &Part, material: u32) -> format::Part {
+        format::Part {
+            material,
+            clusters: self.add(&part.clusters),
+            vertices: self.add(&part.vertices),
+            normals: self.add(&part.normals),
+            coordinates: self.add(&part.coordinates),
+            colors: self.add(&part.colors),
+            indices: self.add(&part.indices),
+            targets: self.add(&part.targets),
+            ..part.record
+        }
+    }
+
+    fn textures(&mut self, model: &Model, textures: &Textures) -> Result<Span, String> {
+        let mut records = Vec::new();
+        for (image, texels) in &textures.baked {
+            let record = format::Texture::new(texels.shape);
+            records.push(format::Texture {
+                name: self.name(&model.images[*image].name),
+                texels: self.add(&texels.bytes),
+                palette: self.add(&texels.palette),
+                ..record.ok_or_else(|| format!("a .tbm file cannot hold {:?} textures", texels.shape.format()))?
+            });
+        }
+        Ok(self.add(&records))
+    }
+
+    fn nodes(&mut self, model: &Model, stage: &Stage) -> Span {
+        let mut animated = vec![0; model.nodes.len()];
+        model.clips.iter().flat_map(|clip| &clip.channels).for_each(|channel| animated[channel.node] = 1);
+        let index = |index: Option<usize>| index.map_or(NONE, |index| index as u32);
+        let record = |(node, animated): (&crate::model::Node, u32)| format::Node {
+            name: self.name(&node.name),
+            parent: index(node.parent),
+            mesh: index(node.mesh),
+            skin: index(node.skin),
+            animated,
+            translation: if node.parent.is_some() { node.translation } else { node.translation - stage.origin }
+                .as_vec3(),
+            rotation: node.rotation.as_quat().to_array(),
+            scale: node.scale.as_vec3(),
+        };
+        let records: Vec<_> = model.nodes.iter().zip(animated).map(record).collect();
+        self.add(&records)
+    }
+
+    fn skin(&mut self, skin: &Skin, stage: &Stage) -> format::Skin {
+        format::Skin {
+            joints: self.shared(&skin.joints.iter().map(|&node| node as u32).collect::<Vec<_>>()),
+            inverse_binds: self.shared(&skin.inverse_binds),
+            rest_pose: self
+                .shared(&skin.pose(&stage.worlds).iter().map(|joint| joint.as_affine3()).collect::<Vec<_>>()),
+        }
+    }
+
+    fn channel(&mut self, channel: &Channel, model: &Model, stage: &Stage) -> format::Channel {
+        let mut values = channel.values.clone();
+        if channel.property == format::Channel::TRANSLATION && model.nodes[channel.node].parent.is_none() {
+            // A cubic key's value lies between its two tangents.
+            let (first, step) = if channel.interpolation == format::Channel::CUBIC { (1, 3) } else { (0, 1) };
+            let places = bytemuck::cast_slice_mut::<f32, glam::Vec3>(&mut values).iter_mut().skip(first).step_by(step);
+            places.for_each(|place| *place -= stage.origin.as_vec3());
+        }
+        format::Channel {
+            node: channel.node as u32,
+            property: channel.property,
+            interpolation: channel.interpolation,
+            times: self.shared(&channel.times),
+            values: self.shared(&values),
+        }
+    }
+
+    fn clip(&mut self, clip: &Clip, model: &Model, stage: &Stage) -> format::Clip {
+        let channels: Vec<_> = clip.channels.iter().map(|channel| self.channel(channel, model, stage)).collect();
+        let ends = clip.channels.iter().filter_map(|channel| channel.times.last().copied());
+        format::Clip { name: self.name(&clip.name), duration: ends.fold(0.0, f32::max), channels: self.add(&channels) }
+    }
+}
+
+pub fn write(
+    model: &Model,
+    baker: &Baker,
+    stage: &Stage,
+    geometry: &[Vec<Part>],
+    textures: &Textures,
+) -> Result<Vec<u8>, String> {
+    let mut writer = Writer { bytes: vec![0; size_of::<Header>()], known: HashMap::new() };
+    let mut materials = Materials::new(model, baker, textures, &stage.lights);
+    let (mut meshes, mut parts) = (Vec::new(), Vec::new());
+    for (mesh, own) in model.meshes.iter().zip(geometry) {
+        let weights = writer.shared(&mesh.weights);
+        meshes.push(format::Mesh { first_part: parts.len() as u32, part_count: own.len() as u32, weights });
+        parts.extend(own.iter().map(|part| writer.part(part, materials.number_for(&part.record))));
+    }
+    let named = |&(name, record): &(&str, format::Material)| format::Material { name: writer.name(name), ..record };
+    let materials: Vec<_> = materials.records.iter().map(named).collect();
+    let [opaque, translucent] = batches::write(&mut writer, model, stage, &meshes, &parts, &materials);
+    let skins: Vec<_> = model.skins.iter().map(|skin| writer.skin(skin, stage)).collect();
+    let clips: Vec<_> = model.clips.iter().map(|clip| writer.clip(clip, model, stage)).collect();
+    let header = Header {
+        magic: format::MAGIC,
+        version: format::VERSION,
+        nodes: writer.nodes(model, stage),
+        meshes: writer.add(&meshes),
+        parts: writer.add(&parts),
+        materials: writer.add(&materials),
+        textures: writer.textures(model, textures)?,
+        cameras: writer.add(&stage.cameras),
+        lights: writer.add(&stage.lights),
+        skins: writer.add(&skins),
+        clips: writer.add(&clips),
+        opaque: writer.add(&opaque),
+        translucent: writer.add(&translucent),
+        bounds: stage.bounds,
+        reach: stage.bounds,
+        origin: stage.origin.to_array().map(f64::to_le_bytes),
+        len: writer.bytes.len().try_into().map_err(|_| "baked, it would be larger than the limit of 4 GiB")?,
+    };
+    writer.bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));
+    Ok(writer.bytes)
+}

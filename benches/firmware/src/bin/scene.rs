@@ -1,0 +1,45 @@
+//! Draws the baked scene at 320x240 in bands: once to count its cycles, and once into a CRC.
+#![no_std]
+#![no_main]
+
+use core::hint::black_box;
+
+use tilebeam_core::scene::Studio;
+use tilebeam_core::{Command, CommandList, CompactRenderer, Error, Rect, Rgb565, Rgba8, Target};
+use tilebeam_firmware::{CRC32, exit, frame_begin, frame_end, or_exit, stack_high_water};
+
+tilebeam_core::include_model!(mod scene);
+
+const TARGET: Target = Target::new(320, 240).with_bands(16);
+const CACHE_BYTES: usize = 11 * 1024 + 512;
+const WORDS: usize = CompactRenderer::<Rgb565>::memory_words(TARGET, CACHE_BYTES);
+const LIGHTS: usize = if scene::ASSET.light_count() > 0 { scene::ASSET.light_count() } else { 1 };
+
+/// A whole frame, from the camera's matrix to the last band.
+#[inline(never)]
+fn draw(memory: &mut [u32], mut sink: &mut dyn FnMut(Rect, &[Rgb565])) -> Result<(), Error> {
+    // Hidden from the compiler, so that it cannot fold the camera or the lights into the code.
+    let studio = Studio::<LIGHTS>::new(black_box(scene::ASSET), TARGET.aspect());
+    let view = studio.view();
+    let mut commands = [Command::EMPTY; 1 + scene::ASSET.command_count()];
+    let mut list = CommandList::new(TARGET, &mut commands)?;
+    list.clear(Rgba8::BLACK)?;
+    scene::MODEL.record(&mut list, &view)?;
+    CompactRenderer::<Rgb565>::new(memory).render_tiles(&list, &mut sink).map(drop)
+}
+
+#[cortex_m_rt::entry]
+fn main() -> ! {
+    static mut MEMORY: [u32; WORDS] = [0; WORDS];
+
+    frame_begin();
+    let drawn = draw(MEMORY, &mut |_, pixels| _ = black_box(pixels));
+    frame_end();
+    or_exit(drawn);
+
+    let mut crc = CRC32.digest();
+    or_exit(draw(MEMORY, &mut |_, pixels| crc.update(bytemuck::cast_slice(pixels))));
+    let (stack, asset) = (stack_high_water(), scene::ASSET.bytes().len());
+    defmt::println!("crc32={=u32:08x} stack={=usize} asset={=usize}", crc.finalize(), stack, asset);
+    exit(true)
+}

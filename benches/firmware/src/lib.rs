@@ -1,0 +1,70 @@
+//! What the firmware images share: the marks around a measured frame, a CRC, the stack's depth, and exiting.
+#![no_std]
+
+use core::hint::black_box;
+
+use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
+use defmt_semihosting as _;
+
+/// zlib's CRC-32, worked out bit by bit so that no table counts as code.
+pub static CRC32: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC);
+
+/// Cycles are counted from a call of this.
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub fn frame_begin() {
+    black_box(1);
+}
+
+/// Cycles are counted up to a call of this. Its body differs from [`frame_begin`]'s so that the two are not merged.
+#[unsafe(no_mangle)]
+#[inline(never)]
+pub fn frame_end() {
+    black_box(2);
+}
+
+/// The most bytes that the stack has held since reset. QEMU's RAM starts as zeros, so that is where they end.
+#[inline(never)]
+pub fn stack_high_water() -> usize {
+    unsafe extern "C" {
+        static _stack_start: u32;
+        static _stack_end: u32;
+    }
+    let (top, bottom) = ((&raw const _stack_start).addr(), (&raw const _stack_end).addr());
+    // SAFETY: the linker script puts nothing but the stack in the RAM between these symbols.
+    let touched = |&address: &usize| unsafe { core::ptr::with_exposed_provenance::<u32>(address).read_volatile() } != 0;
+    top - (bottom..top).step_by(4).find(touched).unwrap_or(top)
+}
+
+/// Ends QEMU, with a status that says whether all went well.
+pub fn exit(success: bool) -> ! {
+    semihosting::process::exit(i32::from(!success))
+}
+
+/// The value of a result, or else a log line and an exit. Unlike `unwrap`, it brings in no formatting code.
+pub fn or_exit<T>(result: Result<T, tilebeam_core::Error>) -> T {
+    use tilebeam_core::Error;
+    result.unwrap_or_else(|error| {
+        match error {
+            Error::Texture(reason) | Error::Mesh(reason) | Error::State(reason) => defmt::println!("{=str}", reason),
+            Error::ListFull => defmt::println!("the command list is full"),
+            _ => defmt::println!("the target does not suit the renderer or its memory"),
+        }
+        exit(false)
+    })
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    defmt::println!("panicked");
+    exit(false)
+}
+
+#[cortex_m_rt::exception]
+unsafe fn HardFault(_: &cortex_m_rt::ExceptionFrame) -> ! {
+    defmt::println!("hard fault");
+    exit(false)
+}
+
+// Links the implementation of critical sections that the logger uses.
+use cortex_m as _;

@@ -1,0 +1,304 @@
+//! The records of a `.tbm` file, which the baker writes and [`Asset`](super::Asset) reads.
+//!
+//! `docs/tbm-format.md` specifies them. Every record is a whole number of 32-bit words, with no padding.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec3, Vec4};
+
+use crate::state::{Address, Filter, MipFilter, Sampler};
+use crate::texture::Kind;
+use crate::{TexelFormat, TextureShape, Topology};
+
+pub const MAGIC: [u8; 4] = *b"\x89TBM";
+pub const VERSION: u32 = 1;
+/// An index that points at nothing.
+pub const NONE: u32 = u32::MAX;
+
+/// A stored code is an index into one of these.
+pub const TOPOLOGIES: [Topology; 3] = [Topology::TriangleList, Topology::LineList, Topology::PointList];
+pub const FILTERS: [Filter; 2] = [Filter::Point, Filter::Linear];
+pub const MIP_FILTERS: [MipFilter; 3] = [MipFilter::None, MipFilter::Point, MipFilter::Linear];
+pub const ADDRESSES: [Address; 3] = [Address::Wrap, Address::Clamp, Address::Mirror];
+pub const TEXEL_FORMATS: [TexelFormat; 12] = {
+    use TexelFormat::*;
+    [Rgba8, Rgb565, Argb4444, Argb1555, L8, A8, Palette4, Palette8, Bc1, Bc3, Srgba8, Rgba32F]
+};
+
+macro_rules! records {
+    ($($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident: $type:ty,)* })*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+        #[repr(C)]
+        pub struct $name {
+            $($(#[$field_doc])* pub $field: $type,)*
+        }
+
+        impl $name {
+            /// A copy of one record of a table, or zeros past its end. Unlike a cast, it works when compiling.
+            pub const fn read(table: &[u8], index: usize) -> Self {
+                const SIZE: usize = size_of::<$name>();
+                let (records, _) = table.as_chunks::<SIZE>();
+                bytemuck::must_cast(if index < records.len() { records[index] } else { [0; SIZE] })
+            }
+        }
+    )*};
+}
+
+records! {
+    /// Bytes of the file, starting at a multiple of 4.
+    Span {
+        offset: u32,
+        len: u32,
+    }
+
+    Header {
+        magic: [u8; 4],
+        version: u32,
+        len: u32,
+        nodes: Span,
+        meshes: Span,
+        parts: Span,
+        materials: Span,
+        textures: Span,
+        cameras: Span,
+        lights: Span,
+        skins: Span,
+        clips: Span,
+        /// What the rest pose draws.
+        opaque: Span,
+        translucent: Span,
+        /// The box around the rest pose.
+        bounds: [Vec3; 2],
+        /// The box around the rest pose and samples of every clip.
+        reach: [Vec3; 2],
+        /// Three `f64`: where the asset's origin lay in the file that it was baked from.
+        origin: [[u8; 8]; 3],
+    }
+
+    /// A parent comes before its children.
+    Node {
+        name: Span,
+        parent: u32,
+        mesh: u32,
+        skin: u32,
+        /// 1 if any clip moves it.
+        animated: u32,
+        translation: Vec3,
+        rotation: [f32; 4],
+        scale: Vec3,
+    }
+
+    Mesh {
+        first_part: u32,
+        part_count: u32,
+        /// An `f32` for each morph target: the weights that the stored vertices already have.
+        weights: Span,
+    }
+
+    /// What one draw call draws.
+    Part {
+        material: u32,
+        topology: u8,
+        /// The bits of [`attribute`].
+        attributes: u8,
+        /// Bytes in an index: 2 or 4. With 0, `indices` holds the clusters' triangles.
+        index_size: u8,
+        coordinate_shift: u8,
+        vertex_count: u32,
+        bounds: [Vec3; 2],
+        grid_origin: Vec3,
+        grid_step: f32,
+        coordinate_origin: [i32; 2],
+        /// Interleaved vertices, or the positions of packed ones.
+        vertices: Span,
+        normals: Span,
+        coordinates: Span,
+        colors: Span,
+        clusters: Span,
+        indices: Span,
+        /// For each morph target and vertex, the change of its position and, if it has one, of its normal.
+        targets: Span,
+    }
+
+    Material {
+        name: Span,
+        /// The bits of [`look`].
+        flags: u16,
+        /// The least alpha that is drawn.
+        cutoff: u16,
+        color: Vec4,
+        emissive: Vec3,
+        specular: Vec3,
+        power: f32,
+        color_map: Map,
+        emissive_map: Map,
+    }
+
+    /// A texture with its sampler.
+    Map {
+        texture: u32,
+        addresses: [u8; 2],
+        /// Minification, then magnification.
+        filters: [u8; 2],
+        mip_filter: u32,
+    }
+
+    Texture {
+        name: Span,
+        size: [u16; 2],
+        format: u8,
+        levels: u8,
+        padded: u8,
+        cube: u8,
+        texels: Span,
+        palette: Span,
+    }
+
+    Camera {
+        node: u32,
+        orthographic: u32,
+        /// What a height in camera space is multiplied by on its way to clip space.
+        zoom: f32,
+        near: f32,
+        far: f32,
+        /// Its place and turn in the rest pose.
+        position: Vec3,
+        rotation: [f32; 4],
+    }
+
+    Light {
+        node: u32,
+        kind: u32,
+        color: Vec3,
+        range: f32,
+        /// Of a spot light's inner and outer half angles.
+        cosines: [f32; 2],
+        /// Its place in the rest pose, and the unit vector that it shines along.
+        position: Vec3,
+        direction: Vec3,
+    }
+
+    Skin {
+        /// A `u32` node for each joint.
+        joints: Span,
+        /// An `Affine3` for each joint, in both.
+        inverse_binds: Span,
+        rest_pose: Span,
+    }
+
+    Clip {
+        name: Span,
+        duration: f32,
+        /// [`Channel`]s, in the order of their nodes.
+        channels: Span,
+    }
+
+    Channel {
+        node: u32,
+        property: u16,
+        interpolation: u16,
+        /// `f32`, in both.
+        times: Span,
+        values: Span,
+    }
+
+    /// One draw of the rest pose.
+    Batch {
+        part: u32,
+        skin: u32,
+        mirrored: u32,
+        /// An `Affine3` for each instance.
+        transforms: Span,
+    }
+}
+
+/// What a [`Part`]'s vertices hold besides positions.
+pub mod attribute {
+    pub const NORMALS: u8 = 1;
+    pub const COORDINATES: u8 = 2;
+    pub const COLORS: u8 = 4;
+    pub const JOINTS: u8 = 8;
+    /// They are quantized, in one array for each attribute.
+    pub const PACKED: u8 = 16;
+}
+
+/// How a [`Material`] is drawn.
+pub mod look {
+    pub const LIT: u16 = 1;
+    pub const COLORED_LIGHTS: u16 = 2;
+    pub const VERTEX_COLORS: u16 = 4;
+    pub const DOUBLE_SIDED: u16 = 8;
+    pub const BLENDED: u16 = 16;
+    pub const HIGHLIGHTS: u16 = 32;
+    /// Its parts are packed clusters, and its lights are few and directional.
+    pub const BAKED: u16 = 64;
+}
+
+impl Light {
+    pub const DIRECTIONAL: u32 = 0;
+    pub const POINT: u32 = 1;
+    pub const SPOT: u32 = 2;
+}
+
+impl Channel {
+    pub const TRANSLATION: u16 = 0;
+    pub const ROTATION: u16 = 1;
+    pub const SCALE: u16 = 2;
+    pub const WEIGHTS: u16 = 3;
+
+    pub const STEP: u16 = 0;
+    pub const LINEAR: u16 = 1;
+    pub const CUBIC: u16 = 2;
+}
+
+/// What `code` stands for in `table`. Opening a file checks that it is there.
+pub(super) const fn decode<T: Copy, const N: usize>(table: &[T; N], code: u32) -> T {
+    table[if (code as usize) < N { code as usize } else { 0 }]
+}
+
+/// The code of `value`, if the format has one.
+pub fn encode<T: PartialEq>(table: &[T], value: T) -> Option<u8> {
+    table.iter().position(|known| *known == value).map(|code| code as u8)
+}
+
+impl Map {
+    pub const NONE: Self = Self { texture: NONE, addresses: [0; 2], filters: [0; 2], mip_filter: 0 };
+
+    pub fn new(texture: u32, sampler: &Sampler) -> Option<Self> {
+        Some(Self {
+            texture,
+            addresses: [encode(&ADDRESSES, sampler.addresses[0])?, encode(&ADDRESSES, sampler.addresses[1])?],
+            filters: [encode(&FILTERS, sampler.min)?, encode(&FILTERS, sampler.mag)?],
+            mip_filter: encode(&MIP_FILTERS, sampler.mip)?.into(),
+        })
+    }
+
+    pub(super) const fn sampler(&self) -> Sampler {
+        let [u, v] = each!(i in 2 => decode(&ADDRESSES, self.addresses[i] as u32));
+        let [min, mag] = each!(i in 2 => decode(&FILTERS, self.filters[i] as u32));
+        let mip = decode(&MIP_FILTERS, self.mip_filter);
+        Sampler::DEFAULT.with_addresses([u, v, v]).with_min(min).with_mag(mag).with_mip(mip)
+    }
+}
+
+impl Texture {
+    /// A record with empty spans, if the format can hold such a texture.
+    pub fn new(shape: TextureShape) -> Option<Self> {
+        (shape.kind != Kind::Volume).then_some(Self {
+            size: [shape.size[0], shape.size[1]],
+            format: encode(&TEXEL_FORMATS, shape.format)?,
+            levels: shape.levels,
+            padded: shape.padded.into(),
+            cube: (shape.kind == Kind::Cube).into(),
+            ..Self::default()
+        })
+    }
+
+    pub(super) const fn shape(&self) -> TextureShape {
+        let (format, [width, height]) = (decode(&TEXEL_FORMATS, self.format as u32), self.size);
+        let shape =
+            if self.cube != 0 { TextureShape::cube(format, width) } else { TextureShape::new(format, width, height) };
+        let shape = shape.with_levels(self.levels);
+        if self.padded != 0 { shape.padded() } else { shape }
+    }
+}

@@ -1,0 +1,104 @@
+//! The meshes of an asset.
+
+use fixed::types::I12F20;
+
+use super::format::{self, Part, attribute, decode};
+use super::{Asset, table};
+use crate::input::Indices;
+use crate::{Element, ElementFormat, Grid, Mesh, PackedVertices, Semantic, Stream};
+
+/// The fields of an interleaved vertex, in order, each with the attribute bit that puts it there.
+const FIELDS: [(u8, Semantic, ElementFormat); 6] = [
+    (0, Semantic::Position, ElementFormat::Float(3)),
+    (attribute::NORMALS, Semantic::Normal, ElementFormat::Float(3)),
+    (attribute::COORDINATES, Semantic::TexCoord(0), ElementFormat::Float(2)),
+    (attribute::COLORS, Semantic::Diffuse, ElementFormat::Unorm8(4)),
+    (attribute::JOINTS, Semantic::Joints, ElementFormat::Uint16(4)),
+    (attribute::JOINTS, Semantic::Weights, ElementFormat::Unorm16(4)),
+];
+
+#[derive(Clone, Copy)]
+struct Layout {
+    elements: [Element; FIELDS.len()],
+    count: usize,
+    stride: usize,
+}
+
+/// For each choice of attributes.
+static LAYOUTS: [Layout; 16] = {
+    let empty = Layout { elements: [Element::new(FIELDS[0].1, FIELDS[0].2, 0); FIELDS.len()], count: 0, stride: 0 };
+    let (mut layouts, mut at) = ([empty; 16], 0);
+    while at < 16 * FIELDS.len() {
+        let (attributes, (bit, semantic, format)) = (at / FIELDS.len(), FIELDS[at % FIELDS.len()]);
+        let layout = &mut layouts[attributes];
+        if attributes as u8 & bit == bit {
+            layout.elements[layout.count] = Element::new(semantic, format, layout.stride);
+            layout.count += 1;
+            layout.stride += format.shape().0 * format.shape().1;
+        }
+        at += 1;
+    }
+    layouts
+};
+
+impl Part {
+    /// Bytes from one interleaved vertex to the next.
+    pub(crate) const fn stride(&self) -> usize {
+        LAYOUTS[self.attributes as usize & 15].stride
+    }
+
+    pub(crate) const fn has(&self, attribute: u8) -> bool {
+        self.attributes & attribute != 0
+    }
+
+    /// Floats that a morph target holds for each vertex. They change the vertex's first.
+    pub(crate) const fn morphed_floats(&self) -> usize {
+        if self.has(attribute::NORMALS) { 6 } else { 3 }
+    }
+}
+
+pub(super) fn triangle_count(part: &Part) -> u32 {
+    match (part.topology, part.index_size) {
+        (0, 0) => part.indices.len / 2,
+        (0, size) => part.indices.len / 3 / u32::from(size),
+        _ => 0,
+    }
+}
+
+impl<'a> Asset<'a> {
+    /// How many meshes it has: one for each part of the model that has a material of its own.
+    pub const fn mesh_count(&self) -> usize {
+        table!(self, parts).len() / size_of::<Part>()
+    }
+
+    /// Its meshes, in order.
+    pub fn meshes(&self) -> impl ExactSizeIterator<Item = Mesh<'a>> + use<'a> {
+        let asset = *self;
+        (0..self.mesh_count()).map(move |index| asset.mesh(index))
+    }
+
+    /// One of its meshes. Past the last, an empty one.
+    pub const fn mesh(&self, index: usize) -> Mesh<'a> {
+        let part = Part::read(table!(self, parts), index);
+        let grid = Grid { origin: part.grid_origin, step: part.grid_step };
+        let mesh = if part.has(attribute::PACKED) {
+            let origin = each!(i in 2 => I12F20::from_bits(part.coordinate_origin[i]));
+            Mesh::packed(
+                PackedVertices::new(grid, self.slice(part.vertices))
+                    .with_normals(self.slice(part.normals))
+                    .with_coordinates(self.slice(part.coordinates), origin, part.coordinate_shift)
+                    .with_colors(self.slice(part.colors)),
+            )
+        } else {
+            let layout = &LAYOUTS[part.attributes as usize & 15];
+            let elements = layout.elements.split_at(layout.count).0;
+            Mesh::from_stream(Stream::from_bytes(self.slice(part.vertices), layout.stride, elements))
+        };
+        let (mesh, indices) = (mesh.with_bounds(part.bounds[0], part.bounds[1]), self.slice(part.indices));
+        if part.index_size == 0 {
+            return mesh.with_clusters(grid, self.slice(part.clusters), indices);
+        }
+        let indices = Indices::List { bytes: indices, wide: part.index_size == 4, has_cuts: false };
+        Mesh { indices, topology: decode(&format::TOPOLOGIES, part.topology as u32), ..mesh }
+    }
+}

@@ -1,0 +1,168 @@
+//! Baked models: `.tbm` files, read in place.
+//!
+//! An [`Asset`] is the file. A [`Model`] adds the meshes and pipelines that point into it, and can be drawn.
+//! [`include_model!`](crate::include_model) makes one when compiling, and [`Model::new`] at run time.
+
+mod check;
+#[doc(hidden)]
+pub mod format;
+mod geometry;
+mod materials;
+mod model;
+pub(crate) mod order;
+
+pub use check::AssetError;
+pub use model::{Model, Pipelines};
+
+use bytemuck::Pod;
+use glam::{Affine3, Vec3};
+
+use format::{Header, Span};
+
+/// Bytes that start at a multiple of 4, as [`Asset::open`] needs: `&Aligned(*include_bytes!("fox.tbm")).0`.
+#[derive(Debug)]
+#[repr(C, align(4))]
+pub struct Aligned<T: ?Sized>(pub T);
+
+/// A `.tbm` file. It borrows the bytes, usually from flash, and copies none.
+#[derive(Clone, Copy)]
+pub struct Asset<'a> {
+    bytes: &'a [u8],
+}
+
+/// The span that a field of the header holds.
+macro_rules! table {
+    ($asset:expr, $field:ident) => {
+        $asset.slice($asset.span_at(core::mem::offset_of!($crate::asset::format::Header, $field)))
+    };
+}
+use table;
+
+macro_rules! tables {
+    ($($name:ident: $field:ident of $record:ident,)*) => {$(
+        #[inline]
+        pub(crate) fn $name(&self) -> &'a [format::$record] {
+            crate::math::cast(table!(self, $field))
+        }
+    )*};
+}
+
+impl<'a> Asset<'a> {
+    /// The newest version of the format, which the baker writes.
+    pub const VERSION: u32 = format::VERSION;
+
+    /// Checks a file once. Bytes after its end, such as the rest of a flash partition, are ignored.
+    ///
+    /// # Errors
+    /// If it is no `.tbm` file, is of a newer version or damaged, or does not start at a multiple of 4.
+    pub fn open(bytes: &'a [u8]) -> Result<Self, AssetError> {
+        check::open(bytes)
+    }
+
+    /// For a file that the baker has checked. Nothing that reads an asset counts on the check for safety.
+    #[doc(hidden)]
+    pub const fn checked_before(bytes: &'a [u8]) -> Self {
+        Self { bytes }
+    }
+
+    /// The whole file.
+    pub const fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// The lowest and highest corners of the box around its rest pose.
+    pub const fn bounds(&self) -> [Vec3; 2] {
+        Header::read(self.bytes, 0).bounds
+    }
+
+    /// A box that also holds the poses of its clips, as sampled when it was baked.
+    pub const fn reach(&self) -> [Vec3; 2] {
+        Header::read(self.bytes, 0).reach
+    }
+
+    /// Where its origin lay in the file that it was baked from. The baker moves a far-off model to the origin,
+    /// where `f32` is precise; for any other this is zero.
+    pub const fn origin(&self) -> [f64; 3] {
+        bytemuck::must_cast(Header::read(self.bytes, 0).origin)
+    }
+
+    /// How many nodes it has.
+    pub const fn node_count(&self) -> usize {
+        table!(self, nodes).len() / size_of::<format::Node>()
+    }
+
+    /// How many lights it has.
+    pub const fn light_count(&self) -> usize {
+        table!(self, lights).len() / size_of::<format::Light>()
+    }
+
+    /// The triangles that it draws, with every instance counted.
+    pub fn triangle_count(&self) -> u64 {
+        let triangles = |batch: &format::Batch| {
+            let each = self.parts().get(batch.part as usize).map_or(0, geometry::triangle_count);
+            u64::from(each) * self.values::<Affine3>(batch.transforms).len() as u64
+        };
+        self.opaque().iter().chain(self.translucent()).map(triangles).fold(0, u64::saturating_add)
+    }
+
+    tables! {
+        nodes: nodes of Node,
+        groups: meshes of Mesh,
+        parts: parts of Part,
+        materials: materials of Material,
+        images: textures of Texture,
+        cameras: cameras of Camera,
+        lights: lights of Light,
+        skins: skins of Skin,
+        clip_records: clips of Clip,
+        opaque: opaque of Batch,
+        translucent: translucent of Batch,
+    }
+
+    #[inline(always)]
+    const fn span_at(&self, offset: usize) -> Span {
+        Span::read(self.slice(Span { offset: offset as u32, len: size_of::<Span>() as u32 }), 0)
+    }
+
+    /// Empty if the span is not inside the file.
+    #[inline]
+    pub(crate) const fn slice(&self, span: Span) -> &'a [u8] {
+        if let Some((_, rest)) = self.bytes.split_at_checked(span.offset as usize)
+            && let Some((bytes, _)) = rest.split_at_checked(span.len as usize)
+        {
+            return bytes;
+        }
+        &[]
+    }
+
+    #[inline]
+    pub(crate) fn values<T: Pod>(&self, span: Span) -> &'a [T] {
+        crate::math::cast(self.slice(span))
+    }
+
+    pub(crate) fn text(&self, span: Span) -> &'a str {
+        core::str::from_utf8(self.slice(span)).unwrap_or_default()
+    }
+}
+
+impl core::fmt::Debug for Asset<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Asset").field("len", &self.bytes.len()).finish_non_exhaustive()
+    }
+}
+
+/// Includes a model that `tilebeam_bake::Bake::build` baked in `build.rs`, as a module of the name given there.
+///
+/// The module holds `MODEL`, a [`Model`](crate::asset::Model) whose meshes, textures and static pipelines all lie in
+/// flash, and the constant `ASSET`, from which to size storage.
+#[macro_export]
+macro_rules! include_model {
+    ($(#[$meta:meta])* $vis:vis mod $name:ident) => {
+        $(#[$meta])*
+        #[allow(long_running_const_eval, unused, reason = "generated, for a model of any size")]
+        $vis mod $name {
+            use $crate as tilebeam;
+            include!(concat!(env!("OUT_DIR"), "/", stringify!($name), ".rs"));
+        }
+    };
+}

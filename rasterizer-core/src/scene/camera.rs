@@ -1,0 +1,140 @@
+//! Cameras and their lenses.
+
+use glam::{Affine3, Mat3, Mat4, Quat, Vec3, Vec4};
+
+use super::turn::sin_cos;
+use crate::View;
+use crate::asset::format;
+
+/// A projection for a target of any shape: it fixes how much is seen from top to bottom.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lens {
+    /// What a height in camera space is multiplied by.
+    pub(super) zoom: f32,
+    pub(super) near: f32,
+    pub(super) far: f32,
+    orthographic: bool,
+}
+
+impl Lens {
+    /// The zoom of a fitted camera: about 37 degrees.
+    pub(super) const FITTED_ZOOM: f32 = 3.0;
+
+    /// A perspective with a vertical field of view in radians. `far` may be infinite.
+    pub fn perspective(field_of_view: f32, near: f32, far: f32) -> Self {
+        let (sin, cos) = sin_cos(field_of_view * 0.5);
+        Self { zoom: cos / sin, near, far, orthographic: false }
+    }
+
+    /// A parallel projection that shows `height` units from top to bottom.
+    pub const fn orthographic(height: f32, near: f32, far: f32) -> Self {
+        Self { zoom: 2.0 / height, near, far, orthographic: true }
+    }
+
+    /// The distances of its near and far planes.
+    pub const fn depth_range(&self) -> [f32; 2] {
+        [self.near, self.far]
+    }
+
+    /// From camera space to clip space, for a target `aspect` times as wide as high.
+    pub fn projection(&self, aspect: f32) -> Mat4 {
+        let (scale, w) = match self.orthographic {
+            true => (1.0 / (self.near - self.far), [0.0, 1.0]),
+            false => (1.0 / (self.near / self.far - 1.0), [-1.0, 0.0]),
+        };
+        Mat4::from_cols(
+            Vec4::new(self.zoom / aspect, 0.0, 0.0, 0.0),
+            Vec4::new(0.0, self.zoom, 0.0, 0.0),
+            Vec4::new(0.0, 0.0, scale, w[0]),
+            Vec4::new(0.0, 0.0, scale * self.near, w[1]),
+        )
+    }
+}
+
+/// A lens at a place in the world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// Where it is.
+    pub position: Vec3,
+    /// How it is turned from looking along -Z with +Y up.
+    pub rotation: Quat,
+    /// What it sees.
+    pub lens: Lens,
+}
+
+impl Camera {
+    /// A yaw of 0.45 and a pitch of 0.3 radians down: from the front, a little to the right and above.
+    pub(super) const FITTED_ROTATION: Quat = Quat::from_xyzw(-0.145_671_4, 0.220_601_12, 0.033_340_597, 0.963_848_2);
+
+    /// A camera from its parts.
+    pub const fn new(position: Vec3, rotation: Quat, lens: Lens) -> Self {
+        Self { position, rotation, lens }
+    }
+
+    /// An upright camera that looks at `target`.
+    pub fn looking_at(position: Vec3, target: Vec3, lens: Lens) -> Self {
+        let back = (position - target).normalize_or(Vec3::Z);
+        let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+        Self::new(position, Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)), lens)
+    }
+
+    /// A camera that shows a whole box from the front, a little to the right and above. Its near and far planes lie
+    /// close around the box, so 16 bits of depth are enough for a model of any size.
+    #[inline(never)]
+    pub fn fitted(bounds: [Vec3; 2], aspect: f32) -> Self {
+        const MARGIN: f32 = 1.08;
+        let (center, radius) = sphere_around(bounds);
+        let (half, axes) = ((bounds[1] - bounds[0]) * 0.5, Mat3::from_quat(Self::FITTED_ROTATION));
+        // The distance at which the box touches each side of the view, on either side of the axis.
+        let zoom = Lens::FITTED_ZOOM * MARGIN;
+        let mut distance = radius * 1.5;
+        for side in [axes.x_axis * (zoom / aspect), axes.y_axis * zoom] {
+            for normal in [axes.z_axis + side, axes.z_axis - side] {
+                distance = distance.max(normal.abs().dot(half));
+                crate::math::barrier();
+            }
+        }
+        let lens = Self::lens_around(distance, radius);
+        Self::new(center + axes.z_axis * distance, Self::FITTED_ROTATION, lens)
+    }
+
+    /// The fitted lens for a sphere at a distance.
+    pub(super) fn lens_around(distance: f32, radius: f32) -> Lens {
+        let near = (distance - radius * 1.25).max(radius / 64.0);
+        Lens { zoom: Lens::FITTED_ZOOM, near, far: distance + radius * 1.25, orthographic: false }
+    }
+
+    pub(super) fn from_record(record: &format::Camera) -> Self {
+        let lens =
+            Lens { zoom: record.zoom, near: record.near, far: record.far, orthographic: record.orthographic != 0 };
+        Self::new(record.position, Quat::from_array(record.rotation), lens)
+    }
+
+    /// Moves the near plane up towards a box that holds all there is to see, and a parallel projection's far plane
+    /// too. That changes no picture but for finer depth: files often have a near plane far too close for 16 bits.
+    #[must_use]
+    pub fn with_depth_fitted_to(mut self, [min, max]: [Vec3; 2]) -> Self {
+        let (back, size) = (self.rotation * Vec3::Z, max - min);
+        let middle = (self.position - (min + max) * 0.5).dot(back);
+        let half = size.dot(back.abs()) * 0.5 + size.max_element() * 0.125;
+        let near = self.lens.near.max((middle - half) * if self.lens.orthographic { 1.0 } else { 0.5 });
+        let far = if self.lens.orthographic { self.lens.far.min(middle + half) } else { self.lens.far };
+        if near < far {
+            (self.lens.near, self.lens.far) = (near, far);
+        }
+        self
+    }
+
+    /// Its view, without lights, of a target `aspect` times as wide as high.
+    pub fn view<'a>(&self, aspect: f32) -> View<'a> {
+        let matrix3 = Mat3::from_quat(self.rotation.conjugate());
+        View::new(Affine3 { matrix3, translation: -(matrix3 * self.position) }, self.lens.projection(aspect))
+    }
+}
+
+/// The centre and radius. Those of a single point have a radius of 1.
+pub(super) fn sphere_around([min, max]: [Vec3; 2]) -> (Vec3, f32) {
+    let radius = (max - min).length() * 0.5;
+    ((min + max) * 0.5, if radius > 0.0 { radius } else { 1.0 })
+}

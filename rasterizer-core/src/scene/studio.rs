@@ -1,0 +1,77 @@
+//! The camera and lights that a model is shown with.
+
+use glam::Vec3;
+
+use super::Camera;
+use crate::View;
+use crate::asset::{Asset, format};
+use crate::shader::Light;
+
+const AMBIENT: f32 = 0.25;
+const KEY_LIGHT: f32 = 0.75;
+/// In camera space: from just above the viewer's left shoulder.
+const TOWARDS_KEY_LIGHT: Vec3 = Vec3::new(-2.0 / 7.0, 3.0 / 7.0, 6.0 / 7.0);
+
+/// The camera and lights that `tilebeam render` shows a model with, so that firmware can draw the same picture.
+///
+/// It takes the file's first camera, or else a [fitted](Camera::fitted) one. It takes the file's first `LIGHTS`
+/// lights, or else one that is fixed to the camera. Ambient light is 0.25.
+#[derive(Clone, Debug)]
+pub struct Studio<const LIGHTS: usize = 8> {
+    camera: Camera,
+    aspect: f32,
+    lights: [Light; LIGHTS],
+    /// How many of the lights are the file's.
+    own_lights: usize,
+}
+
+impl<const LIGHTS: usize> Studio<LIGHTS> {
+    /// For an asset's rest pose, on a target `aspect` times as wide as high.
+    pub fn new(asset: Asset, aspect: f32) -> Self {
+        let camera = match asset.cameras().first() {
+            Some(record) => Camera::from_record(record).with_depth_fitted_to(asset.bounds()),
+            None => Camera::fitted(asset.bounds(), aspect),
+        };
+        Self::with_lights(camera, aspect, asset.lights().iter().map(light))
+    }
+
+    fn with_lights(camera: Camera, aspect: f32, own: impl Iterator<Item = Light>) -> Self {
+        let mut studio = Self { camera, aspect, lights: [Light::sun(Vec3::Z, Vec3::ZERO); LIGHTS], own_lights: 0 };
+        for (slot, light) in studio.lights.iter_mut().zip(own) {
+            *slot = light;
+            studio.own_lights += 1;
+        }
+        studio.set_camera(camera);
+        studio
+    }
+
+    /// Its camera.
+    pub const fn camera(&self) -> Camera {
+        self.camera
+    }
+
+    /// Looks through another camera. A light that is fixed to the camera moves with it.
+    pub fn set_camera(&mut self, camera: Camera) {
+        self.camera = camera;
+        if let (0, Some(key)) = (self.own_lights, self.lights.first_mut()) {
+            *key = Light::sun(camera.rotation * TOWARDS_KEY_LIGHT, Vec3::splat(KEY_LIGHT));
+        }
+    }
+
+    /// The view to record with.
+    pub fn view(&self) -> View<'_> {
+        let lights = self.lights.get(..self.own_lights.max(1)).unwrap_or_default();
+        self.camera.view(self.aspect).with_lights(lights).with_ambient(Vec3::splat(AMBIENT))
+    }
+}
+
+fn light(record: &format::Light) -> Light {
+    let light = match record.kind {
+        format::Light::DIRECTIONAL => return Light::sun(-record.direction, record.color),
+        format::Light::POINT => Light::point(record.position, record.color),
+        _ => {
+            Light::spot_from_cosines(record.position, record.direction, record.cosines, record.color).with_falloff(2.0)
+        }
+    };
+    light.with_range(record.range).with_attenuation(0.0, 0.0, 1.0)
+}
