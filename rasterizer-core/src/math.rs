@@ -33,6 +33,19 @@ pub(crate) fn barrier() {
     core::hint::black_box(());
 }
 
+/// The same value, which a microcontroller's compiler then cannot see through. Otherwise it turns each running sum of
+/// an unrolled loop into several, or rebuilds a constant on each pass: 31 cycles a pixel where 11 will do.
+#[inline(always)]
+#[allow(unsafe_code, unused_mut, reason = "there is no safe way to hide a value without storing it")]
+pub(crate) fn opaque(mut value: i32) -> i32 {
+    // SAFETY: there are no instructions.
+    #[cfg(any(target_arch = "arm", target_arch = "riscv32"))]
+    unsafe {
+        core::arch::asm!("/* {0} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
+    }
+    value
+}
+
 /// A vector of 3 in each lane.
 pub(crate) type Vector<L> = [<L as Lanes>::F; 3];
 

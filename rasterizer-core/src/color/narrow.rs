@@ -2,12 +2,13 @@
 
 use super::{Color, Rgb565, Rgba};
 use crate::lanes::Scalar;
+use crate::math::opaque;
 
 /// RGB565 with green moved to the top half, which leaves five spare bits above each channel: weights have 5 bits.
 #[derive(Clone, Copy)]
 pub(crate) struct Narrow(u32);
 
-const CHANNELS: u32 = 0x07e0_f81f;
+const CHANNELS: i32 = 0x07e0_f81f;
 const HALF: u32 = 16 << 21 | 16 << 11 | 16;
 
 static GRAYS: [Rgb565; 256] = {
@@ -22,13 +23,13 @@ static GRAYS: [Rgb565; 256] = {
 
 impl Narrow {
     inlined! {
-        pub fn new(bits: u16) -> Self { Self((bits as u32 * 0x1_0001) & CHANNELS) }
+        pub fn new(bits: u16) -> Self { Self((bits as u32 * 0x1_0001) & opaque(CHANNELS) as u32) }
         pub fn pixel(self) -> Rgb565 { Rgb565::from_bits((self.0 | self.0 >> 16) as u16) }
         /// Times `level`, from 0 to 255.
         pub fn dimmed(self, level: u8) -> Self { Self::rounded(self.0 * ((u32::from(level >> 2) + 1) >> 1)) }
         /// White times `level`, at full precision.
         pub fn gray(level: u8) -> Rgb565 { GRAYS[usize::from(level)] }
-        fn rounded(sum: u32) -> Self { Self((sum + HALF) >> 5 & CHANNELS) }
+        fn rounded(sum: u32) -> Self { Self((sum + HALF) >> 5 & opaque(CHANNELS) as u32) }
     }
 }
 

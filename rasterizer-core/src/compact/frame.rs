@@ -311,7 +311,7 @@ impl GroupCache<'_> {
         let rows = Rows::of(bounds);
         if progress.block != 0 {
             let slot = Slot::stored(self.slots.words.get_mut(progress.block.into()..)?)?;
-            pass.draw(slot, bounds, &mut self.setups, again_from, &self.target);
+            pass.draw(slot, bounds, &mut self.setups, again_from);
             return None;
         }
         if progress.rows == Progress::UNKNOWN.rows
@@ -363,7 +363,7 @@ impl GroupCache<'_> {
         let mut scratch = Slot::new(scratch, largest)?;
         if progress.rows.meets(rows) {
             let again_from = if block.is_some() { again_from } else { u8::MAX };
-            pass.draw(scratch.shortened(lengths)?, bounds, &mut self.setups, again_from, &self.target);
+            pass.draw(scratch.shortened(lengths)?, bounds, &mut self.setups, again_from);
         }
         let (block, left, used) = block?;
         scratch.shortened(lengths)?.store(left, used, again_from, stride, blocks.get_mut(block..)?)?;
@@ -374,24 +374,14 @@ impl GroupCache<'_> {
 
 impl<F: Format> Pass<'_, F> {
     #[inline(never)]
-    fn draw(&mut self, slot: Slot, bounds: Rect, setups: &mut Arena, again_from: u8, target: &Target) {
+    fn draw(&mut self, slot: Slot, bounds: Rect, setups: &mut Arena, again_from: u8) {
         if core::mem::take(self.fresh) {
             fill(self.tile.depth, u16::MAX);
         }
         let Self { command, mapping, constants, tile, spare, .. } = self;
-        let (tile, target_width) = (tile.reborrow(), target.width.into());
-        let mut job = PixelJob {
-            command,
-            mapping,
-            constants,
-            slot,
-            tile,
-            bounds,
-            target_width,
-            spare,
-            setups: setups.reborrow(),
-            again_from,
-        };
+        let tile = tile.reborrow();
+        let mut job =
+            PixelJob { command, mapping, constants, slot, tile, bounds, spare, setups: setups.reborrow(), again_from };
         command.kernel.shade_pixels(&mut job);
         setups.high_water = job.setups.high_water;
     }

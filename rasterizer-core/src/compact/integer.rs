@@ -12,7 +12,6 @@ macro_rules! table {
         table
     }};
 }
-pub(super) use table;
 
 /// `1 / n` as `mantissa / 2^(47 - zeros)`, good to 15 bits.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,117 +1,171 @@
-//! Varyings along a large triangle's span: exact at knots, and linear between.
+//! Varyings along a large triangle's row, to within 1/8 pixel of true perspective, with few divides.
 //!
-//! The knots follow from the span's ends on the whole target, so no tile or scissor moves them, and they lie within
-//! it, so nothing is extrapolated.
+//! A row is cut into runs of 32, 16, 8 or 4 pixels, or single ones, each a multiple of its length from the span's start
+//! on the target: the longest that is close enough there. A run is exact at its ends and its middle, and follows the parabola through
+//! those in straight pieces of 4 pixels. So a pixel depends on nothing but the triangle and its x and y.
 
-use super::integer::{Reciprocal, mul_q18, mul_shr, table, wide};
-use super::paint::{Painter, Run, Slopes};
+use super::integer::{Reciprocal, mul_q18, mul_shr, wide};
+use super::paint::{CHANNEL_BITS, Run, Slopes};
 use super::setup::{Setup, evaluate};
-use crate::math::barrier;
+use crate::math::{barrier, opaque};
 use crate::record::{Plan, Program};
 
-/// The most pixels between knots.
-const LONGEST_RUN: u32 = 64;
+/// Pixels in a straight piece.
+pub const PIECE: i32 = 4;
+pub const LONGEST_RUN: i32 = 32;
 
-/// The varyings at a knot, and their steps up to the next.
-pub type Stretch<const N: usize> = [[i32; N]; 2];
+/// For runs of 32, 16, 8 and 4 pixels: how many of its steps 1/w must be above 0. With e the inverse of that, a
+/// parabola over n pixels is out by `0.048 n^3 e^2`, and a piece by `4 e`.
+const CLEARANCES: [u32; 4] = [130, 56, 48, 32];
 
-/// One span.
+/// One row of a set-up.
 #[repr(C)]
 pub struct Knots<const N: usize> {
-    /// 1/w at column 0, and its step.
+    /// 1/w at the anchor, and its step.
     inverse_w: [i32; 2],
     gain: u32,
     /// The same for each varying over w, and its addend.
     varyings: [[i32; 3]; N],
-    first: i32,
-    last: i32,
-    y: i32,
-    /// Pixels from one knot to the next.
-    spacing: u32,
+    /// The size of 1/w's step; or more, to force single pixels.
+    steepness: u32,
+    /// The span's first column on the target. Other columns here are counted from it.
+    anchor: i32,
+    /// The middle and the end of the latest run, and the varyings at its end, as `divide` gives them.
+    middle: i32,
+    end: i32,
+    latest: [i32; N],
+    /// What is added to each step after a piece.
+    bends: [i32; N],
+    pub run: Run<N>,
 }
 
 impl<const N: usize> Knots<N> {
-    /// For a set-up's spans.
     #[inline(always)]
     pub fn new(plan: &Plan, setup: Setup) -> Self {
         let [_, step, _, gain] = *setup.inverse_w();
-        let mut knots = Self {
+        let steepness = if gain < 0 { 1 << 24 } else { step.unsigned_abs().min(1 << 24) };
+        let mut varyings = [[0; 3]; N];
+        for (varying, to) in varyings.iter_mut().enumerate().take(plan.varyings) {
+            *to = [0, setup.varying(varying)[1], setup.varying(varying)[3]];
+        }
+        Self {
             inverse_w: [0, step],
             gain: gain as u32 & 31,
-            varyings: [[0; 3]; N],
-            first: 0,
-            last: 0,
-            y: 0,
-            spacing: 8,
-        };
-        for varying in 0..plan.varyings.min(N) {
-            knots.varyings[varying] = [0, setup.varying(varying)[1], setup.varying(varying)[3]];
+            varyings,
+            steepness,
+            anchor: 0,
+            middle: 0,
+            end: -1,
+            latest: [0; N],
+            bends: [0; N],
+            run: Run::ZERO,
         }
-        knots
     }
 
-    /// Moves to the span from `first` to `last` in row `y`.
-    ///
-    /// Over n pixels a straight line lags by up to `n^2 dq / 4q` pixels, where q is 1/w. That is kept to 1/8, and the
-    /// knots are read 1/16 ahead, which leaves half as much on either side.
     #[inline(always)]
-    pub fn move_to(&mut self, plan: &Plan, setup: Setup, [first, last]: [i32; 2], y: i32) {
-        (self.first, self.last, self.y) = (first, last, y);
-        if plan.varyings == 0 {
-            return;
+    pub fn move_to(&mut self, plan: &Plan, setup: Setup, start: i32, y: i32) {
+        (self.run.at[1], self.anchor, self.end) = (y, start.max(0), -1);
+        if plan.varyings > 0 {
+            self.inverse_w[0] = evaluate(setup.inverse_w(), self.anchor, y);
         }
-        let (start, step) = (evaluate(setup.inverse_w(), 0, y), self.inverse_w[1]);
-        let least = start.wrapping_add(step.wrapping_mul(if step < 0 { last } else { first })).max(0) as u32 >> 9;
-        let steepness = (step.unsigned_abs().min(1 << 27) + 255) >> 8;
-        // From the row before's, which is seldom more than a step away.
-        let mut spacing = self.spacing;
-        while spacing < LONGEST_RUN && steepness * (spacing + 1) * (spacing + 1) <= least {
-            spacing += 1;
-            barrier();
+        for (varying, to) in self.varyings.iter_mut().enumerate().take(plan.varyings) {
+            to[0] = evaluate(setup.varying(varying), self.anchor, y);
         }
-        while spacing > 1 && steepness * spacing * spacing > least {
-            spacing -= 1;
-            barrier();
-        }
-        let lags = (4..LONGEST_RUN).contains(&spacing) && last - first >= spacing as i32;
-        let ahead = if !lags {
-            0
-        } else if step < 0 {
-            -1
-        } else {
-            1
-        };
-        (self.spacing, self.inverse_w[0]) = (spacing, start.wrapping_add((step >> 4).wrapping_mul(ahead)));
-        for varying in 0..plan.varyings.min(N) {
-            let (plane, ahead) = (setup.varying(varying), if plan.is_screen_linear(varying) { 0 } else { ahead });
-            self.varyings[varying][0] = evaluate(plane, 0, y).wrapping_add((plane[1] >> 4).wrapping_mul(ahead));
-        }
+    }
+
+    #[inline(always)]
+    fn inverse_w_at(&self, x: i32) -> i32 {
+        self.inverse_w[0].wrapping_add(self.inverse_w[1].wrapping_mul(x))
     }
 
     #[inline(always)]
     fn reciprocal(&self, x: i32) -> Reciprocal {
-        Reciprocal::new(self.inverse_w[0].wrapping_add(self.inverse_w[1].wrapping_mul(x)) as u32 | 1)
+        Reciprocal::new(self.inverse_w_at(x) as u32 | 1)
     }
 
-    /// The perspective divide. Channels keep 12 fraction bits here.
+    /// The perspective divide. The result still has its gain, and lacks its addend.
     #[inline(always)]
-    fn divide(&self, plan: &Plan, by: Reciprocal, x: i32, varying: usize) -> i32 {
-        let [start, step, addend] = self.varyings[varying];
-        let mut change = start.wrapping_add(step.wrapping_mul(x));
-        if !plan.is_screen_linear(varying) {
-            change = mul_q18(change << by.zeros, by.mantissa);
+    fn divide(&self, plan: &Plan, varying: usize, x: i32, by: Reciprocal) -> i32 {
+        let [start, step, _] = self.varyings[varying];
+        let change = start.wrapping_add(step.wrapping_mul(x));
+        if plan.is_screen_linear(varying) { change } else { mul_q18(change << by.zeros, by.mantissa) }
+    }
+
+    /// Sets `run` and `bends` for column `x`, and returns the column after that run. Out of line, it leaves the pixel
+    /// loop its registers.
+    #[inline(never)]
+    pub fn start<G: Program>(&mut self, program: &G, x: i32) -> i32 {
+        let (this, plan) = (core::hint::black_box(self), program.plan());
+        let (offset, mut bits) = (x - this.anchor, LONGEST_RUN.ilog2());
+        for clearance in CLEARANCES {
+            let far_end = ((offset >> bits) + i32::from(this.inverse_w[1] < 0)) << bits;
+            if this.inverse_w_at(far_end).max(0) as u32 > this.steepness * clearance {
+                break;
+            }
+            bits = if bits == PIECE.ilog2() { 0 } else { bits - 1 };
         }
-        let value = addend.wrapping_add(change.wrapping_shr(self.gain));
-        if varying < plan.values { value } else { value.clamp(0, 255 << 12) }
+        let (first, len) = (offset >> bits << bits, 1 << bits);
+        if this.end != first {
+            let by = this.reciprocal(first);
+            for varying in 0..plan.varyings.min(N) {
+                this.latest[varying] = this.divide(plan, varying, first, by);
+            }
+        }
+        (this.middle, this.end, this.run.at[0]) = (first + len / 2, first + len, x);
+        barrier();
+        // A single pixel's steps are never used, so only its end matters, for the next.
+        let (to_middle, to_end) = (this.reciprocal(this.middle), this.reciprocal(this.end));
+        for varying in 0..plan.varyings.min(N) {
+            barrier();
+            let (middle, end) =
+                (this.divide(plan, varying, this.middle, to_middle), this.divide(plan, varying, this.end, to_end));
+            let start = core::mem::replace(&mut this.latest[varying], end);
+            // A run of one piece never bends, and then its bend drops out of its step.
+            let sag = end.wrapping_add(start).wrapping_sub(middle << 1);
+            let bend = sag.wrapping_shr((2 * bits + this.gain).wrapping_sub(5)).wrapping_add(1) >> 1;
+            let rise = (end.wrapping_sub(start) << 1).wrapping_shr(bits + this.gain);
+            let step = rise.wrapping_sub(bend.wrapping_mul(len / PIECE - 1)).wrapping_add(1) >> 1;
+            let start = start.wrapping_shr(this.gain).wrapping_add(this.varyings[varying][2]);
+            // Until here a channel has 12 fraction bits.
+            let (gain, half) =
+                if varying < plan.values { (0, 0) } else { (CHANNEL_BITS - 12, 1 << (CHANNEL_BITS - 1)) };
+            this.run.varyings[varying] = (start << gain).wrapping_add(half);
+            (this.run.steps[varying], this.bends[varying]) = (step << gain, bend << gain);
+        }
+        if offset != first {
+            this.skip(plan.varyings, offset - first);
+        }
+        x - offset + first + len
     }
 
-    /// How the values change at a knot.
+    /// Moves the run on, as if that many pixels had been painted.
+    #[inline(never)]
+    fn skip(&mut self, varyings: usize, pixels: i32) {
+        let pieces = pixels / PIECE;
+        // How many bends those pixels have seen between them.
+        let bent = pieces * (pixels - 2 * pieces - 2);
+        for ((value, step), bend) in
+            self.run.varyings.iter_mut().zip(&mut self.run.steps).zip(self.bends).take(varyings)
+        {
+            *value = value.wrapping_add(step.wrapping_mul(pixels)).wrapping_add(bend.wrapping_mul(bent));
+            *step = step.wrapping_add(bend.wrapping_mul(pieces));
+        }
+    }
+
+    /// Pixels from the start of `run` to the end of its piece.
     #[inline(always)]
-    fn differentiate(&self, plan: &Plan, setup: Setup, x: i32, values: &[i32; N], slopes: &mut Slopes<N>) {
+    pub fn left_of_piece(&self) -> i32 {
+        PIECE - ((self.run.at[0] - self.anchor) & (PIECE - 1))
+    }
+
+    /// How the values change in the middle of the latest run.
+    #[inline(always)]
+    pub fn differentiate(&self, plan: &Plan, setup: Setup, slopes: &mut Slopes<N>) {
+        let x = self.middle;
         let (inverse_w, by) = (setup.inverse_w(), self.reciprocal(x));
-        for (varying, value) in values.iter().enumerate().take(plan.values) {
+        for varying in 0..plan.values.min(N) {
             let plane = setup.varying(varying);
-            let change = value.wrapping_sub(plane[3]).wrapping_shl(self.gain);
+            let change = self.divide(plan, varying, x, by);
             for axis in 0..2 {
                 slopes.changes[axis][varying] = if plan.is_screen_linear(varying) {
                     plane[1 + axis].wrapping_shr(self.gain)
@@ -124,74 +178,11 @@ impl<const N: usize> Knots<N> {
         }
     }
 
-    /// Works out the runs from `knot` until one reaches `end` or `runs` is full, and returns how many. As a loop of its
-    /// own it leaves the pixel loop its registers.
-    #[inline(never)]
-    fn fill<G: Program>(&self, program: &G, mut knot: i32, end: i32, runs: &mut [Stretch<N>]) -> usize {
-        static INVERSES: [u32; 128] = table!(128, |n| if n == 0 { 0 } else { (1 << 16) / n as u32 });
-        let (this, plan, mut values) = (core::hint::black_box(self), program.plan(), [0; N]);
-        let by = this.reciprocal(knot);
-        for (varying, value) in values.iter_mut().enumerate().take(plan.varyings) {
-            *value = this.divide(plan, by, knot, varying);
-        }
-        let (room, mut free) = (runs.len(), runs.iter_mut());
-        for run in &mut free {
-            let after = knot + this.spacing as i32;
-            let (next, from) = (after.min(this.last), knot);
-            let (by, inverse) = (this.reciprocal(next), INVERSES[(next - from) as usize & 127]);
-            knot = after;
-            for (varying, value) in values.iter_mut().enumerate().take(plan.varyings) {
-                barrier();
-                let start = core::mem::replace(value, this.divide(plan, by, next, varying));
-                let step = mul_q18(value.wrapping_sub(start) << 2, inverse);
-                (run[0][varying], run[1][varying]) = if varying < plan.values {
-                    (start, step)
-                } else {
-                    ((start << 12).wrapping_add(1 << 23), step << 12)
-                };
-            }
-            if knot >= end {
-                break;
-            }
-        }
-        room - free.len()
-    }
-
-    /// Gives each run of the span from column `x` up to `end`, with its length.
+    /// Takes a run from the end of one piece into the next.
     #[inline(always)]
-    pub fn runs<G: Program>(
-        &self,
-        painter: &Painter<G, N>,
-        setup: Setup,
-        x: i32,
-        end: i32,
-        runs: &mut [Stretch<N>],
-        mut work: impl FnMut(&mut Run<N>, &Slopes<N>, usize),
-    ) {
-        let (plan, mut slopes) = (painter.plan(), Slopes::ZERO);
-        if plan.varyings == 0 {
-            return work(&mut Run { at: [x, self.y], ..Run::ZERO }, &slopes, (end - x) as usize);
-        }
-        let offset = (x - self.first) as u32;
-        let mut skip = if offset < self.spacing { offset } else { offset % self.spacing.max(1) } as i32;
-        let mut knot = x - skip;
-        while knot < end {
-            let count = self.fill(painter.program(), knot, end, runs);
-            for &[varyings, steps] in runs.iter().take(count.max(1)) {
-                let mut run = Run { at: [knot, self.y], varyings, steps };
-                if painter.needs_slopes() {
-                    self.differentiate(plan, setup, knot, &run.varyings, &mut slopes);
-                    painter.finish_slopes(&mut slopes);
-                }
-                let mut len = (self.spacing as i32).min(end - knot);
-                knot += self.spacing as i32;
-                if skip != 0 {
-                    core::hint::cold_path();
-                    run.advance(plan, skip);
-                    (len, skip) = (len - skip, 0);
-                }
-                work(&mut run, &slopes, len as usize);
-            }
+    pub fn bend(&self, plan: &Plan, run: &mut Run<N>) {
+        for varying in 0..plan.varyings.min(N) {
+            run.steps[varying] = opaque(run.steps[varying].wrapping_add(self.bends[varying]));
         }
     }
 }

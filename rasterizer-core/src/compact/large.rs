@@ -2,13 +2,15 @@
 
 use core::ops::Range;
 
-use super::knots::{Knots, Stretch};
-use super::paint::{Constants, Coverage, Painter};
+use super::knots::{Knots, PIECE};
+use super::paint::{Constants, Coverage, Painter, Run, Slopes};
 use super::setup::{Setup, evaluate};
 use super::slot::DEPTH_BITS;
 use super::tile::Tile;
 use super::{SUBPIXEL, first_pixel};
+use crate::lanes::Scalar;
 use crate::math::barrier;
+use crate::merge::compare;
 use crate::primitive::{Line, Shape};
 use crate::record::Program;
 use crate::state::Compare;
@@ -106,7 +108,6 @@ pub struct Large<'a, G, const N: usize> {
     pub setup: Setup<'a>,
     /// The part of the tile that may be drawn.
     pub bounds: Rect,
-    pub target_width: i32,
 }
 
 impl<G: Program, const N: usize> Large<'_, G, N> {
@@ -117,64 +118,59 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
     }
 
     #[inline(never)]
-    pub fn draw<F: Format>(&self, tile: &mut Tile<F>, spare: &mut [i32]) {
+    pub fn draw<F: Format>(&self, tile: &mut Tile<F>) {
         let (Some(setup), Some(painter)) = (self.setup(), Painter::<G, N>::new(self.program, self.constants)) else {
             return;
         };
         if !G::ONLY_TRIANGLES && setup.is(Shape::Line) {
             self.line(setup, tile);
         } else if painter.is_direct(tile.samples) {
-            self.direct(&painter, setup, tile, super::as_many(spare));
+            self.direct(setup, tile);
         } else {
             self.general(setup, tile);
         }
     }
 
-    #[inline(never)]
-    fn move_to(&self, knots: &mut Knots<N>, columns: Range<i32>, y: i32) {
-        if let Some(setup) = self.setup() {
-            knots.move_to(
-                self.program.plan(),
-                setup,
-                [columns.start.max(0), columns.end.min(self.target_width) - 1],
-                y,
-            );
-        }
-    }
-
     /// Depth is tested in a pass of its own: that frees registers for the colour pass, and hidden pixels cost no divide.
     #[inline(always)]
-    fn direct<F: Format>(&self, painter: &Painter<G, N>, setup: Setup, tile: &mut Tile<F>, runs: &mut [Stretch<N>]) {
-        let (mut spans, mut knots) = (Spans::new(setup, [0; 2]), Knots::new(painter.plan(), setup));
+    fn direct<F: Format>(&self, setup: Setup, tile: &mut Tile<F>) {
+        let plan = self.program.plan();
+        let (mut spans, mut knots) = (Spans::new(setup, [0; 2]), Knots::new(plan, setup));
         let (top, bottom) = (first_pixel(setup.corner(0)[1]), first_pixel(setup.corner(2)[1]));
+        let (spans, knots) = core::hint::black_box((&mut spans, &mut knots));
         for y in top.max(self.bounds.top())..bottom.min(self.bounds.bottom()) {
             let columns = spans.next(y);
             let (mut x, end) = (columns.start.max(self.bounds.left()), columns.end.min(self.bounds.right()));
-            let (row, mut moved) = (tile.index(0, y), false);
+            let row = tile.index(0, y);
+            knots.move_to(plan, setup, columns.start, y);
             while x < end {
                 let Some(depths) = tile.depth.get_mut((row + x) as usize..(row + end) as usize) else { return };
                 let (depth, step) = (evaluate(setup.depth(), x, y), setup.depth()[1]);
                 let seen = self.test_run(depths, depth, step);
-                if seen > 0
-                    && painter.plan().state.color_mask.0 != 0
-                    && let Some(pixels) = tile.color.get_mut((row + x) as usize..(row + x) as usize + seen)
+                if plan.state.color_mask.0 != 0
+                    && let Some(pixels @ [_, ..]) = tile.color.get_mut((row + x) as usize..(row + x) as usize + seen)
                 {
-                    if !core::mem::replace(&mut moved, true) {
-                        self.move_to(&mut knots, columns.clone(), y);
-                    }
-                    self.paint(&knots, x, pixels, runs);
+                    self.paint(knots, x, pixels);
                 }
                 x += seen as i32;
-                let mut depth = depth.wrapping_add(step.wrapping_mul(seen as i32));
-                for stored in depths.get(seen..).unwrap_or_default() {
-                    if painter.test(depth, &mut { *stored }) {
-                        break;
-                    }
-                    (x, depth) = (x + 1, depth.wrapping_add(step));
-                    barrier();
+                if x < end {
+                    x += self.count_hidden(depths.get(seen..).unwrap_or_default(), evaluate(setup.depth(), x, y), step)
+                        as i32;
                 }
             }
         }
+    }
+
+    /// How many pixels fail the depth test before one passes. The first is known to.
+    #[inline(never)]
+    fn count_hidden(&self, depths: &[u16], mut depth: i32, step: i32) -> usize {
+        let test = self.program.plan().state.depth.compare;
+        let passes = |&stored: &u16| {
+            depth = depth.wrapping_add(step);
+            barrier();
+            compare(test, Scalar(depth >> DEPTH_BITS), Scalar(stored.into()))
+        };
+        depths.iter().skip(1).position(passes).map_or(depths.len().max(1), |later| later + 1)
     }
 
     /// Tests and stores depth up to the first hidden pixel, and returns how many passed.
@@ -206,24 +202,32 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
         len - rest.len() + rest.iter_mut().position(|stored| fails(&mut depth, stored)).unwrap_or(rest.len())
     }
 
+    /// Starts the run that column `x` is in, and returns the column after it.
+    #[inline(always)]
+    fn start(&self, painter: &Painter<G, N>, knots: &mut Knots<N>, x: i32, slopes: &mut Slopes<N>) -> i32 {
+        if painter.plan().varyings == 0 {
+            knots.run.at[0] = x;
+            return i32::MAX;
+        }
+        let end = knots.start(self.program, x);
+        if let (true, Some(setup)) = (painter.needs_slopes(), self.setup()) {
+            knots.differentiate(painter.plan(), setup, slopes);
+            painter.finish_slopes(slopes);
+        }
+        end
+    }
+
     #[inline(never)]
-    fn paint<F: Format>(&self, knots: &Knots<N>, x: i32, mut pixels: &mut [F], runs: &mut [Stretch<N>]) {
-        let (Some(setup), Some(painter)) = (self.setup(), Painter::<G, N>::new(self.program, self.constants)) else {
+    fn paint<F: Format>(&self, knots: &mut Knots<N>, mut x: i32, mut pixels: &mut [F]) {
+        let (Some(painter), mut slopes) = (Painter::<G, N>::new(self.program, self.constants), Slopes::ZERO) else {
             return;
         };
-        core::hint::black_box(knots).runs(
-            &painter,
-            setup,
-            x,
-            x + pixels.len() as i32,
-            runs,
-            #[inline(always)]
-            |run, slopes, len| {
-                if let Some(these) = pixels.split_off_mut(..len) {
-                    painter.paint(run, slopes, these);
-                }
-            },
-        );
+        while !pixels.is_empty() {
+            let end = self.start(&painter, knots, x, &mut slopes);
+            let Some(these) = pixels.split_off_mut(..((end - x) as usize).min(pixels.len())) else { return };
+            painter.paint(knots, &slopes, these);
+            x = end;
+        }
     }
 
     /// For stencil, discarding and several samples.
@@ -244,10 +248,8 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
                 *sample =
                     (columns, depth[1].wrapping_mul(*across).wrapping_add(depth[2].wrapping_mul(*down)) >> SUBPIXEL);
             }
-            let columns = all.start.max(self.bounds.left())..all.end.min(self.bounds.right());
-            if !columns.is_empty() {
-                self.move_to(&mut knots, all, y);
-                self.cover(&knots, y, columns, samples, tile);
+            if !all.is_empty() {
+                self.cover(&mut knots, y, all, samples, tile);
             }
         }
     }
@@ -260,8 +262,7 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
         Line { ends: [setup.corner(0), setup.corner(1)], subpixel_bits: SUBPIXEL, last_pixel }.walk(
             self.bounds,
             &mut |x, y| {
-                self.move_to(&mut knots, x..x + 1, y);
-                self.cover(&knots, y, x..x + 1, each!(_sample in 4 => (x..x + 1, 0)), tile);
+                self.cover(&mut knots, y, x..x + 1, each!(_sample in 4 => (x..x + 1, 0)), tile);
             },
         );
     }
@@ -269,7 +270,7 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
     #[inline(never)]
     fn cover<F: Format>(
         &self,
-        knots: &Knots<N>,
+        knots: &mut Knots<N>,
         y: i32,
         columns: Range<i32>,
         samples: [(Range<i32>, i32); 4],
@@ -284,14 +285,18 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
             samples,
             back: setup.is(Shape::Back),
         };
-        knots.runs(
-            &painter,
-            setup,
-            columns.start,
-            columns.end,
-            &mut [[[0; N]; 2]],
-            #[inline(always)]
-            |run, slopes, len| painter.cover(run, slopes, len, &coverage, tile),
-        );
+        let (mut x, last, mut slopes) =
+            (columns.start.max(self.bounds.left()), columns.end.min(self.bounds.right()), Slopes::ZERO);
+        knots.move_to(painter.plan(), setup, columns.start, y);
+        while x < last {
+            let end = self.start(&painter, knots, x, &mut slopes).min(last);
+            let (mut run, mut left) = (Run { may_overshoot: true, ..knots.run }, knots.left_of_piece());
+            while x < end {
+                let len = left.min(end - x);
+                painter.cover(&mut run, &slopes, len as usize, &coverage, tile);
+                knots.bend(painter.plan(), &mut run);
+                (x, left) = (x + len, PIECE);
+            }
+        }
     }
 }

@@ -63,10 +63,3 @@ pub(crate) fn suits_baked(view: &View, draw: &Draw) -> bool {
     let only_packed = mesh.packed.is_some() && mesh.more_streams.is_empty() && draw.joints.is_empty();
     only_packed && mesh.clusters().is_some() && draw.base_vertex == 0 && light::suits(view)
 }
-
-/// As many `T` as fit in some words.
-#[inline(always)]
-fn as_many<T: bytemuck::Pod>(words: &mut [i32]) -> &mut [T] {
-    let len = words.len() - words.len() % (size_of::<T>() / 4);
-    crate::math::cast_mut(&mut words[..len])
-}

@@ -2,17 +2,21 @@
 
 use fixed::types::I12F20;
 
+use super::knots::{Knots, PIECE};
 use super::slot::DEPTH_BITS;
 use super::tile::Tile;
 use crate::color::{Narrow, Rgba};
 use crate::lanes::{Lanes, Scalar, enter};
-use crate::math::barrier;
+use crate::math::{barrier, opaque};
 use crate::merge::{StencilSample, compare, is_sample_on, keeps_sample, output, test_sample};
 use crate::record::{Plan, Program};
 use crate::shader::{Channels, Inputs, Lookup, Shaded, shade_pixel};
 use crate::state::{Address, Depth, Sampler, TEXTURE_UNITS};
 use crate::texture::{FixedCoordinate, Unit};
 use crate::{Format, Rgb565, Rgba8, Samples, TexelFormat, TextureShape};
+
+/// Fraction bits of a channel. The spare bits above leave room to overshoot.
+pub const CHANNEL_BITS: u32 = 21;
 
 /// What pixels share along a small triangle, or along a run of a large one.
 pub struct Slopes<const N: usize> {
@@ -32,22 +36,30 @@ pub struct Constants {
     pub fog_color: Rgba8,
 }
 
-/// A stretch of a row over which varyings step evenly. Values have 20 fraction bits, and channels 24.
+/// A stretch of a row over which varyings step evenly. Values have 20 fraction bits, and channels `CHANNEL_BITS`.
 #[derive(Clone, Copy)]
 pub struct Run<const N: usize> {
     pub at: [i32; 2],
     pub varyings: [i32; N],
     pub steps: [i32; N],
+    /// Whether its channels need clamping.
+    pub may_overshoot: bool,
 }
 
 impl<const N: usize> Run<N> {
-    pub const ZERO: Self = Self { at: [0; 2], varyings: [0; N], steps: [0; N] };
+    pub const ZERO: Self = Self { at: [0; 2], varyings: [0; N], steps: [0; N], may_overshoot: false };
 
     #[inline(always)]
-    pub fn advance(&mut self, plan: &Plan, pixels: i32) {
-        self.at[0] += pixels;
+    fn channel(&self, varying: usize) -> u8 {
+        let level = self.varyings[varying] >> CHANNEL_BITS;
+        (if self.may_overshoot { level.clamp(0, 255) } else { level }) as u8
+    }
+
+    #[inline(always)]
+    pub fn advance(&mut self, plan: &Plan) {
+        self.at[0] += 1;
         for varying in 0..plan.varyings.min(N) {
-            self.varyings[varying] = self.varyings[varying].wrapping_add(self.steps[varying].wrapping_mul(pixels));
+            self.varyings[varying] = opaque(self.varyings[varying].wrapping_add(self.steps[varying]));
         }
     }
 }
@@ -120,7 +132,6 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
     }
 
     inlined! {
-        pub fn program(&self) -> &'a G { self.program }
         pub fn plan(&self) -> &'a Plan { self.program.plan() }
 
         fn unit(&self, unit: usize) -> Option<Unit<'a>> { if unit == 0 { self.first } else { self.program.unit(unit) } }
@@ -199,7 +210,7 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
     #[inline(always)]
     fn narrow_color(&self, run: &Run<N>, slopes: &Slopes<N>) -> Rgb565 {
         let plan = self.plan();
-        let level = (plan.diffuse == Channels::Gray).then(|| (run.varyings[plan.values] >> 24) as u8);
+        let level = (plan.diffuse == Channels::Gray).then(|| run.channel(plan.values));
         match &self.first {
             None => Narrow::gray(level.unwrap_or(255)),
             Some(unit) => {
@@ -215,26 +226,33 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
         }
     }
 
-    /// Colours pixels that have passed every test.
+    /// Colours pixels of one run that have passed every test.
     #[inline(always)]
-    pub fn paint<F: Format>(&self, run: &mut Run<N>, slopes: &Slopes<N>, pixels: &mut [F]) {
-        // In pairs, which halves the cost of the loop itself, if the code for a pixel is known to be short.
-        let (rest, pairs) = if const { matches!(Self::NARROW, Some(true)) } {
-            pixels.as_rchunks_mut::<2>()
-        } else {
-            (pixels, &mut [][..])
-        };
-        for pixel in rest {
-            self.pixel(run, slopes, pixel);
-            run.advance(self.plan(), 1);
-            barrier();
-        }
-        for pair in pairs {
-            let _ = each!(i in 2 => {
-                self.pixel(run, slopes, &mut pair[i]);
-                run.advance(self.plan(), 1);
-                barrier();
-            });
+    pub fn paint<F: Format>(&self, knots: &Knots<N>, slopes: &Slopes<N>, mut pixels: &mut [F]) {
+        let (plan, mut run) = (self.plan(), Run { may_overshoot: true, ..knots.run });
+        let mut left = knots.left_of_piece();
+        loop {
+            // Whole pieces without a loop of their own, if the code for a pixel is known to be short.
+            if const { matches!(Self::NARROW, Some(true)) } && left == PIECE {
+                let pieces;
+                (pieces, pixels) = pixels.as_chunks_mut::<{ PIECE as usize }>();
+                for piece in pieces {
+                    let _ = each!(i in 4 => {
+                        self.pixel(&run, slopes, &mut piece[i]);
+                        run.advance(plan);
+                        barrier();
+                    });
+                    knots.bend(plan, &mut run);
+                }
+            }
+            while left > 0 {
+                let Some(pixel) = pixels.split_off_first_mut() else { return };
+                self.pixel(&run, slopes, pixel);
+                run.advance(plan);
+                left = opaque(left - 1);
+            }
+            knots.bend(plan, &mut run);
+            left = PIECE;
         }
     }
 
@@ -288,7 +306,7 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
                     **stencil = new_stencil.0 as u8;
                 }
             }
-            run.advance(plan, 1);
+            run.advance(plan);
             barrier();
         }
     }
@@ -312,7 +330,7 @@ impl<G: Program, const N: usize> Inputs<Scalar> for PixelInputs<'_, G, N> {
         fn derivatives(&self, varying: usize) -> [f32; 2] {
             each!(axis in 2 => self.slopes.changes[axis][varying] as f32 * (1.0 / (1 << 20) as f32))
         }
-        fn channel(&self, varying: usize) -> Scalar { Scalar((self.run.varyings[varying] as u32 >> 24) as i32) }
+        fn channel(&self, varying: usize) -> Scalar { Scalar(self.run.channel(varying).into()) }
         fn tint(&self) -> Rgba8 { self.painter.constants.tint }
         fn fog_color(&self) -> Rgba8 { self.painter.constants.fog_color }
     }

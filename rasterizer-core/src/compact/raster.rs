@@ -15,8 +15,8 @@ use crate::primitive::{Corner, Mapping, Primitive, Shape};
 use crate::record::{DrawCommand, MAX_VARYINGS, Program};
 use crate::{Format, Rect};
 
-/// Words for small triangles that are set up and not yet drawn, or for a large one's runs. It holds at least one of either.
-pub const SPARE_WORDS: usize = 140;
+/// Words for small triangles that are set up and not yet drawn.
+pub const SPARE_WORDS: usize = 120;
 const _: () = assert!(Walk::words::<MAX_VARYINGS>() <= SPARE_WORDS);
 
 /// A slot to draw in a tile.
@@ -28,7 +28,6 @@ pub struct PixelJob<'a, F: Format> {
     pub(super) tile: Tile<'a, F>,
     /// The part of the tile that may be drawn.
     pub(super) bounds: Rect,
-    pub(super) target_width: i32,
     pub(super) spare: &'a mut [i32; SPARE_WORDS],
     /// Where set-ups of large primitives are kept, each block a chain of one primitive's.
     pub(super) setups: Arena<'a>,
@@ -117,9 +116,8 @@ impl<F: Format> PixelJob<'_, F> {
         while at != 0
             && let Some([next, planes @ ..]) = self.setups.words.get(at..at + 1 + 4 * rows)
         {
-            let (setup, bounds, target_width) = (Setup(cast(planes)), self.bounds, self.target_width);
-            Large::<G, N> { program, constants: self.constants, setup, bounds, target_width }
-                .draw(&mut self.tile, self.spare);
+            let (setup, bounds) = (Setup(cast(planes)), self.bounds);
+            Large::<G, N> { program, constants: self.constants, setup, bounds }.draw(&mut self.tile);
             at = *next as usize;
         }
     }
@@ -147,7 +145,7 @@ impl<F: Format> PixelJob<'_, F> {
             crate::math::barrier();
         }
 
-        let Self { tile, spare: runs, setups, constants, bounds, target_width, again_from, command, .. } = self;
+        let Self { tile, setups, constants, bounds, again_from, command, .. } = self;
         let (last, rows) = (visible.rows.last, Setup::rows(plan));
         let (mut keeping, mut first, mut latest, mut reach) = (last >= *again_from, 0, 0, 0);
         // Twice as many rows as varyings are enough, with at least three of those.
@@ -179,8 +177,7 @@ impl<F: Format> PixelJob<'_, F> {
                 return;
             }
             Setup::write(plan, shape, corners, planes);
-            Large::<G, N> { program, constants, setup: Setup(planes), bounds: *bounds, target_width: *target_width }
-                .draw(tile, *runs);
+            Large::<G, N> { program, constants, setup: Setup(planes), bounds: *bounds }.draw(tile);
         });
         if keeping {
             *visible = Visible {

@@ -2,6 +2,7 @@
 
 use super::SUBPIXEL;
 use super::integer::{Reciprocal, SMALL_SIDE, mul_shr, sorted, wide};
+use super::knots::LONGEST_RUN;
 use super::slot::DEPTH_BITS;
 use super::small;
 use crate::math::barrier;
@@ -27,7 +28,8 @@ impl<'a> Setup<'a> {
         pub fn corner(self, k: usize) -> [i32; 2] { [(self.0[0][k] as i16).into(), self.0[0][k] >> 16] }
         pub fn is(self, shape: Shape) -> bool { self.0[0][3] == shape as i32 }
         pub fn depth(self) -> &'a Plane { &self.0[1] }
-        /// In place of an addend it has how far varyings were shifted up, to use all 32 bits.
+        /// In place of an addend it has how far varyings were shifted up, to use all 32 bits; and
+        /// the sign bit, if every pixel needs a divide of its own.
         pub fn inverse_w(self) -> &'a Plane { &self.0[2] }
         pub fn varying(self, varying: usize) -> &'a Plane { &self.0[3 + varying] }
     }
@@ -72,8 +74,13 @@ impl<'a> Setup<'a> {
             |k: usize, varying: usize| corners[k].varyings[varying].saturating_sub(corners[nearest].varyings[varying]);
         let widest = (0..varyings.len())
             .fold(1, |all, varying| (0..3).fold(all, |all, k| all | change(k, varying).unsigned_abs()));
-        let gain = 27u32.saturating_sub(widest.ilog2());
-        *inverse_w = basis.plane(q, gain as i32);
+        // Knots lie up to a run beyond the edges, where a narrow triangle's varyings have gone many times as far. One
+        // that would leave no room for that is divided at each pixel.
+        let beyond = (((bottom - top) as u32 * LONGEST_RUN as u32) << SUBPIXEL | 1).ilog2() + basis.zeros;
+        let room = 27u32.saturating_sub(widest.ilog2()).min(20);
+        let gain = room.checked_sub(beyond.saturating_sub(30) + 1).filter(|_| beyond < 35 && shape != Shape::Line);
+        *inverse_w = basis.plane(q, gain.map_or(room as i32 | i32::MIN, |gain| gain as i32));
+        let gain = gain.unwrap_or(room);
         for (varying, to) in varyings.iter_mut().enumerate() {
             let linear = plan.is_screen_linear(varying);
             let over_w = each!(k in 3 => mul_shr(change(k, varying) << gain, if linear { 1 << 29 } else { q[k] }, 29));

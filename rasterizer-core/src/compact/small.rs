@@ -5,7 +5,7 @@ use core::hint::black_box;
 use bytemuck::{Pod, Zeroable};
 
 use super::integer::{Reciprocal, SLOPE_BITS, SMALL_SIDE, mul_shr, slope};
-use super::paint::{Constants, Coverage, Painter, Run, Slopes};
+use super::paint::{CHANNEL_BITS, Constants, Coverage, Painter, Run, Slopes};
 use super::slot::{DEPTH_BITS, Vertex};
 use super::tile::Tile;
 use super::{SUBPIXEL, first_pixel};
@@ -169,7 +169,7 @@ impl Walk {
             barrier();
             planes[varying] = match varying < plan.values {
                 true => basis.value_plane(each!(k in 3 => corners[k].value(varying))),
-                false => basis.whole_plane(each!(k in 3 => corners[k].channel(plan, varying)), 24),
+                false => basis.whole_plane(each!(k in 3 => corners[k].channel(plan, varying)), CHANNEL_BITS),
             };
         }
         true
@@ -260,7 +260,7 @@ pub fn draw<G: Program, F: Format, const N: usize>(
                     }
                 }
                 depth = depth.wrapping_add(if plan.varyings > 1 { walk.depth[2] } else { depth_step });
-                run.advance(plan, 1);
+                run.advance(plan);
             }
         }
     }

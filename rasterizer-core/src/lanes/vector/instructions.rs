@@ -156,7 +156,7 @@ impl<S: Instructions> Pieces for i32x4<S> {
     #[inline(always)]
     unsafe fn read_quads(base: *const u8, at: &[i32]) -> Self {
         // SAFETY: the caller's promise.
-        Self::load_array(S::proven(), unsafe { base.add(from_memory(at)).cast::<[i32; 4]>().read_unaligned() })
+        Self::load_array(S::proven(), unsafe { base.add(at[0] as u32 as usize).cast::<[i32; 4]>().read_unaligned() })
     }
 
     #[inline(always)]

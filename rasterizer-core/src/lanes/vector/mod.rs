@@ -153,6 +153,7 @@ macro_rules! width {
                 fn load_quads(from: &[u8], at: Self) -> [Self; 4] {
                     let Some(last) = from.len().checked_sub(16) else { return [Self::splat(0); 4] };
                     let at = at.limited(last);
+                    let at = core::hint::black_box(&at);
                     // SAFETY: no offset is above `last`.
                     let rows = unsafe { each!(k in 4 => $i32::<S>::read_quads(from.as_ptr(), &at.words()[k..])) };
                     let columns = Self::transpose(rows);
