@@ -22,7 +22,10 @@ pub(super) type Polygon = heapless::Vec<Point, 10>;
 /// Clips a triangle, or a line or point given as a polygon of two or one. `planes` has a bit for each to clip to.
 #[inline(never)]
 pub(super) fn clip(mapping: &Mapping, planes: i32, polygon: &mut Polygon) {
-    if !polygon.iter().all(|point| point.position.abs().element_sum() < f32::MAX / 4.0) {
+    let usable = |point: &Point| {
+        point.position.abs().element_sum() < f32::MAX / 4.0 && !mapping.distance(6, point.position.into()).is_nan()
+    };
+    if !polygon.iter().all(usable) {
         return polygon.clear();
     }
     let closed = polygon.len() == 3;
