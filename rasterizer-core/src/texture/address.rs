@@ -54,7 +54,9 @@ impl Coordinate<Scalar> for FixedCoordinate {
     inlined! {
         fn whole(self) -> Scalar { Scalar(self.0.to_bits() >> 20) }
         fn position(self, texels: Scalar, offset: Scalar) -> Scalar {
-            Scalar(((self.0.frac().to_bits() as u32).wrapping_mul(texels.0 as u32) >> 12) as i32) - offset
+            // Rounded for a linear filter, as in floats.
+            let position = (self.0.frac().to_bits() as u32).wrapping_mul(texels.0 as u32);
+            Scalar((position.wrapping_add((offset.0 as u32) << 4) >> 12) as i32) - offset
         }
         fn saturated(self) -> Self { Self(self.0.clamp(I12F20::ZERO, I12F20::ONE - I12F20::DELTA)) }
         fn to_float(self) -> f32 { self.0.to_bits() as f32 * (1.0 / (1 << 20) as f32) }
@@ -66,7 +68,8 @@ impl Coordinate<Scalar> for FixedCoordinate {
             }
             // The same bits. With a constant size the offset moves out of the pixel loop, and one bit field is left.
             let shift = 12u32.wrapping_sub(texels.0.trailing_zeros());
-            ((Scalar(self.0.to_bits()) - (offset << shift)) >> shift) & ((texels << 8) - Scalar(1))
+            let before = (offset << shift) - (offset << shift >> 8);
+            ((Scalar(self.0.to_bits()) - before) >> shift) & ((texels << 8) - Scalar(1))
         }
     }
 }
