@@ -159,6 +159,6 @@ impl Baker {
         let textures = Textures::bake(model, self, &mut |share| progress(0.5 + share * 0.5))?;
         let bytes = write(model, self, &stage, &geometry, &textures)?;
         let baked = Baked::from_bytes(&bytes).map_err(|error| format!("the baked file fails its check: {error}"))?;
-        Ok(baked.with_notes(stage.notes))
+        Ok(baked.with_notes([stage.notes, textures.notes(model)].concat()))
     }
 }

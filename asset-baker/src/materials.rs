@@ -28,14 +28,15 @@ impl Textures {
             mapped[primitive.material] |= !primitive.coordinates.is_empty();
         }
         let mut uses: Vec<(usize, Usage)> = Vec::new();
-        let mut add = |Map { image, sampler }: Map, alpha: Alpha| {
+        let mut add = |Map { image, sampler }: Map, alpha: Alpha, unlit: bool| {
             let known = uses.iter().position(|(known, usage)| *known == image && usage.alpha == alpha);
             let at = known.unwrap_or_else(|| {
-                uses.push((image, Usage { alpha, mipmapped: false, filtered: false }));
+                uses.push((image, Usage { alpha, mipmapped: false, filtered: false, copied: true }));
                 uses.len() - 1
             });
             uses[at].1.mipmapped |= sampler.mip != MipFilter::None;
             uses[at].1.filtered |= sampler.min == Filter::Linear || sampler.mag == Filter::Linear;
+            uses[at].1.copied &= unlit && !uses[at].1.filtered && sampler.mip != MipFilter::Linear;
             at as u32
         };
         let textures_of = |(material, mapped): (&Material, bool)| {
@@ -44,11 +45,12 @@ impl Textures {
                 other => other,
             };
             [(material.color_map, alpha), (material.emissive_map, Alpha::Opaque)]
-                .map(|(map, alpha)| map.filter(|_| mapped).map_or(format::NONE, |map| add(map, alpha)))
+                .map(|(map, alpha)| map.filter(|_| mapped).map_or(format::NONE, |map| add(map, alpha, material.unlit)))
         };
         let of_material = model.materials.iter().zip(mapped).map(textures_of).collect();
         if model.meshes.is_empty() {
-            (0..model.images.len()).for_each(|image| _ = add(Map { image, sampler: Map::SAMPLER }, Alpha::Blend));
+            (0..model.images.len())
+                .for_each(|image| _ = add(Map { image, sampler: Map::SAMPLER }, Alpha::Blend, false));
         }
 
         let mut baked = Vec::new();
@@ -59,6 +61,14 @@ impl Textures {
             progress(baked.len() as f32 / uses.len() as f32);
         }
         Ok(Self { baked, of_material })
+    }
+
+    /// What the chosen texel format left out.
+    pub fn notes(&self, model: &Model) -> Vec<String> {
+        let note = |(image, texels): &(usize, Texels)| {
+            Some(format!("texture {image} \"{}\": {}", model.images[*image].name, texels.loss?))
+        };
+        self.baked.iter().filter_map(note).collect()
     }
 }
 

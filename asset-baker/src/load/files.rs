@@ -86,3 +86,8 @@ fn entry_named(folder: &Path, name: &str) -> Option<PathBuf> {
             .min()
     })
 }
+
+/// A file's name without its folder.
+pub fn name_of(file: &Path) -> String {
+    file.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

@@ -3,6 +3,11 @@
 mod dispatch;
 mod files;
 mod gltf;
+mod mtl;
+mod obj;
+mod sides;
+mod stl;
+mod text;
 
 use std::path::{Path, PathBuf};
 

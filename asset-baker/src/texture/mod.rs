@@ -1,10 +1,16 @@
 //! Turning an image into texels.
 
-use tilebeam_core::{Format, Rgb565, Rgba8, TexelFormat, TextureShape};
+mod coverage;
+mod encode;
+mod mips;
+mod palette;
 
-use crate::image::Image;
+use tilebeam_core::{Rgba8, TexelFormat, TextureShape};
+
+use crate::image::{Image, luma};
 use crate::model::Alpha;
 use crate::{Baker, Mips};
+use encode::Encoder;
 
 /// How materials use an image.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +21,8 @@ pub struct Usage {
     pub mipmapped: bool,
     /// Whether a sampler filters between texels, which padding makes faster.
     pub filtered: bool,
+    /// Whether every use takes single texels to the screen as they are, which a panel's byte order makes faster.
+    pub copied: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -22,52 +30,71 @@ pub struct Texels {
     pub shape: TextureShape,
     pub bytes: Vec<u8>,
     pub palette: Vec<Rgba8>,
+    /// What the format could not keep, beyond precision.
+    pub loss: Option<&'static str>,
 }
 
 pub fn bake(image: &Image, usage: Usage, baker: &Baker) -> Result<Texels, String> {
-    let opaque = usage.alpha == Alpha::Opaque || image.pixels.iter().all(|pixel| pixel.a == u8::MAX);
-    let format =
-        baker.texel_format.unwrap_or(if opaque && !baker.lossless { TexelFormat::Rgb565 } else { TexelFormat::Rgba8 });
-
-    let (Ok(width), Ok(height)) = (image.width.try_into(), image.height.try_into()) else {
-        return Err(format!("a side is above the limit of {} texels", TextureShape::MAX_SIZE));
+    let has_alpha = !image.is_opaque();
+    let alpha = if has_alpha { usage.alpha } else { Alpha::Opaque };
+    // Blocks whose alpha is to be ignored must be made again.
+    let own_blocks = image.blocks.as_ref().filter(|_| !has_alpha || alpha != Alpha::Opaque);
+    let format = match baker.texel_format.unwrap_or(match own_blocks {
+        _ if baker.lossless => TexelFormat::Rgba8,
+        Some((format, _)) => *format,
+        None if alpha == Alpha::Opaque => TexelFormat::Rgb565,
+        None => TexelFormat::Rgba8,
+    }) {
+        TexelFormat::Rgb565 if usage.copied => TexelFormat::Rgb565BigEndian,
+        format => format,
     };
-    let chain = TextureShape::new(TexelFormat::Rgba8, width, height).with_mips();
-    let mut levels: Vec<Rgba8> =
-        image.pixels.iter().map(|&pixel| if opaque { Rgba8 { a: u8::MAX, ..pixel } } else { pixel }).collect();
+
+    let chain = TextureShape::new(format, image.width as u16, image.height as u16).with_mips();
     let fits = |level: &u8| chain.size(*level).iter().all(|&side| side <= baker.largest_texture());
     let first = (0..chain.levels()).find(fits).unwrap_or(chain.levels() - 1);
-    let mipmapped = usage.mipmapped && baker.mips != Mips::Off;
-    if mipmapped || first > 0 {
-        levels.resize(chain.bytes() / size_of::<Rgba8>(), Rgba8::BLACK);
-        chain.generate_mips(&mut levels).map_err(|error| error.to_string())?;
+    let [width, height, _] = chain.size(first);
+    let shape = if image.cube { TextureShape::cube(format, width) } else { TextureShape::new(format, width, height) };
+    let shape = if usage.mipmapped && baker.mips != Mips::Off { shape.with_mips() } else { shape };
+    let can_pad = !image.cube && !matches!(format, TexelFormat::Palette4 | TexelFormat::Bc1 | TexelFormat::Bc3);
+    let shape = if usage.filtered && can_pad { shape.padded() } else { shape };
+
+    let mut levels = mips::levels(image, chain, first + shape.levels(), alpha, baker.mips == Mips::Linear);
+    levels.drain(..usize::from(first));
+    let loss = loss(format, alpha, &levels[0]);
+    if let Alpha::Mask(cutoff) = alpha {
+        levels.iter_mut().for_each(|level| coverage::round_alpha(level, cutoff, format));
+    } else if format == TexelFormat::A8 && !has_alpha && usage.alpha != Alpha::Opaque {
+        levels.iter_mut().flatten().for_each(|texel| texel.a = luma(*texel));
     }
 
-    let [width, height, _] = chain.size(first);
-    let shape = TextureShape::new(format, width, height);
-    let shape = if mipmapped { shape.with_mips() } else { shape };
-    let shape = if usage.filtered { shape.padded() } else { shape };
+    let mut encoder = Encoder::new(format, &levels)?;
     let mut bytes = vec![0; shape.bytes()];
-    for level in 0..shape.levels() {
+    let own_blocks = own_blocks.filter(|(own, _)| *own == format).map_or(&[][..], |(_, levels)| levels);
+    for (level, texels) in (0..).zip(&levels) {
+        let to = &mut bytes[shape.level_offset(level)..shape.level_offset(level + 1)];
+        if let Some(blocks) = own_blocks.get(usize::from(first + level)) {
+            to.copy_from_slice(blocks);
+            continue;
+        }
         let [width, height, _] = shape.size(level).map(usize::from);
-        let rows = levels[chain.level_offset(first + level) / size_of::<Rgba8>()..].chunks(width).take(height);
-        for (row, to) in rows.zip(bytes[shape.level_offset(level)..].chunks_mut(shape.row_bytes(level))) {
-            encode_row(format, row, to)?;
+        let face_bytes = to.len() / (texels.len() / (width * height));
+        for (face, to) in texels.chunks(width * height).zip(to.chunks_mut(face_bytes)) {
+            encoder.encode(face, width, to, shape.row_bytes(level));
         }
     }
     shape.fill_padding(&mut bytes).map_err(|error| error.to_string())?;
-    Ok(Texels { shape, bytes, palette: Vec::new() })
+    Ok(Texels { shape, bytes, palette: encoder.into_palette(), loss })
 }
 
-fn encode_row(format: TexelFormat, row: &[Rgba8], to: &mut [u8]) -> Result<(), String> {
-    match format {
-        TexelFormat::Rgba8 => to[..size_of_val(row)].copy_from_slice(bytemuck::cast_slice(row)),
-        TexelFormat::Rgb565 => {
-            for (to, &pixel) in to.as_chunks_mut().0.iter_mut().zip(row) {
-                *to = Rgb565::from_rgba8(pixel).to_bits().to_le_bytes();
-            }
+fn loss(format: TexelFormat, alpha: Alpha, texels: &[Rgba8]) -> Option<&'static str> {
+    match (format, alpha) {
+        (_, Alpha::Opaque) => None,
+        (TexelFormat::Rgb565 | TexelFormat::Rgb565BigEndian | TexelFormat::L8, _) => {
+            Some("its texel format has no alpha, so it is opaque")
         }
-        _ => return Err(format!("the baker cannot write {format:?} texels")),
+        (TexelFormat::Argb1555 | TexelFormat::Bc1, Alpha::Blend) => (texels.iter())
+            .any(|texel| !matches!(texel.a, 0 | u8::MAX))
+            .then_some("its texel format has one bit of alpha, so it is a cut-out"),
+        _ => None,
     }
-    Ok(())
 }

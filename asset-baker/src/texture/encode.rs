@@ -1,0 +1,70 @@
+//! Storing colours in each texel format.
+
+use texpresso::{COLOUR_WEIGHTS_UNIFORM, Format as Blocks, Params};
+use tilebeam_core::{Format, Rgb565, Rgba8, TexelFormat};
+
+use super::palette::Palette;
+use crate::image::luma;
+
+pub enum Encoder {
+    /// Bytes in a texel, and its value, which is stored low byte first.
+    Direct(usize, fn(Rgba8) -> u32),
+    /// Bits in an index.
+    Indexed(usize, Palette),
+    Blocks(Blocks),
+}
+
+/// Alpha, red, green and blue from the highest bits down, each rounded to nearest.
+fn pack(Rgba8 { r, g, b, a }: Rgba8, widths: [u32; 4]) -> u32 {
+    let fields = [a, r, g, b].into_iter().zip(widths);
+    fields.fold(0, |bits, (byte, width)| (bits << width) | ((u32::from(byte) * ((1 << width) - 1) + 127) / 255))
+}
+
+impl Encoder {
+    /// `levels` are all that it will be given.
+    pub fn new(format: TexelFormat, levels: &[Vec<Rgba8>]) -> Result<Self, String> {
+        let direct = |value| Self::Direct(format.bits() / 8, value);
+        Ok(match format {
+            TexelFormat::Rgba8 | TexelFormat::Srgba8 => direct(|c| u32::from_le_bytes([c.r, c.g, c.b, c.a])),
+            TexelFormat::Rgb565 => direct(|color| Rgb565::from_rgba8(color).to_bits().into()),
+            TexelFormat::Rgb565BigEndian => direct(|color| Rgb565::from_rgba8(color).to_bits().swap_bytes().into()),
+            TexelFormat::Argb4444 => direct(|color| pack(color, [4, 4, 4, 4])),
+            TexelFormat::Argb1555 => direct(|color| pack(color, [1, 5, 5, 5])),
+            TexelFormat::L8 => direct(|color| luma(color).into()),
+            TexelFormat::A8 => direct(|color| color.a.into()),
+            TexelFormat::Palette4 | TexelFormat::Palette8 => {
+                Self::Indexed(format.bits(), Palette::choose(levels, 1 << format.bits()))
+            }
+            TexelFormat::Bc1 => Self::Blocks(Blocks::Bc1),
+            TexelFormat::Bc3 => Self::Blocks(Blocks::Bc3),
+            _ => return Err(format!("the baker cannot write {format:?} texels")),
+        })
+    }
+
+    /// Writes one face of one level over zeros.
+    pub fn encode(&mut self, texels: &[Rgba8], width: usize, to: &mut [u8], row_bytes: usize) {
+        let rows = texels.chunks(width).zip(to.chunks_mut(row_bytes));
+        match self {
+            Self::Direct(bytes, value) => {
+                for (&texel, to) in rows.flat_map(|(row, to)| row.iter().zip(to.chunks_mut(*bytes))) {
+                    to.iter_mut().zip(value(texel).to_le_bytes()).for_each(|(to, byte)| *to = byte);
+                }
+            }
+            Self::Indexed(bits, palette) => {
+                for (row, to) in rows {
+                    for (&texel, bit) in row.iter().zip((0..).step_by(*bits)) {
+                        to[bit / 8] |= palette.index_of(texel) << (bit % 8);
+                    }
+                }
+            }
+            Self::Blocks(blocks) => {
+                let params = Params { weights: COLOUR_WEIGHTS_UNIFORM, ..Params::default() };
+                blocks.compress(bytemuck::cast_slice(texels), width, texels.len() / width, params, to);
+            }
+        }
+    }
+
+    pub fn into_palette(self) -> Vec<Rgba8> {
+        if let Self::Indexed(_, palette) = self { palette.colors } else { Vec::new() }
+    }
+}

@@ -1,0 +1,11 @@
+//! OBJ, STL and image files through the baker, checked by what they bake to.
+
+mod dds;
+mod folder;
+mod images;
+mod mips;
+mod mtl;
+mod obj;
+mod samples;
+mod stl;
+mod texels;

@@ -1,0 +1,106 @@
+//! Material libraries and their textures.
+
+use glam::{Vec2, Vec3, Vec4};
+use tilebeam_bake::{Baked, Baker};
+use tilebeam_core::asset::format::{Material, look};
+
+use crate::folder::*;
+
+const ORANGE: Pixel = [255, 128, 0, 255];
+
+fn with_images(statements: &str) -> Baked {
+    let mtl = format!("newmtl m\n{statements}");
+    let [color, halves] = [png(1, 1, |_, _| ORANGE), png(2, 1, |x, _| if x == 0 { [0, 0, 0, 255] } else { [255; 4] })];
+    let haze = png(1, 1, |_, _| [9, 9, 9, 100]);
+    let images = [("maps/old wood.png", &color[..]), ("t.png", &color), ("halves.png", &halves), ("haze.png", &haze)];
+    bake(&EXACT, &[&[("a.obj", MAPPED.as_bytes()), ("m.mtl", mtl.as_bytes())], &images[..]].concat())
+}
+
+fn material(statements: &str) -> Material {
+    materials(&with_images(statements))[0]
+}
+
+#[test]
+fn texture_is_found_however_its_path_is_written() {
+    for name in [r".\Maps\Old Wood.PNG", "\"maps/old wood.png\" # oak", r"C:\Users\me\t.png", "-bm 1 -s 1 1 1 t.png"] {
+        assert_eq!(level(&with_images(&format!("map_Kd {name}\r\n")), 0), [ORANGE], "{name}");
+    }
+}
+
+#[test]
+fn names_may_hold_spaces_and_number_signs() {
+    let obj = MAPPED.replace("m.mtl", "my first.mtl second.mtl").replace("usemtl m", "usemtl Material #26 # blue");
+    let files = [
+        ("a.obj", obj.as_bytes()),
+        ("my first.mtl", b"newmtl Material #25\nKd 1 0 0"),
+        ("second.mtl", b"newmtl Material\t#26\nKd 0 0 1"),
+    ];
+    assert_eq!(materials(&bake(&EXACT, &files))[0].color, Vec4::new(0.0, 0.0, 1.0, 1.0));
+}
+
+#[test]
+fn colors_and_highlights_are_as_stated() {
+    let shiny = material("Kd 0.5\nKe 0 0.25 0\nKs 0.2 0.2 0.2\nNs 20");
+    assert_eq!((shiny.color, shiny.emissive), (Vec4::new(0.5, 0.5, 0.5, 1.0), Vec3::Y * 0.25));
+    assert_eq!((shiny.specular, shiny.power), (Vec3::splat(0.2), 20.0));
+    for matte in ["Ks 1 1 1\nNs 0", "Ks 0 0 0\nNs 20", "Ks 1 1 1\nNs 20\nillum 1"] {
+        assert_eq!(material(matte).flags & look::HIGHLIGHTS, 0, "{matte}");
+    }
+    assert_eq!(material("Kd 0 0 0\nmap_Kd t.png").color, Vec4::ONE);
+}
+
+#[test]
+fn opacity_comes_from_d_or_else_tr() {
+    for (statements, opacity) in [("d 0.25", 0.25), ("Tr 0.25", 0.75), ("d 1\nTr 0.5", 1.0), ("Tr 1", 1.0)] {
+        let material = material(statements);
+        assert_eq!((material.color.w, material.flags & look::BLENDED != 0), (opacity, opacity < 1.0), "{statements}");
+    }
+}
+
+#[test]
+fn opacity_map_makes_a_cut_out_or_a_translucent_surface() {
+    let cut_out = with_images("map_Kd t.png\nmap_d halves.png");
+    assert_eq!((level(&cut_out, 0), materials(&cut_out)[0].cutoff), (vec![[255, 128, 0, 0], ORANGE], 128));
+    let hazy = with_images("map_Kd haze.png\nmap_d haze.png");
+    assert_eq!((level(&hazy, 0), materials(&hazy)[0].flags & look::BLENDED), (vec![[9, 9, 9, 100]], look::BLENDED));
+    assert_eq!(level(&with_images("map_Kd haze.png"), 0), [[9, 9, 9, 255]]);
+}
+
+#[test]
+fn map_options_scale_and_move_coordinates() {
+    for Vertex { position, coordinate, .. } in vertices(&with_images("map_Kd -s 2 3 -o 0.5 -clamp on t.png")) {
+        assert_eq!(coordinate, Some(Vec2::new(position.x * 2.0 + 0.5, 1.0 - position.y * 3.0)));
+    }
+}
+
+#[test]
+fn missing_file_is_named_and_fails_a_bake_unless_allowed() {
+    let obj = ("a.obj", MAPPED.as_bytes());
+    for (files, expected) in [
+        (&[obj][..], "a.obj:1: material library \"m.mtl\" not found (looked in "),
+        (&[obj, ("m.mtl", b"newmtl m\nmap_Kd tex/a.png")], "m.mtl:2: texture \"tex/a.png\" not found (looked in "),
+    ] {
+        let source = open(files).unwrap();
+        assert_one(source.missing(), expected);
+        assert!(Baker::new().bake(&source).is_err());
+        let plain = Baker::new().with_missing_allowed(true).bake(&source).unwrap();
+        assert_eq!((plain.asset().triangle_count(), materials(&plain)[0].color), (1, Vec4::ONE));
+    }
+}
+
+#[test]
+fn only_materials_in_use_are_warned_about() {
+    let mtl = b"newmtl spare\nmap_Kd gone.png\nrefl a.png\nnewmtl m\nmap_Bump b.png";
+    let source = open(&[("a.obj", MAPPED.as_bytes()), ("m.mtl", mtl)]).unwrap();
+    assert_eq!(source.missing(), []);
+    assert_one(source.warnings(), "m.mtl:5: \"map_bump\" is not supported");
+    let source = open(&[("a.obj", MAPPED.as_bytes()), ("m.mtl", b"newmtl other")]).unwrap();
+    assert_one(source.warnings(), "a.obj:8: no material library defines \"m\"");
+}
+
+#[test]
+fn damage_names_the_library_or_image() {
+    let obj = ("a.obj", MAPPED.as_bytes());
+    assert_refused(&[obj, ("m.mtl", b"newmtl m\nKd red")], "m.mtl:2: \"red\" is not a number");
+    assert_refused(&[obj, ("m.mtl", b"newmtl m\nmap_Kd t.png"), ("t.png", b"hello")], "t.png: it is not a PNG");
+}
