@@ -2,13 +2,17 @@
 
 use std::collections::HashSet;
 
-use tilebeam_core::Simd;
+use tilebeam_core::{Rgba8, Simd};
 use tilebeam_demos::Demo;
 
 use crate::{crc, picture};
 
 fn names() -> impl Iterator<Item = &'static str> {
     Demo::all().map(|demo| demo.name())
+}
+
+fn difference(a: Rgba8, b: Rgba8) -> u8 {
+    a.r.abs_diff(b.r).max(a.g.abs_diff(b.g)).max(a.b.abs_diff(b.b))
 }
 
 /// Every way of drawing in `ways` gives each demo one CRC.
@@ -46,7 +50,7 @@ fn the_two_profiles_draw_nearly_the_same_picture() {
     for name in names() {
         let [full, compact] = ["rgba8", "rgb565"].map(|format| picture(&format!("{name} --time 1 --format {format}")));
         let pairs = full.pixels().iter().zip(compact.pixels());
-        let off = pairs.filter(|(a, b)| a.r.abs_diff(b.r).max(a.g.abs_diff(b.g)).max(a.b.abs_diff(b.b)) > 24).count();
+        let off = pairs.filter(|&(&a, &b)| difference(a, b) > 24).count();
         // Without mips, Compact's eighth of a pixel is several texels of a distant floor.
         let percent = if name == "filtering" { 3 } else { 1 };
         assert!(off * 100 <= full.pixels().len() * percent, "{name}: {off} pixels are off");
@@ -71,6 +75,19 @@ fn each_demo_draws_at_any_size_and_time() {
                 let drawn = picture(&format!("{name} --size {width}x{height} --time {time} --format {format}"));
                 assert_eq!((drawn.width(), drawn.height()), (width, height));
             }
+        }
+    }
+}
+
+#[test]
+fn compact_has_no_stray_pixel_where_full_is_smooth() {
+    // Many small triangles whose highlights are almost 0, where an interpolated channel could wrap.
+    let [full, compact] = ["rgba8", "rgb565"].map(|format| picture(&format!("lights --time 1 --format {format}")));
+    for (x, y) in (1..full.height() - 1).flat_map(|y| (1..full.width() - 1).map(move |x| (x, y))) {
+        let expected = full.pixel(x, y).unwrap();
+        let mut around = (0..9).filter_map(|at| full.pixel(x + at % 3 - 1, y + at / 3 - 1));
+        if around.all(|neighbor| difference(neighbor, expected) <= 8) {
+            assert!(difference(compact.pixel(x, y).unwrap(), expected) <= 24, "at {x}, {y}");
         }
     }
 }
