@@ -40,6 +40,9 @@ pub fn decode(bytes: &[u8]) -> Result<Image, String> {
     } else if decoder.total_bytes() > MAX_DECODED_BYTES {
         return Err(format!("at {width}x{height} it would take more than the limit of 1 GiB"));
     }
+    if format == ImageFormat::Jpeg && jpeg_is_cut_short(bytes) {
+        return Err("cannot read it as JPEG: it is cut short".into());
+    }
     let pixels = match DynamicImage::from_decoder(decoder).map_err(unreadable)? {
         DynamicImage::ImageRgb32F(light) => {
             let encoded = |linear: &image::Rgb<f32>| glam::Vec3::from(linear.0.map(to_srgb)).extend(1.0);
@@ -51,4 +54,14 @@ pub fn decode(bytes: &[u8]) -> Result<Image, String> {
             .collect(),
     };
     Ok(Image { width, height, pixels, ..Image::default() })
+}
+
+/// The decoder fills in what is missing without a word, so this looks for the marker that ends the picture. Segments
+/// are skipped up to the first scan, because a thumbnail in one has an end of its own.
+fn jpeg_is_cut_short(file: &[u8]) -> bool {
+    let mut rest = file.get(2..).unwrap_or_default();
+    while let &[0xff, 0xc0..=0xcf | 0xdb..=0xfe, high, low, ..] = rest {
+        rest = rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default();
+    }
+    !rest.windows(2).any(|marker| marker == [0xff, 0xd9])
 }

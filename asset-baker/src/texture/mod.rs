@@ -60,7 +60,7 @@ pub fn bake(image: &Image, usage: Usage, baker: &Baker) -> Result<Texels, String
 
     let mut levels = mips::levels(image, chain, first + shape.levels(), alpha, baker.mips == Mips::Linear);
     levels.drain(..usize::from(first));
-    let loss = loss(format, alpha, &levels[0]);
+    let loss = loss(format, if format == TexelFormat::A8 { usage.alpha } else { alpha }, &levels[0]);
     if let Alpha::Mask(cutoff) = alpha {
         levels.iter_mut().for_each(|level| coverage::round_alpha(level, cutoff, format));
     } else if format == TexelFormat::A8 && !has_alpha && usage.alpha != Alpha::Opaque {
@@ -88,6 +88,7 @@ pub fn bake(image: &Image, usage: Usage, baker: &Baker) -> Result<Texels, String
 
 fn loss(format: TexelFormat, alpha: Alpha, texels: &[Rgba8]) -> Option<&'static str> {
     match (format, alpha) {
+        (TexelFormat::A8, Alpha::Opaque) => Some("its texel format has only alpha, so it is black"),
         (_, Alpha::Opaque) => None,
         (TexelFormat::Rgb565 | TexelFormat::Rgb565BigEndian | TexelFormat::L8, _) => {
             Some("its texel format has no alpha, so it is opaque")

@@ -17,6 +17,14 @@ fn format_is_told_from_the_bytes_whatever_the_extension() {
 }
 
 #[test]
+fn jpeg_that_is_cut_short_is_refused_even_with_a_whole_thumbnail() {
+    let plain = saved(&picture(64, 64, |x, y| [(x * y) as u8, (x * 37) as u8, y as u8, 255]), ImageFormat::Jpeg);
+    let whole = [&plain[..2], b"\xff\xe9\x00\x06\xff\xd8\xff\xd9", &plain[2..]].concat();
+    assert_eq!(shape(&bake(&EXACT, &[("a.jpg", &[&whole[..], b"trailer"].concat())])).size(0), [64, 64, 1]);
+    assert_refused(&[("a.jpg", &whole[..whole.len() - 200])], "a.jpg: cannot read it as JPEG: it is cut short");
+}
+
+#[test]
 fn hdr_light_is_encoded_as_srgb_and_limited() {
     // 2, 0.5 and 0, as mantissas of 2^(130 - 136).
     let hdr = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n\x80\x20\x00\x82";

@@ -116,8 +116,10 @@ fn every_format_takes_odd_sizes() {
 }
 
 #[test]
-fn alpha_that_a_format_drops_is_named() {
+fn what_a_format_drops_is_named() {
     let file = png(1, 1, |_, _| [0, 0, 0, 99]);
     assert_eq!(baked(Rgb565, &file).notes(), ["texture 0 \"a.png\": its texel format has no alpha, so it is opaque"]);
     assert!(baked(Bc3, &file).notes().is_empty());
+    let opaque = bake_on_triangle(&Baker::new().with_texel_format(A8), &file, r#""alphaMode": "OPAQUE""#, "");
+    assert_eq!(opaque.notes(), ["texture 0 \"t.png\": its texel format has only alpha, so it is black"]);
 }
