@@ -237,6 +237,8 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
         let mut walkers = each!(sample in 4 => Spans::new(setup, offsets.get(sample).copied().unwrap_or_default()));
         let (top, bottom, depth) =
             (first_pixel(setup.corner(0)[1]) - 1, first_pixel(setup.corner(2)[1]) + 1, setup.depth());
+        // For a sub-pixel. A sliver's steps for a whole pixel wrap.
+        let steps = each!(i in 2 => depth[3] >> (4 - 4 * i) << 28 | (depth[1 + i] as u32 >> SUBPIXEL) as i32);
         let mut knots = Knots::new(self.program.plan(), setup);
         for y in top.max(self.bounds.top())..bottom.min(self.bounds.bottom()) {
             let (mut samples, mut all) = ([const { (0..0, 0) }; 4], Range { start: i32::MAX, end: i32::MIN });
@@ -245,8 +247,7 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
                 if !columns.is_empty() {
                     all = all.start.min(columns.start)..all.end.max(columns.end);
                 }
-                *sample =
-                    (columns, depth[1].wrapping_mul(*across).wrapping_add(depth[2].wrapping_mul(*down)) >> SUBPIXEL);
+                *sample = (columns, steps[0].wrapping_mul(*across).wrapping_add(steps[1].wrapping_mul(*down)));
             }
             if !all.is_empty() {
                 self.cover(&mut knots, y, all, samples, tile);

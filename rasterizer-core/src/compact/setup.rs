@@ -26,7 +26,9 @@ impl<'a> Setup<'a> {
         pub fn rows(plan: &Plan) -> usize { 3 + plan.varyings.min(MAX_VARYINGS) }
         /// A triangle's are sorted from the top down.
         pub fn corner(self, k: usize) -> [i32; 2] { [(self.0[0][k] as i16).into(), self.0[0][k] >> 16] }
-        pub fn is(self, shape: Shape) -> bool { self.0[0][3] == shape as i32 }
+        /// `Back` and `Line` are each a bit, and a `BackLine` has both.
+        pub fn is(self, shape: Shape) -> bool { self.0[0][3] & shape as i32 != 0 }
+        /// In place of an addend it has the next four bits of each step, for samples between pixel centres.
         pub fn depth(self) -> &'a Plane { &self.0[1] }
         /// In place of an addend it has how far varyings were shifted up, to use all 32 bits; and
         /// the sign bit, if every pixel needs a divide of its own.
@@ -39,7 +41,7 @@ impl<'a> Setup<'a> {
     pub fn write<const N: usize>(plan: &Plan, shape: Shape, corners: &[Corner<i32, N>; 3], to: &mut [Plane]) {
         let [head, depth, inverse_w, varyings @ ..] = to else { return };
         let order = match shape {
-            Shape::Line => [0, 1, 2],
+            Shape::Line | Shape::BackLine => [0, 1, 2],
             _ => sorted(each!(k in 3 => corners[k].place[1] << 2 | k as i32)).map(|key| (key & 3).min(2) as usize),
         };
         let places = order.map(|k| corners[k].place);
@@ -53,13 +55,14 @@ impl<'a> Setup<'a> {
         let basis = Basis::new(corners, farthest);
 
         let (top, bottom, [left, _, right]) = (places[0][1], places[2][1], sorted(places.map(|[x, _]| x)));
-        *depth = if shape != Shape::Line && (right - left).max(bottom - top) < SMALL_SIDE {
+        *depth = if !shape.is_line() && (right - left).max(bottom - top) < SMALL_SIDE {
             // As on the small path, so that passes with different state agree on depth.
-            let [start, dy, dx] =
-                small::Basis::new(places).whole_plane(order.map(|k| corners[k].depth >> DEPTH_BITS), DEPTH_BITS);
-            [start, dx, dy, 0]
+            let (basis, depths) = (small::Basis::new(places), order.map(|k| corners[k].depth >> DEPTH_BITS));
+            let ([start, dy, dx], [across, down]) =
+                (basis.whole_plane(depths, DEPTH_BITS), basis.steps(depths, 31 - DEPTH_BITS));
+            [start, dx, dy, across >> 28 << 4 | down >> 28 & 15]
         } else {
-            Basis::new(corners, 0).plane(each!(k in 3 => corners[k].depth + (1 << (DEPTH_BITS - 1))), 0)
+            Basis::new(corners, 0).plane(each!(k in 3 => corners[k].depth + (1 << (DEPTH_BITS - 1))))
         };
         if varyings.is_empty() {
             return;
@@ -78,13 +81,16 @@ impl<'a> Setup<'a> {
         // that would leave no room for that is divided at each pixel.
         let beyond = (((bottom - top) as u32 * LONGEST_RUN as u32) << SUBPIXEL | 1).ilog2() + basis.zeros;
         let room = 27u32.saturating_sub(widest.ilog2()).min(20);
-        let gain = room.checked_sub(beyond.saturating_sub(30) + 1).filter(|_| beyond < 35 && shape != Shape::Line);
-        *inverse_w = basis.plane(q, gain.map_or(room as i32 | i32::MIN, |gain| gain as i32));
-        let gain = gain.unwrap_or(room);
+        let gain = room.checked_sub(beyond.saturating_sub(30) + 1).filter(|_| beyond < 35 && !shape.is_line());
+        // Even then, a pixel with only some samples covered is shaded beyond the edge.
+        let (flag, gain) = gain.map_or((i32::MIN, room.saturating_sub(4)), |gain| (0, gain));
+        *inverse_w = basis.plane(q);
+        inverse_w[3] = gain as i32 | flag;
         for (varying, to) in varyings.iter_mut().enumerate() {
             let linear = plan.is_screen_linear(varying);
             let over_w = each!(k in 3 => mul_shr(change(k, varying) << gain, if linear { 1 << 29 } else { q[k] }, 29));
-            *to = basis.plane(over_w, corners[nearest].varyings[varying]);
+            *to = basis.plane(over_w);
+            to[3] = corners[nearest].varyings[varying];
         }
     }
 }
@@ -115,15 +121,15 @@ impl Basis {
     }
 
     #[inline(never)]
-    fn plane(&self, values: [i32; 3], addend: i32) -> Plane {
+    fn plane(&self, values: [i32; 3]) -> Plane {
         let [v0, v1, v2] = self.order.map(|k| values[k]);
         let (d1, d2, [[x1, y1], [x2, y2]]) = (v1.wrapping_sub(v0), v2.wrapping_sub(v0), self.sides);
-        let (mut plane, mut back) = ([v0, 0, 0, addend], 0i64);
+        let (mut plane, mut back) = ([v0, 0, 0, 0], 0i64);
         for (axis, (w1, w2)) in [(y2, -y1), (-x2, x1)].into_iter().enumerate() {
             let sum = wide(d1, w1) + wide(d2, w2);
             let product = wide((sum >> 16) as i32, self.inverse) + (wide(sum as i32 & 0xffff, self.inverse) >> 16);
             let step = ((product >> (44 - SUBPIXEL - self.zeros)) + 1) >> 1;
-            plane[1 + axis] = step as i32;
+            (plane[1 + axis], plane[3]) = (step as i32, plane[3] << 4 | (step >> 32) as i32 & 15);
             back = back.wrapping_add(step.wrapping_mul(self.anchor[axis].into()));
             barrier();
         }

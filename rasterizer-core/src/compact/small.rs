@@ -40,7 +40,7 @@ impl Basis {
 
     /// The steps across and down, times 2^31, shifted right.
     #[inline(always)]
-    fn steps(&self, [v0, v1, v2]: [i32; 3], shift: u32) -> [i32; 2] {
+    pub fn steps(&self, [v0, v1, v2]: [i32; 3], shift: u32) -> [i32; 2] {
         let (d1, d2, [[x1, y1], [x2, y2]]) = (v1.wrapping_sub(v0), v2.wrapping_sub(v0), self.sides);
         let sums = [
             d1.wrapping_mul(y2).wrapping_sub(d2.wrapping_mul(y1)),

@@ -227,9 +227,9 @@ impl Triangles<'_, '_> {
                 vertices::write(plan, head, corner.inverse_w, varyings, 0, &mut vertices[index * stride..]);
             }
             let [a, b, c] = corners.each_ref().map(|corner| corner.place.map(i64::from));
-            let counter = shape != Shape::Line && (b[0] - a[0]) * (c[1] - a[1]) < (c[0] - a[0]) * (b[1] - a[1]);
+            let counter = !shape.is_line() && (b[0] - a[0]) * (c[1] - a[1]) < (c[0] - a[0]) * (b[1] - a[1]);
             let (second, third) = if counter { (first + 2, first + 1) } else { (first + 1, first + 2) };
-            let flags = [0, BACK, LINE][shape as usize];
+            let flags = [0, BACK, LINE, BACK | LINE][shape as usize];
             facing[0][progress.facing] = (first | second << 10 | third << 20) as i32 | flags;
             (progress.facing, progress.added) = (progress.facing + 1, progress.added + 3);
         });

@@ -304,11 +304,12 @@ impl<'a> Walk<'a> {
         let (area, last_pixel) = (self.tile.area, current.shader.plan.state.rasterizer.last_pixel);
         let line = Line { ends: [outline.corners[0], outline.corners[1]], subpixel_bits: SUBPIXEL, last_pixel };
         let plane = DepthPlane::<L>::new(self.records, id, area);
+        let back = outline.first & BACK != 0;
         let draw = |walk: &mut Self, (at, lanes): (usize, u32)| {
             let (block, [dx, dy]) = (at / 16, within_block(at));
             let pixel = [(block % walk.tile.across * 4) as i32 + dx, (block / walk.tile.across * 4) as i32 + dy];
             let offsets = &[[0; 2]; 4][..walk.tile.samples as usize];
-            enter!(L, walk.draw_vector::<L>(current, id, &plane, (at, pixel), ([L::mask(lanes); 4], offsets), false));
+            enter!(L, walk.draw_vector::<L>(current, id, &plane, (at, pixel), ([L::mask(lanes); 4], offsets), back));
         };
         let mut gathered = (0, 0);
         line.walk(area, &mut |x, y| {

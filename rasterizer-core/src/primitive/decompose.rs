@@ -45,6 +45,15 @@ pub(crate) enum Shape {
     /// From the first corner to the second. The third is the first, moved across the line, so that planes through
     /// the three change only along it.
     Line,
+    /// The same, for an edge of a back face.
+    BackLine,
+}
+
+impl Shape {
+    #[inline(always)]
+    pub fn is_line(self) -> bool {
+        matches!(self, Self::Line | Self::BackLine)
+    }
 }
 
 /// A primitive on its way to set-up.
@@ -228,7 +237,7 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
         }
         let steep = (out[1].place[1] - y).abs() > (out[1].place[0] - x).abs();
         out[2].place[usize::from(!steep)] += pixel;
-        emit(Shape::Line, out);
+        emit(if face == Shape::Back { Shape::BackLine } else { Shape::Line }, out);
     }
 }
 
