@@ -15,6 +15,7 @@ pub struct Baked {
     /// Words, for their alignment.
     words: Vec<u32>,
     notes: Vec<String>,
+    choices: Option<String>,
 }
 
 /// What takes the space in a [`Baked`] file. Sizes are in bytes.
@@ -27,7 +28,9 @@ pub struct Contents {
     pub vertex_bytes: usize,
     /// The size of triangles, lines and points, with their clusters.
     pub index_bytes: usize,
-    /// The size of clips, skins and morph targets.
+    /// The size of morph targets.
+    pub morph_bytes: usize,
+    /// The size of clips and skins.
     pub animation_bytes: usize,
     /// The size of the header, nodes, materials, names and all else but textures.
     pub other_bytes: usize,
@@ -58,11 +61,13 @@ impl Baked {
         aligned.copy_from_slice(bytes);
         let len = Asset::open(aligned)?.bytes().len();
         words.truncate(len.div_ceil(4));
-        Ok(Self { words, notes: Vec::new() })
+        Ok(Self { words, notes: Vec::new(), choices: None })
     }
 
-    pub(crate) fn with_notes(self, notes: Vec<String>) -> Self {
-        Self { notes, ..self }
+    pub(crate) fn finished(mut self, reach: [glam::Vec3; 2], notes: Vec<String>, choices: Option<String>) -> Self {
+        let header = Header { reach, ..self.header() };
+        self.words[..size_of::<Header>() / 4].copy_from_slice(bytemuck::cast_slice(&[header]));
+        Self { notes, choices, ..self }
     }
 
     /// The file.
@@ -70,9 +75,14 @@ impl Baked {
         bytemuck::cast_slice(&self.words)
     }
 
-    /// What the baker chose or had to leave out.
+    /// What the baker had to leave out.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// What the baker chose in order to [fit](crate::Baker::with_fit), if it had to choose.
+    pub fn choices(&self) -> Option<&str> {
+        self.choices.as_deref()
     }
 
     /// The file, opened.
@@ -94,7 +104,8 @@ impl Baked {
     }
 
     pub(crate) fn table<T: Pod>(&self, span: Span) -> &[T] {
-        bytemuck::cast_slice(self.bytes().get(span.offset as usize..).map_or(&[], |rest| &rest[..span.len as usize]))
+        let bytes = self.bytes().get(span.offset as usize..).and_then(|rest| rest.get(..span.len as usize));
+        bytes.map_or(&[], bytemuck::cast_slice)
     }
 
     /// What takes its space.
@@ -124,13 +135,18 @@ impl Baked {
         let vertex_bytes =
             size(parts.clone().flat_map(|part| [part.vertices, part.normals, part.coordinates, part.colors]));
         let index_bytes = size(parts.clone().flat_map(|part| [part.clusters, part.indices]));
-        let animation_bytes = size(parts.clone().map(|part| part.targets).chain(clips).chain(keys).chain(skins));
-        let known =
-            vertex_bytes + index_bytes + animation_bytes + textures.iter().map(|texture| texture.bytes).sum::<usize>();
+        let morph_bytes = size(parts.clone().map(|part| part.targets));
+        let animation_bytes = size(clips.chain(keys).chain(skins));
+        let known = vertex_bytes
+            + index_bytes
+            + morph_bytes
+            + animation_bytes
+            + textures.iter().map(|texture| texture.bytes).sum::<usize>();
         Contents {
             vertices: parts.map(|part| u64::from(part.vertex_count)).sum(),
             vertex_bytes,
             index_bytes,
+            morph_bytes,
             animation_bytes,
             other_bytes: self.bytes().len().saturating_sub(known),
             textures,

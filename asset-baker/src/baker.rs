@@ -3,11 +3,12 @@
 use tilebeam_core::{TexelFormat, TextureShape};
 
 use crate::error::{Error, Result};
+use crate::fit::{Fit, Step};
 use crate::load::Content;
 use crate::materials::Textures;
 use crate::model::Model;
 use crate::write::{Stage, write};
-use crate::{Baked, Reach, Source, geometry};
+use crate::{Baked, Reach, Source, geometry, reach};
 
 /// The longest side that the Compact profile samples.
 const COMPACT_TEXTURE_SIDE: u16 = 4096;
@@ -34,6 +35,7 @@ pub struct Baker {
     pub(crate) max_texture_size: Option<u16>,
     pub(crate) mips: Mips,
     pub(crate) triangles: Option<u64>,
+    pub(crate) fit: Option<usize>,
     pub(crate) highlights: bool,
     pub(crate) any_lights: bool,
     pub(crate) allow_missing: bool,
@@ -55,6 +57,7 @@ impl Baker {
             max_texture_size: None,
             mips: Mips::Box,
             triangles: None,
+            fit: None,
             highlights: true,
             any_lights: false,
             allow_missing: false,
@@ -90,6 +93,13 @@ impl Baker {
     #[must_use]
     pub const fn with_triangles(self, triangles: u64) -> Self {
         Self { triangles: Some(triangles), ..self }
+    }
+
+    /// Makes the file at most `bytes` long, by choosing whichever of the texel format, the texture size and the
+    /// triangles have not been set. [`Baked::choices`] says what it chose.
+    #[must_use]
+    pub const fn with_fit(self, bytes: usize) -> Self {
+        Self { fit: Some(bytes), ..self }
     }
 
     /// Keeps or drops the highlights of shiny materials. They need float vertices, which are slow without an FPU.
@@ -155,10 +165,22 @@ impl Baker {
 
     fn bake_model(&self, model: &Model, progress: &mut dyn FnMut(f32)) -> Result<Baked, String> {
         let stage = Stage::new(model)?;
-        let geometry = geometry::bake(model, self, &mut |share| progress(share * 0.5));
-        let textures = Textures::bake(model, self, &mut |share| progress(0.5 + share * 0.5))?;
-        let bytes = write(model, self, &stage, &geometry, &textures)?;
-        let baked = Baked::from_bytes(&bytes).map_err(|error| format!("the baked file fails its check: {error}"))?;
-        Ok(baked.with_notes([stage.notes, textures.notes(model)].concat()))
+        let mut geometry = geometry::bake(model, self, &mut |share| progress(share * 0.5));
+        let mut textures = Textures::bake(model, self, &mut |share| progress(0.5 + share * 0.5))?;
+        let mut fit = Fit::new(self);
+        loop {
+            let bytes = write(model, &fit.chosen, &stage, &geometry, &textures)?;
+            let baked =
+                Baked::from_bytes(&bytes).map_err(|error| format!("the baked file fails its check: {error}"))?;
+            match fit.next(&baked)? {
+                Some(Step::Textures) => textures = Textures::bake(model, &fit.chosen, progress)?,
+                Some(Step::Triangles) => geometry = geometry::bake(model, &fit.chosen, progress),
+                None => {
+                    let reach = reach::measure(baked.asset()).map_err(|error| error.to_string())?;
+                    let choices = fit.choices(&baked);
+                    return Ok(baked.finished(reach, [stage.notes, textures.notes(model)].concat(), choices));
+                }
+            }
+        }
     }
 }

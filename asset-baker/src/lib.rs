@@ -18,12 +18,14 @@ mod load;
 mod model;
 
 mod baker;
+mod fit;
 mod geometry;
 mod materials;
 mod texture;
 mod write;
 
 mod baked;
+mod reach;
 mod script;
 
 pub use baked::{Baked, Contents, TextureInfo};
@@ -31,3 +33,9 @@ pub use baker::{Baker, Mips};
 pub use error::{Error, printable};
 pub use load::{Reach, Source};
 pub use tilebeam_core::TexelFormat;
+
+/// Compiles the manual's examples.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/assets.md")]
+#[doc = include_str!("../../docs/scene.md")]
+struct Manual;

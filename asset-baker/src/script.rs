@@ -34,7 +34,7 @@ impl Baker {
             println!("cargo::rerun-if-changed={}", printable(&folder.join("missing").to_string_lossy()));
         }
         let baked = self.bake(&source)?;
-        let notes = baked.notes().iter().map(|note| Error::new(path, note));
+        let notes = baked.notes().iter().map(String::as_str).chain(baked.choices()).map(|note| Error::new(path, note));
         for warning in source.warnings().iter().chain(source.missing()).cloned().chain(notes) {
             println!("cargo::warning={warning}");
         }

@@ -18,6 +18,10 @@ struct Arguments {
 enum Command {
     /// Draw a model to a picture.
     Render(cli::render::Arguments),
+    /// Turn a model into a .tbm file, which firmware reads in place from flash.
+    Bake(cli::bake::Arguments),
+    /// Describe a model, and the flash that it would take.
+    Info(cli::info::Arguments),
     /// Time the drawing of a model.
     Bench(cli::bench::Arguments),
     /// Run a demo in a window, or draw one frame of it. Without a name, list the demos.
@@ -27,6 +31,8 @@ enum Command {
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Render(arguments) => cli::render::run(&arguments),
+        Command::Bake(arguments) => cli::bake::run(&arguments),
+        Command::Info(arguments) => cli::info::run(&arguments),
         Command::Bench(arguments) => cli::bench::run(&arguments),
         Command::Demo(arguments) => cli::demo::run(&arguments),
     };

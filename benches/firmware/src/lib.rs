@@ -5,6 +5,7 @@ use core::hint::black_box;
 
 use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
 use defmt_semihosting as _;
+use tilebeam_core::{Error, Rect, Rgb565};
 
 /// zlib's CRC-32, worked out bit by bit so that no table counts as code.
 pub static CRC32: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC);
@@ -42,8 +43,7 @@ pub fn exit(success: bool) -> ! {
 }
 
 /// The value of a result, or else a log line and an exit. Unlike `unwrap`, it brings in no formatting code.
-pub fn or_exit<T>(result: Result<T, tilebeam_core::Error>) -> T {
-    use tilebeam_core::Error;
+pub fn or_exit<T>(result: Result<T, Error>) -> T {
     result.unwrap_or_else(|error| {
         match error {
             Error::Texture(reason) | Error::Mesh(reason) | Error::State(reason) => defmt::println!("{=str}", reason),
@@ -52,6 +52,25 @@ pub fn or_exit<T>(result: Result<T, tilebeam_core::Error>) -> T {
         }
         exit(false)
     })
+}
+
+/// Takes a frame's bands.
+pub type Bands<'a> = dyn FnMut(Rect, &[Rgb565]) + 'a;
+
+/// Draws a frame once between the marks and once into a CRC, logs that with the stack's and the asset's size, and exits.
+pub fn measure(draw: &mut dyn FnMut(&mut Bands) -> Result<(), Error>, asset_bytes: usize) -> ! {
+    frame_begin();
+    let drawn = draw(&mut |_, pixels| _ = black_box(pixels));
+    frame_end();
+    or_exit(drawn);
+
+    let mut crc = CRC32.digest();
+    // A byte at a time, so that there is no unrolled loop to count as code.
+    or_exit(draw(&mut |_, pixels| {
+        bytemuck::cast_slice::<_, [u8; 1]>(pixels).iter().for_each(|byte| crc.update(black_box(byte)))
+    }));
+    defmt::println!("crc32={=u32:08x} stack={=usize} asset={=usize}", crc.finalize(), stack_high_water(), asset_bytes);
+    exit(true)
 }
 
 #[panic_handler]

@@ -9,7 +9,7 @@ use tilebeam_core::{Format, Render, Statistics, Target};
 use tilebeam_desktop::Picture;
 
 use super::drawing::{Drawing, Job};
-use super::frame;
+use super::frame::{self, Moment};
 use super::input::Input;
 use super::output::{Output, describe, print};
 
@@ -23,6 +23,8 @@ pub struct Arguments {
     /// How many frames to time
     #[arg(long, value_name = "N", default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     frames: u32,
+    #[command(flatten)]
+    moment: Moment,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -44,12 +46,13 @@ impl Job for Timed<'_> {
     type Output = ();
 
     fn run<R: Render, F: Format>(self, mut renderer: R, target: Target) -> Result<()> {
-        let Arguments { input, frames, output, drawing } = self.arguments;
+        let Arguments { input, frames, moment, output, drawing } = self.arguments;
+        let shot = moment.shot(self.model.asset())?;
         let mut picture = Picture::<F>::new(target.width(), target.height());
         let (mut times, mut work) = (Vec::new(), Statistics::default());
         for _ in 0..UNTIMED_FRAMES + *frames as usize {
             let start = Instant::now();
-            let drawn = frame::draw(&mut renderer, target, self.model, picture.pixels_mut());
+            let drawn = frame::draw(&mut renderer, target, self.model, shot, picture.pixels_mut());
             times.push(start.elapsed().as_nanos() as f64 / 1e6);
             work = drawn.with_context(|| format!("cannot draw {:?}", input.file))?;
         }

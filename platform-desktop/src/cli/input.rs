@@ -1,9 +1,11 @@
 //! The model that a command reads.
 
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use tilebeam_bake::{Baked, Baker, Reach, Source, printable};
 
 use super::BadArgument;
@@ -38,7 +40,21 @@ impl Input {
     /// Bakes it without whatever is missing, with a warning for each.
     pub fn bake_plain(&self, source: &Source, baker: Baker) -> Result<Baked> {
         source.missing().iter().for_each(|warning| eprintln!("warning: {warning}"));
-        let baked = baker.with_missing_allowed(true).bake(source)?;
+        self.bake(source, &baker.with_missing_allowed(true))
+    }
+
+    /// Bakes it, with a progress bar on a terminal once that has taken a while.
+    pub fn bake(&self, source: &Source, baker: &Baker) -> Result<Baked> {
+        const STEPS: u64 = 1000;
+        let (start, mut bar) = (Instant::now(), None);
+        let style = ProgressStyle::with_template("baking {wide_bar} {percent:>3}%")?;
+        let baked = baker.bake_with_progress(source, &mut |share| {
+            if start.elapsed() > Duration::from_millis(300) {
+                let new = || ProgressBar::new(STEPS).with_style(style.clone()).with_finish(ProgressFinish::AndClear);
+                bar.get_or_insert_with(new).set_position((share * STEPS as f32) as u64);
+            }
+        })?;
+        drop(bar);
         let file = self.file.display();
         baked.notes().iter().for_each(|note| eprintln!("warning: {}", printable(&format!("{file}: {note}"))));
         Ok(baked)

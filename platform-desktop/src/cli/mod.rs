@@ -1,9 +1,12 @@
 //! The subcommands, and what they share.
 
+pub mod bake;
 pub mod bench;
 pub mod demo;
 mod drawing;
 mod frame;
+mod gif;
+pub mod info;
 mod input;
 mod output;
 pub mod render;

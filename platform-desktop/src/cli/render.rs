@@ -1,47 +1,112 @@
 //! `tilebeam render`.
 
+use std::f32::consts::TAU;
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use clap::Args;
 use tilebeam_core::asset::Model;
+use tilebeam_core::scene::Player;
 use tilebeam_core::{Format, Render, Target};
 use tilebeam_desktop::Picture;
 
+use super::BadArgument;
 use super::drawing::{Drawing, Job};
+use super::frame::{self, Moment, Shot};
+use super::gif::Gif;
 use super::input::Input;
-use super::output::Output;
-use super::{BadArgument, frame};
+use super::output::{Output, describe, print};
+
+const SECONDS_PER_TURN: f32 = 4.0;
 
 #[derive(Args, Clone, Debug)]
+#[command(after_help = "Examples:
+  tilebeam render fox.glb -o fox.png
+  tilebeam render fox.glb -o fox.png --format rgb565 --size 320x240 --clip Walk --time 0.3
+  tilebeam render fox.glb -o fox.gif --frames 24 --clip Run")]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
+    moment: Moment,
+    /// Write this many frames to -o OUT.gif: one loop of the clip, or a turntable if there is none
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=10_000))]
+    frames: Option<u16>,
+    /// With --frames, circle the model even if it has clips
+    #[arg(long, requires = "frames")]
+    turntable: bool,
+    #[command(flatten)]
     drawing: Drawing,
 }
 
+impl Arguments {
+    fn gif_path(&self) -> Option<&Path> {
+        self.output.path.as_deref().filter(|path| path.extension().is_some_and(|kind| kind.eq_ignore_ascii_case("gif")))
+    }
+}
+
 pub fn run(arguments: &Arguments) -> Result<()> {
-    let Arguments { input, output, drawing } = arguments;
+    let Arguments { input, output, drawing, .. } = arguments;
+    if arguments.frames.is_some() && arguments.gif_path().is_none() {
+        return Err(BadArgument("--frames writes a GIF: name it with -o OUT.gif".into()).into());
+    }
     if output.path.is_none() && !output.json {
         return Err(BadArgument("say where the picture goes, with -o OUT.png".into()).into());
     }
     let baked = input.bake_for(drawing, output.path.as_deref())?;
-    baked.with_model(|state| state.with_dither(drawing.dither), |model| drawing.run(Still { arguments, model }))
+    baked.with_model(|state| state.with_dither(drawing.dither), |model| drawing.run(Rendering { arguments, model }))
 }
 
-struct Still<'a> {
+struct Rendering<'a> {
     arguments: &'a Arguments,
     model: &'a Model<'a>,
 }
 
-impl Job for Still<'_> {
+impl<'a> Rendering<'a> {
+    /// The frames, and the seconds that they take together.
+    fn shots(&self) -> Result<(Vec<Shot<'a>>, f32)> {
+        let (asset, Arguments { moment, frames, turntable, .. }) = (self.model.asset(), self.arguments);
+        let still = moment.shot(asset)?;
+        let Some(frames) = *frames else { return Ok((vec![still], 0.0)) };
+        let shares = (0..frames).map(|frame| f32::from(frame) / f32::from(frames));
+        let Some(clip) = moment.clip(asset)?.filter(|_| !turntable) else {
+            return Ok((shares.map(|share| Shot { turn: Some(share * TAU), ..still }).collect(), SECONDS_PER_TURN));
+        };
+        let shot = |share: f32| {
+            let mut player = Player::new(clip);
+            player.seek(moment.time.unwrap_or(0.0) + share * clip.duration());
+            Shot { player: Some(player), turn: None }
+        };
+        Ok((shares.map(shot).collect(), clip.duration()))
+    }
+}
+
+impl Job for Rendering<'_> {
     type Output = ();
 
     fn run<R: Render, F: Format>(self, mut renderer: R, target: Target) -> Result<()> {
+        let (Arguments { input, output, drawing, .. }, (shots, seconds)) = (self.arguments, self.shots()?);
         let mut picture = Picture::<F>::new(target.width(), target.height());
-        frame::draw(&mut renderer, target, self.model, picture.pixels_mut())
-            .with_context(|| format!("cannot draw {:?}", self.arguments.input.file))?;
-        self.arguments.output.deliver(&picture, &self.arguments.drawing)
+        let mut draw = |shot, picture: &mut Picture<F>| {
+            let drawn = frame::draw(&mut renderer, target, self.model, shot, picture.pixels_mut());
+            drawn.with_context(|| format!("cannot draw {:?}", input.file))
+        };
+        let Some(path) = self.arguments.gif_path() else {
+            draw(shots[0], &mut picture)?;
+            return output.deliver(&picture, drawing);
+        };
+        let (mut gif, mut crcs) =
+            (Gif::new(target.width(), target.height(), seconds / shots.len() as f32)?, Vec::new());
+        for shot in shots {
+            draw(shot, &mut picture)?;
+            gif.add(&picture)?;
+            crcs.push(format!("{:08x}", picture.crc32()));
+        }
+        gif.save(path)?;
+        let mut object = describe(&picture, drawing);
+        object["frames"] = crcs.into();
+        if output.json { print(object) } else { Ok(()) }
     }
 }

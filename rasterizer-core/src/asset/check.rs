@@ -240,9 +240,4 @@ impl<'a> Asset<'a> {
         optional(batch.skin, self.skins(), "skin")?;
         self.whole::<Affine3>(batch.transforms, "transforms").map(drop)
     }
-
-    /// The rest weights of a node's morph targets.
-    pub(crate) fn weights(&self, node: &format::Node) -> &'a [f32] {
-        self.groups().get(node.mesh as usize).map_or(&[], |mesh| self.values(mesh.weights))
-    }
 }

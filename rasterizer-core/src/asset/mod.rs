@@ -36,7 +36,7 @@ macro_rules! table {
         $asset.slice($asset.span_at(core::mem::offset_of!($crate::asset::format::Header, $field)))
     };
 }
-use table;
+pub(crate) use table;
 
 macro_rules! tables {
     ($($name:ident: $field:ident of $record:ident,)*) => {$(
@@ -119,8 +119,25 @@ impl<'a> Asset<'a> {
         translucent: translucent of Batch,
     }
 
+    /// The rest weights of a node's morph targets.
+    pub(crate) fn weights(&self, node: &format::Node) -> &'a [f32] {
+        self.groups().get(node.mesh as usize).map_or(&[], |mesh| self.values(mesh.weights))
+    }
+
+    /// The nodes of a node's skin, and their inverse binds.
+    pub(crate) fn joints(&self, node: &format::Node) -> (&'a [u32], &'a [Affine3]) {
+        let skin = self.skins().get(node.skin as usize);
+        skin.map_or((&[], &[]), |skin| (self.values(skin.joints), self.values(skin.inverse_binds)))
+    }
+
+    /// The parts that a node draws.
+    pub(crate) fn part_numbers(&self, node: &format::Node) -> core::ops::Range<u32> {
+        let mesh = self.groups().get(node.mesh as usize);
+        mesh.map_or(0..0, |mesh| mesh.first_part..mesh.first_part.saturating_add(mesh.part_count))
+    }
+
     #[inline(always)]
-    const fn span_at(&self, offset: usize) -> Span {
+    pub(crate) const fn span_at(&self, offset: usize) -> Span {
         Span::read(self.slice(Span { offset: offset as u32, len: size_of::<Span>() as u32 }), 0)
     }
 

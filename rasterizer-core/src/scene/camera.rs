@@ -74,8 +74,13 @@ impl Camera {
 
     /// An upright camera that looks at `target`.
     pub fn looking_at(position: Vec3, target: Vec3, lens: Lens) -> Self {
-        let back = (position - target).normalize_or(Vec3::Z);
-        let right = Vec3::Y.cross(back).normalize_or(Vec3::X);
+        Self::from_axes(position, position - target, Vec3::Y, lens)
+    }
+
+    /// A camera whose +Z is along `back`, and whose +Y is as near `up` as that allows.
+    pub(super) fn from_axes(position: Vec3, back: Vec3, up: Vec3, lens: Lens) -> Self {
+        let back = back.normalize_or(Vec3::Z);
+        let right = up.cross(back).normalize_or(back.any_orthonormal_vector());
         Self::new(position, Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)), lens)
     }
 

@@ -2,10 +2,10 @@
 
 use glam::Vec3;
 
-use super::Camera;
-use crate::View;
+use super::{Camera, NodeId, Scene};
 use crate::asset::{Asset, format};
 use crate::shader::Light;
+use crate::{Error, Profile, View};
 
 const AMBIENT: f32 = 0.25;
 const KEY_LIGHT: f32 = 0.75;
@@ -33,6 +33,33 @@ impl<const LIGHTS: usize> Studio<LIGHTS> {
             None => Camera::fitted(asset.bounds(), aspect),
         };
         Self::with_lights(camera, aspect, asset.lights().iter().map(light))
+    }
+
+    /// For the model that was added to `scene` as `root`, with its camera and lights where their nodes are now. A
+    /// fitted camera takes in all of its clips, and so stays still.
+    ///
+    /// # Errors
+    /// If `root` holds no model.
+    pub fn posed<P: Profile>(scene: &mut Scene<P>, root: NodeId, aspect: f32) -> Result<Self, Error> {
+        let found = scene.world(root).zip(scene.model(root.0));
+        let (placement, model) = found.ok_or(Error::State("a studio needs the node that a model was added as"))?;
+        let reach = super::deform::transformed(&placement, model.asset.reach());
+        let camera = match model.asset.cameras().first() {
+            Some(record) => {
+                let (world, lens) = (scene.world_in_model(root.0, record.node), Camera::from_record(record).lens);
+                Camera::from_axes(world.translation, world.z_axis, world.y_axis, lens).with_depth_fitted_to(reach)
+            }
+            None => Camera::fitted(reach, aspect),
+        };
+        let moved = |record: &format::Light| {
+            let world = scene.world_in_model(root.0, record.node);
+            light(&format::Light {
+                position: world.translation,
+                direction: -world.z_axis.normalize_or(Vec3::Z),
+                ..*record
+            })
+        };
+        Ok(Self::with_lights(camera, aspect, model.asset.lights().iter().map(moved)))
     }
 
     fn with_lights(camera: Camera, aspect: f32, own: impl Iterator<Item = Light>) -> Self {

@@ -2,6 +2,8 @@
 
 use core::f32::consts::FRAC_2_PI;
 
+use glam::{Quat, Vec3, Vec4};
+
 /// Sine and cosine, within 2e-7 for angles of a few turns.
 #[inline(never)]
 pub(super) fn sin_cos(angle: f32) -> (f32, f32) {
@@ -18,6 +20,25 @@ pub(super) fn sin_cos(angle: f32) -> (f32, f32) {
         2 => (-sin, -cos),
         _ => (-cos, sin),
     }
+}
+
+/// A turn about a unit axis.
+pub(super) fn about(axis: Vec3, angle: f32) -> Quat {
+    let (sin, cos) = sin_cos(angle * 0.5);
+    Quat::from_vec4((axis * sin).extend(cos))
+}
+
+/// The unit rotation `share` of the way from one to the other, at an even speed and the shorter way round.
+#[inline(never)]
+pub(super) fn slerp(from: Quat, to: Quat, share: f32) -> Quat {
+    let (cosine, mut weights) = (from.dot(to), [1.0 - share, share]);
+    // Closer than this, a straight line is within 1e-5 radians of the arc.
+    if cosine.abs() < 0.998 {
+        let angle = libm::acosf(cosine.abs());
+        weights = weights.map(|weight| sin_cos(weight * angle).0);
+    }
+    let sum = Vec4::from(from) * weights[0] + Vec4::from(to) * if cosine < 0.0 { -weights[1] } else { weights[1] };
+    Quat::from_vec4(sum.normalize_or(Vec4::W))
 }
 
 #[cfg(test)]

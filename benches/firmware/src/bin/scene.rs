@@ -5,8 +5,8 @@
 use core::hint::black_box;
 
 use tilebeam_core::scene::Studio;
-use tilebeam_core::{Command, CommandList, CompactRenderer, Error, Rect, Rgb565, Rgba8, Target};
-use tilebeam_firmware::{CRC32, exit, frame_begin, frame_end, or_exit, stack_high_water};
+use tilebeam_core::{Command, CommandList, CompactRenderer, Error, Rgb565, Rgba8, Target};
+use tilebeam_firmware::{Bands, measure};
 
 tilebeam_core::include_model!(mod scene);
 
@@ -17,7 +17,7 @@ const LIGHTS: usize = if scene::ASSET.light_count() > 0 { scene::ASSET.light_cou
 
 /// A whole frame, from the camera's matrix to the last band.
 #[inline(never)]
-fn draw(memory: &mut [u32], mut sink: &mut dyn FnMut(Rect, &[Rgb565])) -> Result<(), Error> {
+fn draw(memory: &mut [u32], mut sink: &mut Bands) -> Result<(), Error> {
     // Hidden from the compiler, so that it cannot fold the camera or the lights into the code.
     let studio = Studio::<LIGHTS>::new(black_box(scene::ASSET), TARGET.aspect());
     let view = studio.view();
@@ -31,15 +31,5 @@ fn draw(memory: &mut [u32], mut sink: &mut dyn FnMut(Rect, &[Rgb565])) -> Result
 #[cortex_m_rt::entry]
 fn main() -> ! {
     static mut MEMORY: [u32; WORDS] = [0; WORDS];
-
-    frame_begin();
-    let drawn = draw(MEMORY, &mut |_, pixels| _ = black_box(pixels));
-    frame_end();
-    or_exit(drawn);
-
-    let mut crc = CRC32.digest();
-    or_exit(draw(MEMORY, &mut |_, pixels| crc.update(bytemuck::cast_slice(pixels))));
-    let (stack, asset) = (stack_high_water(), scene::ASSET.bytes().len());
-    defmt::println!("crc32={=u32:08x} stack={=usize} asset={=usize}", crc.finalize(), stack, asset);
-    exit(true)
+    measure(&mut |sink| draw(MEMORY, sink), scene::ASSET.bytes().len())
 }

@@ -1,0 +1,10 @@
+//! glTF files through the baker and into a scene.
+
+mod animation;
+mod cameras;
+mod document;
+mod format;
+mod geometry;
+mod gltf;
+mod scene;
+mod skybox;

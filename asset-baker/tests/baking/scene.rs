@@ -1,0 +1,158 @@
+//! The scene graph.
+
+use std::sync::Mutex;
+
+use glam::Vec3;
+use serde_json::json;
+use tilebeam_bake::Baked;
+use tilebeam_core::asset::{Model, Pipelines};
+use tilebeam_core::scene::{Camera, Hit, Lens, Needs, Node, NodeId, Scene, Scratch};
+use tilebeam_core::{CommandList, Compact, Draw, Error, Target, View};
+
+use crate::document::*;
+
+pub const TARGET: Target = Target::new(100, 100);
+
+/// Notes the material of each draw, in place of recording it.
+#[derive(Clone, Copy)]
+struct Notes<'n>(&'n Mutex<Vec<usize>>);
+
+impl Pipelines<Compact> for Notes<'_> {
+    fn draw<'a>(
+        &'a self,
+        _: &mut CommandList<'_, 'a, Compact>,
+        _: &'a View<'a>,
+        material: usize,
+        _: Draw<'a>,
+    ) -> Result<(), Error> {
+        self.0.lock().unwrap().push(material);
+        Ok(())
+    }
+}
+
+pub struct Stage<'s, 'a> {
+    pub scene: Scene<'s, 'a>,
+    pub root: NodeId,
+    model: &'a Model<'a, Notes<'a>>,
+    notes: Notes<'a>,
+    words: Vec<u32>,
+}
+
+pub fn with_scene(baked: &Baked, test: impl FnOnce(&mut Stage)) {
+    let (asset, notes) = (baked.asset(), Mutex::default());
+    let (meshes, needs): (Vec<_>, _) = (asset.meshes().collect(), Needs::of_model(&asset));
+    let model = &Model::new(asset, &meshes, Notes(&notes));
+    let (mut nodes, mut weights) = (vec![Node::EMPTY; needs.nodes], vec![0.0; needs.weights]);
+    let mut scene = Scene::new(&mut nodes).with_weights(&mut weights);
+    let root = scene.add_model(None, model).unwrap();
+    test(&mut Stage { scene, root, model, notes: Notes(&notes), words: vec![0; needs.words] });
+}
+
+impl Stage<'_, '_> {
+    fn names(&self) -> String {
+        self.notes.0.lock().unwrap().drain(..).map(|material| self.model.asset().material_name(material)).collect()
+    }
+
+    /// The names of the materials that are drawn, in order.
+    pub fn drawn(&mut self, view: &View) -> String {
+        let (mut meshes, mut commands) = ([Scratch::MESH; 2], []);
+        let scratch = Scratch::new(&mut self.words).with_meshes(&mut meshes);
+        self.scene.record(&mut CommandList::new(TARGET, &mut commands).unwrap(), view, scratch).unwrap();
+        self.names()
+    }
+
+    pub fn pick(&mut self, view: &View, pixel: [u16; 2]) -> Option<Hit> {
+        self.scene
+            .pick(view, TARGET, pixel, Scratch::new(&mut self.words).with_meshes(&mut [Scratch::MESH; 2]))
+            .unwrap()
+    }
+
+    pub fn bounds(&mut self) -> [Vec3; 2] {
+        self.scene.bounds(Scratch::new(&mut self.words).with_meshes(&mut [Scratch::MESH; 2])).unwrap().unwrap()
+    }
+
+    pub fn node(&self, name: &str) -> NodeId {
+        self.scene.find_under(self.root, name).unwrap()
+    }
+}
+
+/// From `z`, towards the origin, with a right angle of view.
+pub fn view_from(z: f32) -> View<'static> {
+    Camera::looking_at(Vec3::Z * z, Vec3::ZERO, Lens::perspective(std::f32::consts::FRAC_PI_2, 1.0, 100.0)).view(1.0)
+}
+
+/// Triangles that face +Z, each with a node and a material of its name. Capitals are translucent; `a` is under `b`.
+fn row() -> Baked {
+    let mut document = Document::new();
+    document.floats(&TRIANGLE);
+    for (at, (name, x, z)) in
+        [("b", 0, 1), ("Y", 0, 3), ("a", 0, -2), ("X", 0, 2), ("c", 0, 4), ("o", 50, 0)].into_iter().enumerate()
+    {
+        let mode = if name.contains(char::is_uppercase) { "BLEND" } else { "OPAQUE" };
+        document.add("materials", json!({"name": name, "alphaMode": mode}));
+        document.add("meshes", json!({"primitives": [{"attributes": {"POSITION": 0}, "material": at}]}));
+        document.add("nodes", json!({"name": name, "mesh": at, "translation": [x, 0, z]}));
+    }
+    document.json["nodes"][0]["children"] = json!([2]);
+    document.bake()
+}
+
+#[test]
+fn opaque_go_front_to_back_then_translucent_back_to_front_and_the_unseen_not_at_all() {
+    with_scene(&row(), |stage| {
+        assert_eq!(stage.drawn(&view_from(10.0)), "cbaXY");
+        assert_eq!(stage.drawn(&view_from(-10.0)), "abcYX");
+        stage.words.truncate(3);
+        assert_eq!(stage.drawn(&view_from(10.0)), "cbaXY", "with room to sort one at a time");
+    });
+}
+
+#[test]
+fn rest_pose_sorts_its_translucent_parts() {
+    with_scene(&row(), |stage| {
+        for (z, expected) in [(10.0, "bacoXY"), (-10.0, "bacoYX")] {
+            let view = view_from(z);
+            stage.model.record(&mut CommandList::new(TARGET, &mut []).unwrap(), &view).unwrap();
+            assert_eq!(stage.names(), expected);
+        }
+    });
+}
+
+#[test]
+fn transforms_and_visibility_cascade() {
+    with_scene(&row(), |stage| {
+        let (parent, child) = (stage.node("b"), stage.node("a"));
+        let transform = &mut stage.scene.node_mut(parent).unwrap().transform;
+        (transform.rotation, transform.scale) =
+            (glam::Quat::from_rotation_y(std::f32::consts::FRAC_PI_2), Vec3::splat(2.0));
+        assert_near(stage.scene.world(child).unwrap().translation, [-4.0, 0.0, 1.0]);
+        stage.scene.node_mut(parent).unwrap().visible = false;
+        assert_eq!(stage.drawn(&view_from(10.0)), "cXY");
+    });
+}
+
+#[test]
+fn picking_finds_the_nearest_face_that_is_drawn() {
+    with_scene(&row(), |stage| {
+        // At a depth of 6, a pixel is 0.12 across.
+        let hit = stage.pick(&view_from(10.0), [54, 55]).unwrap();
+        assert_eq!(hit.node, stage.node("c"));
+        assert_near(hit.position, [4.5 * 0.12, -5.5 * 0.12, 4.0]);
+        assert_eq!(stage.pick(&view_from(10.0), [56, 44]), None, "inside the box, beside the triangle");
+        assert_eq!(stage.pick(&view_from(-10.0), [50, 50]), None, "back faces");
+        stage.scene.node_mut(hit.node).unwrap().transform.scale.x = -1.0;
+        assert_eq!(stage.pick(&view_from(10.0), [50, 50]).unwrap().node, hit.node, "mirrored");
+        stage.scene.node_mut(hit.node).unwrap().visible = false;
+        assert_eq!(stage.pick(&view_from(10.0), [50, 50]).unwrap().node, stage.node("Y"));
+    });
+}
+
+#[test]
+fn too_little_storage_is_an_error_that_adds_nothing() {
+    with_scene(&row(), |stage| {
+        let needs = stage.scene.needs();
+        assert!(stage.scene.add(None, Node::EMPTY).is_err() && stage.scene.add_model(None, stage.model).is_err());
+        assert_eq!(stage.scene.needs(), needs);
+        assert_eq!(stage.scene.bounds(Scratch::new(&mut [])), Err(Error::MemoryTooSmall { words: needs.words }));
+    });
+}

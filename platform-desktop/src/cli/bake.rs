@@ -1,0 +1,118 @@
+//! `tilebeam bake`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::{Args, ValueEnum};
+use tilebeam_bake::{Baker, Mips, TexelFormat};
+use tilebeam_desktop::write_atomically;
+
+use super::info;
+use super::input::Input;
+use super::output::print;
+
+#[derive(Args, Clone, Debug)]
+#[command(after_help = "Examples:
+  tilebeam bake fox.glb -o fox.tbm
+  tilebeam bake truck.glb -o truck.tbm --fit 256K")]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// The file to write
+    #[arg(short, long, value_name = "OUT.tbm")]
+    output: PathBuf,
+    /// The most flash to take, such as 256K or 1.5M. It chooses whichever of the next three are not given
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
+    fit: Option<usize>,
+    /// The format of every texture [default: rgb565, or rgba8 where alpha counts]
+    #[arg(long, value_enum, value_name = "FORMAT")]
+    texels: Option<TexelName>,
+    /// Shrink textures until no side is longer [default: 4096]
+    #[arg(long, value_name = "SIDE", value_parser = clap::value_parser!(u16).range(1..))]
+    max_texture_size: Option<u16>,
+    /// Simplify until it draws at most this many triangles
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    triangles: Option<u64>,
+    /// How mips are made, for the textures whose samplers use them
+    #[arg(long, value_enum, default_value_t = MipsName::Box)]
+    mips: MipsName,
+    /// Drop highlights, which are slow on a chip without an FPU
+    #[arg(long)]
+    no_highlights: bool,
+    /// Make materials that take any lights, not only ones like the file's own
+    #[arg(long)]
+    any_lights: bool,
+    /// Keep f32 vertices and RGBA8 texels, for the full profile
+    #[arg(long)]
+    lossless: bool,
+    /// Bake without a texture or material library that is missing
+    #[arg(long)]
+    allow_missing: bool,
+    /// Print one JSON object that describes the baked file
+    #[arg(long)]
+    json: bool,
+}
+
+macro_rules! names {
+    ($name:ident for $type:ident: $($(#[$doc:meta])* $variant:ident)*) => {
+        #[derive(Clone, Copy, Debug, ValueEnum)]
+        enum $name {
+            $($(#[$doc])* $variant,)*
+        }
+
+        impl From<$name> for $type {
+            fn from(name: $name) -> Self {
+                match name {
+                    $($name::$variant => Self::$variant,)*
+                }
+            }
+        }
+    };
+}
+names!(TexelName for TexelFormat: Rgba8 Rgb565 Argb4444 Argb1555 L8 A8 Palette4 Palette8 Bc1 Bc3);
+names!(MipsName for Mips:
+    /// None: smaller and faster, but distant detail shimmers
+    Off
+    /// The mean of the stored values
+    Box
+    /// The mean in linear light
+    Linear
+);
+
+/// K is 1024 bytes and M is 1024 K, as in a linker script.
+fn parse_bytes(text: &str) -> Result<usize, &'static str> {
+    let (number, unit) = text.split_at(text.find(|c: char| c.is_alphabetic()).unwrap_or(text.len()));
+    let unit = match unit.to_ascii_uppercase().as_str() {
+        "" | "B" => Some(1.0),
+        "K" | "KB" | "KIB" => Some(1024.0),
+        "M" | "MB" | "MIB" => Some(1024.0 * 1024.0),
+        _ => None,
+    };
+    let bytes = number.trim().parse::<f64>().ok().zip(unit).map(|(number, unit)| (number * unit) as usize);
+    bytes.filter(|&bytes| bytes > 0).ok_or("expected a size such as 200000, 256K or 1.5M")
+}
+
+impl Arguments {
+    fn baker(&self) -> Baker {
+        let baker = Baker::new().with_mips(self.mips.into()).with_highlights(!self.no_highlights);
+        let baker = baker.with_any_lights(self.any_lights).with_lossless(self.lossless);
+        let baker = self.texels.map(TexelFormat::from).into_iter().fold(baker, Baker::with_texel_format);
+        let baker = self.max_texture_size.into_iter().fold(baker, Baker::with_max_texture_size);
+        let baker = self.triangles.into_iter().fold(baker, Baker::with_triangles);
+        self.fit.into_iter().fold(baker, Baker::with_fit)
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let Arguments { input, output, .. } = arguments;
+    let (source, baker) = (input.open(Some(output))?, arguments.baker());
+    let baked = if arguments.allow_missing { input.bake_plain(&source, baker) } else { input.bake(&source, &baker) }?;
+    write_atomically(output, baked.bytes())?;
+    if arguments.json {
+        return print(info::describe(&baked));
+    }
+    if let Some(choices) = baked.choices() {
+        print(choices)?;
+    }
+    print(info::space(&baked))
+}

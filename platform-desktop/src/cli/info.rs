@@ -1,0 +1,94 @@
+//! `tilebeam info`.
+
+use anyhow::Result;
+use clap::Args;
+use serde_json::{Value, json};
+use tilebeam_bake::{Baked, Baker, TextureInfo};
+use tilebeam_core::asset::Asset;
+
+use super::input::Input;
+use super::output::print;
+
+#[derive(Args, Clone, Debug)]
+pub struct Arguments {
+    #[command(flatten)]
+    input: Input,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(Arguments { input, json }: &Arguments) -> Result<()> {
+    let baked = input.bake_plain(&input.open(None)?, Baker::new())?;
+    if *json {
+        return print(describe(&baked));
+    }
+    let asset = baked.asset();
+    let ([min, max], listed) = (bounds(&asset), |names: Vec<String>| format!("{} {}", names.len(), names.join(", ")));
+    let corner = |values: [f64; 3]| values.map(|value| (value as f32).to_string()).join(", ");
+    let clips = asset.clips().map(|clip| format!("{:?} ({:.2} s)", clip.name(), clip.duration()));
+    let lines = [
+        ("triangles", asset.triangle_count().to_string()),
+        ("vertices", baked.contents().vertices.to_string()),
+        ("size", corner(std::array::from_fn(|axis| max[axis] - min[axis]))),
+        ("bounds", format!("{} to {}", corner(min), corner(max))),
+        ("nodes", asset.node_count().to_string()),
+        ("materials", listed(material_names(&asset).map(|name| format!("{name:?}")).collect())),
+        ("textures", asset.texture_count().to_string()),
+        ("clips", listed(clips.collect())),
+    ];
+    lines.iter().try_for_each(|(name, value)| print(format_args!("{name:<10} {}", value.trim_end())))?;
+    print(format_args!("\n{}", space(&baked)))
+}
+
+/// In the coordinates of the file that it was baked from.
+fn bounds(asset: &Asset) -> [[f64; 3]; 2] {
+    asset.bounds().map(|corner| std::array::from_fn(|axis| f64::from(corner[axis]) + asset.origin()[axis]))
+}
+
+fn material_names<'a>(asset: &Asset<'a>) -> impl Iterator<Item = &'a str> {
+    (0..asset.material_count()).map(|material| asset.material_name(material))
+}
+
+/// A table of what takes the flash.
+pub fn space(baked: &Baked) -> String {
+    let contents = baked.contents();
+    let texture = |TextureInfo { name, shape, bytes, .. }: &TextureInfo| {
+        let ([width, height, _], mips) = (shape.size(0), if shape.levels() > 1 { " with mips" } else { "" });
+        (*bytes, format!("texture {name:?}, {width}x{height} {:?}{mips}", shape.format()))
+    };
+    let mut rows = vec![
+        (contents.vertex_bytes, format!("{} vertices", contents.vertices)),
+        (contents.index_bytes, format!("indices and clusters, drawing {} triangles", baked.asset().triangle_count())),
+        (contents.morph_bytes, "morph targets".into()),
+        (contents.animation_bytes, "clips and skins".into()),
+        (contents.other_bytes, "nodes, materials and names".into()),
+    ];
+    rows.extend(contents.textures.iter().map(texture));
+    rows.retain(|&(bytes, _)| bytes > 0);
+    rows.sort_by_key(|&(bytes, _)| std::cmp::Reverse(bytes));
+    let total = baked.bytes().len();
+    let row = |(bytes, what): &(usize, String)| {
+        format!("{bytes:>10} {:>3.0}%  {what}\n", *bytes as f64 * 100.0 / total as f64)
+    };
+    format!("{}{total:>10} bytes of flash ({:.1} KiB)", rows.iter().map(row).collect::<String>(), total as f64 / 1024.0)
+}
+
+pub fn describe(baked: &Baked) -> Value {
+    let (asset, contents) = (baked.asset(), baked.contents());
+    let texture = |TextureInfo { name, shape, bytes, .. }: &TextureInfo| {
+        let ([width, height, _], format) = (shape.size(0), format!("{:?}", shape.format()).to_lowercase());
+        json!({"name": name, "width": width, "height": height, "format": format, "levels": shape.levels(), "bytes": bytes})
+    };
+    json!({
+        "triangles": asset.triangle_count(),
+        "vertices": contents.vertices,
+        "bounds": bounds(&asset),
+        "nodes": asset.node_count(),
+        "materials": material_names(&asset).collect::<Vec<_>>(),
+        "textures": contents.textures.iter().map(texture).collect::<Vec<_>>(),
+        "clips": asset.clips().map(|clip| json!({"name": clip.name(), "duration": clip.duration()})).collect::<Vec<_>>(),
+        "flash_bytes": baked.bytes().len(),
+        "choices": baked.choices(),
+    })
+}

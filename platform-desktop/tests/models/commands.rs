@@ -1,0 +1,110 @@
+//! What needs no corpus.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use crate::*;
+
+/// Two squares of different colours, one just before the other, under `node`'s transform. `offset` is added to x.
+fn squares(folder: &Path, mut node: Value, offset: f32) -> PathBuf {
+    let square = |half: f32, z: f32| {
+        [[-half, -half], [half, -half], [-half, half], [half, half]].map(|[x, y]| [x + offset, y, z])
+    };
+    fs::write(folder.join("squares.bin"), bytemuck::cast_slice(&[square(0.5, 0.0), square(0.25, 0.002)])).unwrap();
+    node["mesh"] = 0.into();
+    let document = json!({
+        "asset": {"version": "2.0"},
+        "nodes": [node],
+        "meshes": [{"primitives": ([0, 1].map(|at| json!({"attributes": {"POSITION": at}, "mode": 5, "material": at})))}],
+        "materials": ([[1, 0, 0, 1], [0, 1, 0, 1]].map(|color| json!({"pbrMetallicRoughness": {"baseColorFactor": color}}))),
+        "accessors": ([0, 48].map(|at| json!({"bufferView": 0, "byteOffset": at, "componentType": 5126, "count": 4, "type": "VEC3"}))),
+        "bufferViews": [{"buffer": 0, "byteLength": 96}],
+        "buffers": [{"uri": "squares.bin", "byteLength": 96}],
+    });
+    fs::write(folder.join("squares.gltf"), document.to_string()).unwrap();
+    folder.join("squares.gltf")
+}
+
+#[test]
+fn fitted_camera_shows_a_model_alike_at_any_size_and_place() {
+    let folder = tempfile::tempdir().unwrap();
+    for flags in ["--size 160x120 --format rgb565", "--size 160x120"] {
+        let plain = picture(&squares(folder.path(), json!({}), 0.0), flags);
+        let count = |channel: usize| plain.chunks(3).filter(|pixel| pixel[channel] > 100).count() as f64;
+        assert!(count(0) > 4000.0 && (count(1) / count(0) - 1.0 / 3.0).abs() < 0.02, "the small square shows whole");
+        for (node, offset) in [
+            (json!({"scale": [0.001, 0.001, 0.001]}), 0.0),
+            (json!({"scale": [10_000, 10_000, 10_000]}), 0.0),
+            (json!({"translation": [100_000, -100_000, 100_000]}), 0.0),
+            (json!({}), 100_000.0),
+            (json!({"scale": [-1, 1, 1]}), 0.0),
+        ] {
+            let (_, off) = compare(&picture(&squares(folder.path(), node.clone(), offset), flags), &plain);
+            assert!(off < 0.05, "{node} {offset} {flags}: {off}% of pixels are off");
+        }
+    }
+}
+
+#[test]
+fn baked_file_draws_as_its_source_in_both_profiles() {
+    let folder = tempfile::tempdir().unwrap();
+    let baked = folder.path().join("arm.tbm");
+    for (bake, draw) in [("", "--format rgb565"), ("--lossless", "")] {
+        let described = json(folder.path(), "bake", &arm(), &format!("-o arm.tbm {bake}"));
+        assert_eq!(described["flash_bytes"], fs::metadata(&baked).unwrap().len());
+        assert_eq!(described, json(folder.path(), "info", &baked, ""));
+        for pose in ["", "--time 0.6"] {
+            let flags = format!("--size 96x64 {draw} {pose}");
+            assert_eq!(crc(&baked, &flags), crc(&arm(), &flags));
+        }
+    }
+}
+
+#[test]
+fn bench_times_the_frame_that_render_draws() {
+    for flags in ["--size 96x64", "--size 96x64 --format rgb565 --time 0.5"] {
+        let timed = json(Path::new("."), "bench", &arm(), &format!("{flags} --frames 3"));
+        assert_eq!(timed["crc32"], crc(&arm(), flags));
+        assert!(timed["min_ms"].as_f64().unwrap() <= timed["median_ms"].as_f64().unwrap());
+    }
+}
+
+#[test]
+fn gif_holds_one_loop_of_the_clip_or_a_turntable() {
+    let folder = tempfile::tempdir().unwrap();
+    let frames = |flags: &str| {
+        json(folder.path(), "render", &arm(), &format!("--size 64x64 -o a.gif --frames 4 {flags}"))["frames"].take()
+    };
+    let (turntable, clip) = (frames("--turntable"), frames("--clip Bend"));
+    assert_eq!(clip[1], crc(&arm(), "--size 64x64 --time 0.5"));
+    assert!(clip[0] != clip[1] && clip[1] != turntable[1]);
+    let decoder = gif::Decoder::new(fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
+    assert_eq!(decoder.into_iter().map(|frame| frame.unwrap().delay).collect::<Vec<_>>(), [50; 4]);
+}
+
+#[test]
+fn refusal_names_its_cause_and_leaves_the_output_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let whole = fs::read(arm()).unwrap();
+    for (name, bytes) in [("arm.glb", &whole[..]), ("cut.glb", &whole[..900]), ("old.out", b"old")] {
+        fs::write(folder.path().join(name), bytes).unwrap();
+    }
+    for (command, file, flags, status, cause) in [
+        ("render", "gone.glb", "-o old.out", 1, "gone.glb: cannot read"),
+        ("render", "cut.glb", "-o old.out", 1, "cut.glb: it is cut short"),
+        ("bake", "cut.glb", "-o old.out", 1, "cut.glb: it is cut short"),
+        ("bake", "arm.glb", "-o old.out --fit 100", 1, "cannot fit in 100 bytes"),
+        ("bake", "arm.glb", "-o old.out --fit 1X", 2, "--fit"),
+        ("bake", "arm.glb", "-o ./arm.glb", 2, "one of the input files"),
+        ("render", "arm.glb", "-o old.out --clip Walk", 2, "\"Bend\""),
+        ("render", "arm.glb", "-o old.out --frames 3", 2, "OUT.gif"),
+        ("render", "arm.glb", "-o old.out --format rgb565 --size 1025x1", 2, "1024"),
+    ] {
+        let (actual, _, errors) = run(folder.path(), command, Path::new(file), flags);
+        assert!(actual == status && errors.contains(cause), "{command} {file} {flags}: {actual} {errors}");
+        assert_eq!(fs::read(folder.path().join("old.out")).unwrap(), b"old");
+    }
+    assert_eq!(fs::read(folder.path().join("arm.glb")).unwrap(), whole);
+}

@@ -1,0 +1,235 @@
+//! The tree of nodes.
+
+use glam::Affine3;
+
+use super::node::{AnyModel, Content};
+use super::{Needs, Node, NodeId, Player, Transform};
+use crate::asset::{Model, Pipelines, format};
+use crate::{Compact, Error, Profile};
+
+const FULL: Error = Error::State("the scene's storage is full: give it the nodes and weights that `Needs` counts");
+const NO_SUCH_NODE: Error = Error::State("the node is not in this scene");
+
+/// Nodes whose transforms and visibility cascade, in the caller's memory. [`Needs`] says how much that is.
+pub struct Scene<'s, 'a, P: Profile = Compact> {
+    storage: &'s mut [Node<'a, P>],
+    pub(super) weights: &'s mut [f32],
+    /// Of what it holds so far.
+    pub(super) needs: Needs,
+    pub(super) joints: usize,
+    /// Words for morphed vertices.
+    pub(super) morphed: usize,
+    /// Whether a node may have changed since they last cascaded.
+    stale: bool,
+}
+
+impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
+    /// An empty scene.
+    pub fn new(storage: &'s mut [Node<'a, P>]) -> Self {
+        Self { storage, weights: &mut [], needs: Needs::default(), joints: 0, morphed: 0, stale: false }
+    }
+
+    /// Gives an empty scene room for the weights of morph targets.
+    #[must_use]
+    pub fn with_weights(self, weights: &'s mut [f32]) -> Self {
+        Self { weights, ..self }
+    }
+
+    /// The storage that what it holds takes.
+    pub const fn needs(&self) -> Needs {
+        self.needs
+    }
+
+    /// Adds a node under `parent`, or at the top.
+    ///
+    /// # Errors
+    /// If the storage is full, or there is no such parent.
+    pub fn add(&mut self, parent: Option<NodeId>, mut node: Node<'a, P>) -> Result<NodeId, Error> {
+        let needs = match node.content {
+            Content::Mesh(.., surface) => Needs { commands: surface.commands.into(), ..Needs::of_nodes(1) },
+            // A copy of one of a model's nodes would not have the rest of the model after it.
+            _ => {
+                node.content = Content::None;
+                Needs { nodes: 1, ..Needs::default() }
+            }
+        };
+        let id = self.reserve(parent, needs)?;
+        self.put(id.0, Node { parent: parent.map_or(format::NONE, |parent| parent.0), ..node });
+        Ok(id)
+    }
+
+    /// Adds a model's nodes, in their rest pose, under a new node that it gives back.
+    ///
+    /// # Errors
+    /// As for [`add`](Self::add). Nothing is then added.
+    pub fn add_model<M: Pipelines<P>>(
+        &mut self,
+        parent: Option<NodeId>,
+        model: &'a Model<'a, M>,
+    ) -> Result<NodeId, Error> {
+        self.add_any_model(parent, model)
+    }
+
+    fn add_any_model(&mut self, parent: Option<NodeId>, model: &'a AnyModel<'a, P>) -> Result<NodeId, Error> {
+        let (asset, mut weights) = (model.asset, self.needs.weights);
+        let NodeId(root) = self.reserve(parent, Needs::of_model(&asset))?;
+        let parent = parent.map_or(format::NONE, |parent| parent.0);
+        self.put(root, Node { parent, content: Content::Model(model), ..Node::EMPTY });
+        for (index, record) in (0..).zip(asset.nodes()) {
+            let parent = if record.parent < index { root + 1 + record.parent } else { root };
+            let mut node = Node { parent, ..Node::EMPTY.named(asset.text(record.name)).at(Transform::at_rest(record)) };
+            if record.mesh != format::NONE {
+                node.content = Content::Part { root, joints: self.joints as u32, weights: weights as u32 };
+                let rest = asset.weights(record);
+                self.weights.iter_mut().skip(weights).zip(rest).for_each(|(weight, rest)| *weight = *rest);
+                weights += rest.len();
+                self.joints = self.joints.saturating_add(asset.joints(record).0.len());
+                let parts = asset.part_numbers(record).map_while(|part| asset.parts().get(part as usize));
+                for part in parts.filter(|part| part.targets.len > 0) {
+                    self.morphed = self.morphed.saturating_add(part.vertices.len as usize / 4);
+                }
+            }
+            self.put(root + 1 + index, node);
+        }
+        Ok(NodeId(root))
+    }
+
+    fn reserve(&mut self, parent: Option<NodeId>, more: Needs) -> Result<NodeId, Error> {
+        if parent.is_some_and(|parent| self.node(parent).is_none()) {
+            return Err(NO_SUCH_NODE);
+        }
+        let needs = self.needs.and(more);
+        if needs.nodes > self.storage.len().min(i32::MAX as usize) || needs.weights > self.weights.len() {
+            return Err(FULL);
+        }
+        self.stale = true;
+        Ok(NodeId(core::mem::replace(&mut self.needs, needs).nodes as u32))
+    }
+
+    fn put(&mut self, index: u32, node: Node<'a, P>) {
+        if let Some(slot) = self.storage.get_mut(index as usize) {
+            *slot = node;
+        }
+    }
+
+    pub(super) fn nodes(&self) -> &[Node<'a, P>] {
+        self.storage.get(..self.needs.nodes).unwrap_or_default()
+    }
+
+    /// Its nodes, in the order that they were added.
+    pub fn ids(&self) -> impl Iterator<Item = NodeId> + use<P> {
+        (0..self.needs.nodes as u32).map(NodeId)
+    }
+
+    /// The first node with a name.
+    pub fn find(&self, name: &str) -> Option<NodeId> {
+        self.nodes().iter().position(|node| node.name == name).map(|index| NodeId(index as u32))
+    }
+
+    /// The first node with a name under `ancestor`, for when a model has been added more than once.
+    pub fn find_under(&self, ancestor: NodeId, name: &str) -> Option<NodeId> {
+        self.ids().find(|&id| self.node(id).is_some_and(|node| node.name == name) && self.is_under(id, ancestor))
+    }
+
+    /// Whether `id` is `ancestor`, or lies under it.
+    pub fn is_under(&self, id: NodeId, ancestor: NodeId) -> bool {
+        let parent = |id: &NodeId| self.node(*id)?.parent().filter(|parent| parent.0 < id.0);
+        core::iter::successors(Some(id), parent).any(|id| id == ancestor)
+    }
+
+    /// A node, if it is in this scene.
+    pub fn node(&self, id: NodeId) -> Option<&Node<'a, P>> {
+        self.nodes().get(id.0 as usize)
+    }
+
+    /// A node, to move, show or hide.
+    pub fn node_mut(&mut self, id: NodeId) -> Option<&mut Node<'a, P>> {
+        self.stale = true;
+        self.storage.get_mut(..self.needs.nodes)?.get_mut(id.0 as usize)
+    }
+
+    /// The weights of a node's morph targets. Most nodes have none.
+    pub fn weights_mut(&mut self, id: NodeId) -> &mut [f32] {
+        let range = self.part(id.0).map_or(0..0, |part| part.weights());
+        self.weights.get_mut(range).unwrap_or_default()
+    }
+
+    /// A node's transform in the world.
+    pub fn world(&mut self, id: NodeId) -> Option<Affine3> {
+        self.cascade();
+        self.node(id).map(|node| node.world)
+    }
+
+    /// Poses the model that [`add_model`](Self::add_model) put under `root`. Nodes that none of its clips moves keep
+    /// whatever transform they were given.
+    ///
+    /// # Errors
+    /// If `root` holds no model, or the player's clips are another's.
+    pub fn animate(&mut self, root: NodeId, player: &Player) -> Result<(), Error> {
+        let asset = self.model(root.0).map(|model| model.asset).filter(|asset| player.plays_from(asset));
+        let asset = asset.ok_or(Error::State("a clip can only pose the node that its own model was added as"))?;
+        for (index, record) in (0..).zip(asset.nodes()).filter(|(_, record)| record.animated != 0) {
+            let id = NodeId(root.0.saturating_add(1 + index));
+            if let Some(node) = self.node_mut(id) {
+                node.transform = player.transform(index, Transform::at_rest(record));
+            }
+            for (target, (weight, &rest)) in self.weights_mut(id).iter_mut().zip(asset.weights(record)).enumerate() {
+                *weight = player.weight(index, target, rest);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn model(&self, root: u32) -> Option<&'a AnyModel<'a, P>> {
+        if let Content::Model(model) = self.nodes().get(root as usize)?.content { Some(model) } else { None }
+    }
+
+    pub(super) fn part(&self, index: u32) -> Option<ModelNode<'a, P>> {
+        let Content::Part { root, joints, weights } = self.nodes().get(index as usize)?.content else { return None };
+        let model = self.model(root)?;
+        let record = model.asset.nodes().get(index.checked_sub(root + 1)? as usize)?;
+        Some(ModelNode { model, record, root, first_joint: joints as usize, first_weight: weights as usize })
+    }
+
+    /// The world transform of the node that is number `index` in the model under `root`.
+    pub(super) fn world_in_model(&self, root: u32, index: u32) -> Affine3 {
+        self.node(NodeId(root.saturating_add(1).saturating_add(index))).map_or(Affine3::IDENTITY, |node| node.world)
+    }
+
+    /// A parent comes before its children, so one pass does it.
+    pub(super) fn cascade(&mut self) {
+        let count = if core::mem::take(&mut self.stale) { self.needs.nodes } else { 0 };
+        for index in 0..count {
+            let Some((before, [node, ..])) = self.storage.split_at_mut_checked(index) else { return };
+            let (local, parent) = (node.transform.to_affine(), before.get(node.parent as usize));
+            node.world = parent.map_or(local, |parent| super::deform::product(&parent.world, &local));
+            node.shown = node.visible && parent.is_none_or(|parent| parent.shown);
+        }
+    }
+}
+
+/// One of a model's nodes that has a mesh.
+pub(super) struct ModelNode<'a, P: Profile> {
+    pub model: &'a AnyModel<'a, P>,
+    pub record: &'a format::Node,
+    pub root: u32,
+    first_joint: usize,
+    first_weight: usize,
+}
+
+impl<P: Profile> ModelNode<'_, P> {
+    /// Which of the scene's are its own.
+    pub fn joints(&self) -> core::ops::Range<usize> {
+        self.first_joint..self.first_joint.saturating_add(self.model.asset.joints(self.record).0.len())
+    }
+
+    pub fn weights(&self) -> core::ops::Range<usize> {
+        self.first_weight..self.first_weight.saturating_add(self.model.asset.weights(self.record).len())
+    }
+}
+
+impl<P: Profile> core::fmt::Debug for Scene<'_, '_, P> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_list().entries(self.nodes()).finish()
+    }
+}

@@ -1,0 +1,70 @@
+//! How much storage a scene takes.
+
+use glam::Affine3;
+
+use crate::asset::format::{Mesh, NONE, Node, Part, Skin};
+use crate::asset::order::Key;
+use crate::asset::{Asset, table};
+
+pub(super) const JOINT_WORDS: usize = size_of::<Affine3>() / 4;
+pub(super) const KEY_WORDS: usize = size_of::<Key>() / 4;
+
+/// The lengths of the storage that a scene takes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Needs {
+    /// For [`Scene::new`](super::Scene::new).
+    pub nodes: usize,
+    /// For [`Scene::with_weights`](super::Scene::with_weights).
+    pub weights: usize,
+    /// For the [`CommandList`](crate::CommandList), at most.
+    pub commands: usize,
+    /// For [`Scratch::new`](super::Scratch::new): joints, morphed vertices, and the order of the draws.
+    pub words: usize,
+    /// For [`Scratch::with_meshes`](super::Scratch::with_meshes).
+    pub meshes: usize,
+}
+
+impl Needs {
+    const NOTHING: Self = Self { nodes: 0, weights: 0, commands: 0, words: 0, meshes: 0 };
+
+    /// For `count` nodes of your own, each of which takes at most one command.
+    pub const fn of_nodes(count: usize) -> Self {
+        Self { nodes: count, commands: count, words: count.saturating_mul(KEY_WORDS), ..Self::NOTHING }
+    }
+
+    /// For a model, each time that it is added.
+    pub const fn of_model(asset: &Asset) -> Self {
+        let (mut needs, mut index) = (Self { nodes: 1 + asset.node_count(), ..Self::NOTHING }, 0);
+        while index < asset.node_count() {
+            let node = Node::read(table!(asset, nodes), index);
+            let mesh = Mesh::read(table!(asset, meshes), node.mesh as usize);
+            let joints =
+                if node.mesh == NONE { 0 } else { Skin::read(table!(asset, skins), node.skin as usize).joints.len / 4 };
+            let words = (joints as usize).saturating_mul(JOINT_WORDS);
+            needs = needs.and(Self { weights: mesh.weights.len as usize / 4, words, ..Self::NOTHING });
+            let mut at = mesh.first_part;
+            while at - mesh.first_part < mesh.part_count && (at as usize) < asset.mesh_count() {
+                let part = Part::read(table!(asset, parts), at as usize);
+                let meshes = (part.targets.len > 0) as usize;
+                let words = KEY_WORDS + meshes * (part.vertices.len as usize / 4);
+                needs = needs.and(Self { commands: asset.commands_of_part(at), words, meshes, ..Self::NOTHING });
+                at += 1;
+            }
+            index += 1;
+        }
+        needs
+    }
+
+    /// For both.
+    #[must_use]
+    pub const fn and(self, other: Self) -> Self {
+        Self {
+            nodes: self.nodes.saturating_add(other.nodes),
+            weights: self.weights.saturating_add(other.weights),
+            commands: self.commands.saturating_add(other.commands),
+            words: self.words.saturating_add(other.words),
+            meshes: self.meshes.saturating_add(other.meshes),
+        }
+    }
+}

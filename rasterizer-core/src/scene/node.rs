@@ -1,0 +1,187 @@
+//! The nodes of a scene.
+
+use glam::{Affine3, Quat, Vec3};
+
+use super::turn::slerp;
+use crate::asset::{Model, Pipelines, format};
+use crate::shader::{PixelShader, VertexShader};
+use crate::state::{Cull, Winding};
+use crate::{Compact, Mesh, Pipeline, Profile, StateSource};
+
+/// A scale, then a rotation, then a translation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs, reason = "the names are the parts")]
+pub struct Transform {
+    pub translation: Vec3,
+    pub rotation: Quat,
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// Changes nothing.
+    pub const IDENTITY: Self = Self { translation: Vec3::ZERO, rotation: Quat::IDENTITY, scale: Vec3::ONE };
+
+    /// Only moves.
+    pub const fn from_translation(translation: Vec3) -> Self {
+        Self { translation, ..Self::IDENTITY }
+    }
+
+    /// The same as a matrix.
+    #[inline(never)]
+    pub fn to_affine(&self) -> Affine3 {
+        Affine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+    }
+
+    /// The transform `share` of the way to `other`, turning the shorter way round.
+    #[must_use]
+    pub fn mix(&self, other: &Self, share: f32) -> Self {
+        Self {
+            translation: self.translation.lerp(other.translation, share),
+            rotation: slerp(self.rotation, other.rotation, share),
+            scale: self.scale.lerp(other.scale, share),
+        }
+    }
+
+    pub(super) const fn at_rest(node: &format::Node) -> Self {
+        Self { translation: node.translation, rotation: Quat::from_array(node.rotation), scale: node.scale }
+    }
+}
+
+/// A node's place in its [`Scene`](super::Scene).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NodeId(pub(super) u32);
+
+pub(super) type AnyModel<'a, P> = Model<'a, dyn Pipelines<P> + 'a>;
+
+/// In the order that they are drawn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layer {
+    Opaque,
+    Sky,
+    Translucent,
+}
+
+/// What a scene must know of a pipeline.
+#[derive(Clone, Copy)]
+pub(super) struct Surface {
+    pub layer: Layer,
+    /// The winding on the screen that is not drawn.
+    pub culled: Option<Winding>,
+    pub commands: u8,
+}
+
+pub(super) enum Content<'a, P: Profile> {
+    None,
+    Mesh(&'a Mesh<'a>, &'a dyn Pipelines<P>, Surface),
+    /// The model's own nodes follow it, in order.
+    Model(&'a AnyModel<'a, P>),
+    /// One of a model's nodes that has a mesh, with where its joints and weights start in the scene's.
+    Part {
+        root: u32,
+        joints: u32,
+        weights: u32,
+    },
+}
+
+/// A transform under a parent, with a name and perhaps something to draw.
+pub struct Node<'a, P: Profile = Compact> {
+    /// Its place in its parent.
+    pub transform: Transform,
+    /// Whether it and all under it are drawn and can be picked.
+    pub visible: bool,
+    pub(super) name: &'a str,
+    pub(super) parent: u32,
+    pub(super) content: Content<'a, P>,
+    /// These two follow from the parents'.
+    pub(super) world: Affine3,
+    pub(super) shown: bool,
+}
+
+impl<'a, P: Profile> Node<'a, P> {
+    /// A node that draws nothing: what to group others under, and to fill a scene's storage with.
+    pub const EMPTY: Self = Self {
+        transform: Transform::IDENTITY,
+        visible: true,
+        name: "",
+        parent: format::NONE,
+        content: Content::None,
+        world: Affine3::IDENTITY,
+        shown: true,
+    };
+
+    /// A node that draws a mesh, and is translucent if the pipeline blends. Give the mesh [bounds](Mesh::with_bounds),
+    /// to be culled and sorted by.
+    pub fn mesh<S: StateSource, V: VertexShader, X: PixelShader>(
+        mesh: &'a Mesh<'a>,
+        pipeline: &'a Pipeline<'a, S, V, X>,
+    ) -> Self {
+        let state = pipeline.state();
+        let (cull, clockwise_front) = (state.rasterizer.cull, state.rasterizer.front == Winding::Clockwise);
+        let culled =
+            if (cull == Cull::Front) == clockwise_front { Winding::Clockwise } else { Winding::CounterClockwise };
+        let surface = Surface {
+            layer: if state.blend.is_some() { Layer::Translucent } else { Layer::Opaque },
+            culled: (cull != Cull::None).then_some(culled),
+            commands: 1 + u8::from(cull == Cull::None && state.lighting.two_sided),
+        };
+        Self { content: Content::Mesh(mesh, pipeline, surface), ..Self::EMPTY }
+    }
+
+    /// A node that draws a mesh around the eye, turned as the node is, after all that is opaque. The mesh reaches 1
+    /// from its origin, as [`SKYBOX_MESH`](super::SKYBOX_MESH) does; [`SKYBOX_STATE`](super::SKYBOX_STATE) puts it
+    /// behind everything.
+    pub fn skybox<S: StateSource, V: VertexShader, X: PixelShader>(
+        mesh: &'a Mesh<'a>,
+        pipeline: &'a Pipeline<'a, S, V, X>,
+    ) -> Self {
+        let mut node = Self::mesh(mesh, pipeline);
+        if let Content::Mesh(.., surface) = &mut node.content {
+            surface.layer = Layer::Sky;
+        }
+        node
+    }
+
+    /// Gives it a name to be [found](super::Scene::find) by.
+    #[must_use]
+    pub const fn named(self, name: &'a str) -> Self {
+        Self { name, ..self }
+    }
+
+    /// Sets its place in its parent.
+    #[must_use]
+    pub const fn at(self, transform: Transform) -> Self {
+        Self { transform, ..self }
+    }
+
+    /// Its name, which may be empty.
+    pub const fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// The node that it is under.
+    pub const fn parent(&self) -> Option<NodeId> {
+        if self.parent == format::NONE { None } else { Some(NodeId(self.parent)) }
+    }
+}
+
+// By hand, because a derive would ask the same of the profile.
+impl<P: Profile> Copy for Content<'_, P> {}
+impl<P: Profile> Copy for Node<'_, P> {}
+
+impl<P: Profile> Clone for Content<'_, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P: Profile> Clone for Node<'_, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P: Profile> core::fmt::Debug for Node<'_, P> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Node").field("name", &self.name).field("transform", &self.transform).finish_non_exhaustive()
+    }
+}
