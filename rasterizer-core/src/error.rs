@@ -4,6 +4,7 @@ use core::fmt;
 
 /// Why a call was refused. Nothing was recorded or drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Error {
     /// The command list has no room for another command.

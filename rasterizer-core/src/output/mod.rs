@@ -59,6 +59,7 @@ pub trait Render {
 
 /// The work that a frame took.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Statistics {
     /// Vertices shaded. It grows when a cache is too small.

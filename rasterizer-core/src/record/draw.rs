@@ -16,6 +16,8 @@ pub struct Draw<'a> {
     pub(crate) count: u32,
     pub(crate) base_vertex: i32,
     pub(crate) flipped: bool,
+    /// Its bytes, which fit in the padding.
+    pub(crate) revision: Option<[u8; 2]>,
 }
 
 impl<'a> Draw<'a> {
@@ -32,6 +34,7 @@ impl<'a> Draw<'a> {
             count,
             base_vertex: 0,
             flipped: false,
+            revision: None,
         }
     }
 
@@ -77,6 +80,13 @@ impl<'a> Draw<'a> {
     #[must_use]
     pub const fn with_flipped_winding(self, flipped: bool) -> Self {
         Self { flipped, ..self }
+    }
+
+    /// Promises that its vertices, indices, texels and the constants of its own shaders stay as they are until
+    /// `revision` changes. Its [`Footprint`](crate::Footprint) then need not read them. It changes no pixel.
+    #[must_use]
+    pub const fn with_revision(self, revision: u16) -> Self {
+        Self { revision: Some(revision.to_le_bytes()), ..self }
     }
 }
 

@@ -1,6 +1,8 @@
 //! Recording a frame: what is drawn, with which pipeline, seen from where.
 
 mod draw;
+mod fingerprint;
+mod footprint;
 mod list;
 mod pipeline;
 mod placement;
@@ -10,6 +12,8 @@ mod target;
 mod view;
 
 pub use draw::{Clear, Draw};
+pub use fingerprint::Fingerprint;
+pub use footprint::Footprint;
 pub(crate) use list::{Action, DrawCommand};
 pub use list::{Command, CommandList};
 pub(crate) use pipeline::Bindings;

@@ -56,6 +56,8 @@ pub trait Kernel<P: Profile>: Sync {
     fn parts(&self) -> (&Plan, &Bindings<'_>);
     /// The vertex shader, if it is the fixed-function one.
     fn material(&self) -> Option<&Material<'_>>;
+    /// The pixel shader, if it is the fixed-function one.
+    fn stages(&self) -> Option<&Stages>;
     fn shade_vertices(&self, job: &mut P::VertexJob<'_>);
     fn shade_pixels(&self, job: &mut P::PixelJob<'_>);
 }
@@ -67,6 +69,10 @@ impl<P: Profile, G: Program> Kernel<P> for G {
 
     fn material(&self) -> Option<&Material<'_>> {
         self.vertex_shader().material()
+    }
+
+    fn stages(&self) -> Option<&Stages> {
+        self.pixel_shader().stages()
     }
 
     fn shade_vertices(&self, job: &mut P::VertexJob<'_>) {

@@ -17,6 +17,7 @@ mod stages;
 mod vertex;
 
 pub(crate) use fog::fixed as fixed_thickness;
+pub(crate) use light::Cone;
 pub use light::Light;
 pub(crate) use lighting::brightness;
 pub use material::Material;
