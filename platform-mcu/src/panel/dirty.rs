@@ -1,0 +1,160 @@
+//! Knowing which parts of the glass are already right.
+
+use core::ops::Range;
+
+use tilebeam_core::{Fingerprint, Format, Rect, Target};
+
+use super::Frame;
+use super::layout::{Layout, Run};
+use super::windows::Windows;
+use crate::Error;
+
+/// What [`DirtyTiles`] remembers of one cell of the screen: 12 bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct DirtyCell {
+    /// Of the commands and layers that touch it, in the last frame and in this one.
+    shown: u32,
+    wanted: u32,
+    /// Of its pixels on the glass.
+    pixels: u32,
+}
+
+impl DirtyCell {
+    /// What to fill the storage with.
+    pub const EMPTY: Self = Self { shown: 0, wanted: 0, pixels: 0 };
+
+    fn touch(&mut self, fingerprint: u32) {
+        let mut both = Fingerprint::EMPTY;
+        both.add(self.wanted);
+        both.add(fingerprint);
+        self.wanted = both.value();
+    }
+}
+
+/// Cuts each band into cells. A cell is drawn only if something that touches it has changed, and sent only if its
+/// pixels then differ.
+///
+/// Both are told by 32-bit hashes, so about one changed cell in 2 billion is taken for unchanged, and stays stale until
+/// it changes again or is [refreshed](crate::Panel::refresh).
+#[derive(Debug)]
+pub struct DirtyTiles<'a> {
+    cells: &'a mut [DirtyCell],
+    cell_length: u16,
+    constant: Range<usize>,
+    /// The layout of the frame on the glass, if the cells describe it.
+    shown: Option<Layout>,
+    /// Whether they did when this frame began.
+    trusted: bool,
+    frames: u32,
+}
+
+impl<'a> DirtyTiles<'a> {
+    /// How many cells `target` needs with any [`Scan`](crate::Scan). Each is as thick as a
+    /// band and `cell_length` pixels long; 16 suits most screens.
+    pub const fn cells(target: Target, cell_length: u16) -> usize {
+        const fn count(side: u16, tile: u16, cell: u16) -> usize {
+            let step = if cell < tile { cell } else { tile };
+            side.div_ceil(if step == 0 { 1 } else { step }) as usize
+        }
+        let ([across, down], width, height) = (target.tile_size(), target.width(), target.height());
+        let in_rows = count(width, across, cell_length) * count(height, down, down);
+        let in_columns = count(width, across, across) * count(height, down, cell_length);
+        if in_rows > in_columns { in_rows } else { in_columns }
+    }
+
+    /// Dirty tiles over [`cells`](Self::cells) of storage. The first frame is sent whole.
+    pub fn new(cells: &'a mut [DirtyCell], cell_length: u16) -> Self {
+        Self { cells, cell_length: cell_length.max(1), constant: 0..0, shown: None, trusted: false, frames: 0 }
+    }
+
+    /// Names the addresses of memory that never changes. Meshes and textures there are not read in each frame to see
+    /// whether they have.
+    #[must_use]
+    pub fn with_flash(self, addresses: Range<usize>) -> Self {
+        Self { constant: addresses, ..self }
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.shown = None;
+    }
+
+    pub(super) fn cell_length(&self, layout: &Layout) -> u16 {
+        self.cell_length.min(layout.tile()[0])
+    }
+
+    fn cells_in_band(&self, layout: &Layout) -> usize {
+        layout.size()[0].div_ceil(self.cell_length(layout)).into()
+    }
+
+    fn cell(&mut self, layout: &Layout, band: u16, along: u16) -> Option<&mut DirtyCell> {
+        let index = usize::from(band) * self.cells_in_band(layout) + usize::from(along / self.cell_length(layout));
+        self.cells.get_mut(index)
+    }
+
+    /// Finds what touches each cell. Until [`finish`](Self::finish) the glass counts as unknown, so that after an error
+    /// or a dropped future the next frame is whole.
+    pub(super) fn begin<F: Format, E>(&mut self, layout: &Layout, frame: &Frame<F>) -> Result<(), Error<E>> {
+        self.trusted = self.shown.take() == Some(*layout);
+        let cells = self.cells_in_band(layout) * usize::from(layout.bands());
+        for cell in self.cells.get_mut(..cells).ok_or(Error::TooFewCells { cells })? {
+            (cell.shown, cell.wanted) = (cell.wanted, 0);
+        }
+        self.frames = self.frames.wrapping_add(1);
+        let ever_changing = self.frames;
+        frame.list.footprints(self.constant.clone(), &mut |footprint| {
+            self.touch(layout, footprint.area, footprint.fingerprint.map_or(ever_changing, Fingerprint::value));
+        });
+        for layer in frame.layers {
+            self.touch(layout, layer.area, layer.fingerprint.value() ^ u32::from(layer.over));
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(&mut self, layout: &Layout) {
+        self.shown = Some(*layout);
+    }
+
+    fn touch(&mut self, layout: &Layout, area: Rect, fingerprint: u32) {
+        let ([along, across], length, thickness) = (layout.ranges(area), self.cell_length(layout), layout.tile()[1]);
+        if along.is_empty() || across.is_empty() {
+            return;
+        }
+        let (first, end) = (usize::from(along.start / length), usize::from(along.end.div_ceil(length)));
+        for band in across.start / thickness..across.end.div_ceil(thickness) {
+            let start = usize::from(band) * self.cells_in_band(layout);
+            let cells = self.cells.get_mut(start + first..start + end).unwrap_or_default();
+            cells.iter_mut().for_each(|cell| cell.touch(fingerprint));
+        }
+    }
+
+    pub(super) fn must_draw(&mut self, layout: &Layout, band: u16, along: u16) -> bool {
+        !self.trusted || self.cell(layout, band, along).is_none_or(|cell| cell.shown != cell.wanted)
+    }
+
+    /// Adds the cells of a run that differ from the glass to `windows`, and takes them as sent.
+    pub(super) fn compare<F: Format>(&mut self, layout: &Layout, run: &Run, pixels: &[F], windows: &mut Windows) {
+        let (area, trusted) = (layout.area(run), self.trusted);
+        for along in pieces(run.along.clone(), self.cell_length(layout)) {
+            let (part, mut print) = (layout.area(&Run { band: run.band, along: along.clone() }), Fingerprint::EMPTY);
+            let columns = usize::from(part.x - area.x)..usize::from(part.x - area.x + part.width);
+            for row in pixels.chunks(area.width.into()).skip((part.y - area.y).into()).take(part.height.into()) {
+                print.add_bytes(bytemuck::must_cast_slice(row.get(columns.clone()).unwrap_or_default()));
+            }
+            let before = self
+                .cell(layout, run.band, along.start)
+                .map(|cell| core::mem::replace(&mut cell.pixels, print.value()));
+            if !trusted || before != Some(print.value()) {
+                windows.add(along);
+            }
+        }
+    }
+}
+
+/// Cuts `range` at each multiple of `length`.
+pub(super) fn pieces(mut range: Range<u16>, length: u16) -> impl Iterator<Item = Range<u16>> {
+    core::iter::from_fn(move || {
+        let piece = range.start..(range.start - range.start % length + length).min(range.end);
+        range.start = piece.end;
+        (!piece.is_empty()).then_some(piece)
+    })
+}

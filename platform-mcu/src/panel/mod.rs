@@ -1,0 +1,170 @@
+//! From a list to the glass.
+
+mod dirty;
+mod frame;
+mod layout;
+mod painter;
+mod screen;
+mod sender;
+mod windows;
+
+pub use dirty::{DirtyCell, DirtyTiles};
+pub use frame::{Frame, PanelStatistics};
+use layout::Layout;
+pub use layout::Scan;
+use painter::Painter;
+pub use screen::PanelScreen;
+use tilebeam_core::{CompactRenderer, Format, Rgb565, Target};
+
+use crate::{Error, Link, SecondCore};
+
+/// A renderer, its band buffers and a [`Link`]: all that it takes to put frames on a panel.
+pub struct Panel<'m, L, F: Format = Rgb565> {
+    link: L,
+    target: Target,
+    renderer: CompactRenderer<'m, F>,
+    bands: &'m mut [F],
+    second: Option<(SecondCore<'m>, CompactRenderer<'m, F>)>,
+    dirty: Option<DirtyTiles<'m>>,
+    scan: Scan,
+    round: bool,
+    origin: [u16; 2],
+    statistics: PanelStatistics,
+}
+
+impl<'m, L: Link<F>, F: Format> Panel<'m, L, F> {
+    /// A panel that draws and sends every band, from the top down.
+    ///
+    /// `memory` is the renderer's: [`CompactRenderer::frame_words`]. `bands` holds one tile of `target`, or two, so that
+    /// one is drawn while an async link sends the other. DMA must be able to reach it.
+    pub fn new(link: L, target: Target, memory: &'m mut [u32], bands: &'m mut [F]) -> Self {
+        Self {
+            link,
+            target,
+            renderer: CompactRenderer::new(memory),
+            bands,
+            second: None,
+            dirty: None,
+            scan: Scan::Down,
+            round: false,
+            origin: [0; 2],
+            statistics: PanelStatistics::default(),
+        }
+    }
+
+    /// Draws and sends only what has changed.
+    #[must_use]
+    pub fn with_dirty_tiles(self, dirty: DirtyTiles<'m>) -> Self {
+        Self { dirty: Some(dirty), ..self }
+    }
+
+    /// Has a second core draw half of each band, in `memory` of its own, as large as the first one's.
+    #[must_use]
+    pub fn with_second_core(self, core: SecondCore<'m>, memory: &'m mut [u32]) -> Self {
+        Self { second: Some((core, CompactRenderer::new(memory))), ..self }
+    }
+
+    /// Sends bands in the order that the panel refreshes. Cut the target with [`Scan::bands`] to match.
+    #[must_use]
+    pub fn with_scan(self, scan: Scan) -> Self {
+        Self { scan, ..self }
+    }
+
+    /// Narrows each band to the circle that fills the target. The corners are neither drawn nor sent.
+    #[must_use]
+    pub fn with_round_glass(self, round: bool) -> Self {
+        Self { round, ..self }
+    }
+
+    /// Puts the target's top left pixel at this one of the panel, and leaves the rest of the panel alone.
+    #[must_use]
+    pub fn with_origin(mut self, x: u16, y: u16) -> Self {
+        self.refresh();
+        Self { origin: [x, y], ..self }
+    }
+
+    /// The target to record lists for. A list may differ from it, if the memory suffices.
+    pub fn target(&self) -> Target {
+        self.target
+    }
+
+    /// The link. After rotating the display, or drawing where the target lies, [`refresh`](Self::refresh).
+    pub fn link(&mut self) -> &mut L {
+        &mut self.link
+    }
+
+    /// Gives the link back.
+    pub fn release(self) -> L {
+        self.link
+    }
+
+    /// Makes the next frame draw and send everything, whatever the dirty tiles remember.
+    pub fn refresh(&mut self) {
+        if let Some(dirty) = &mut self.dirty {
+            dirty.forget();
+        }
+    }
+
+    /// Those of the last frame, as far as it got.
+    pub fn statistics(&self) -> PanelStatistics {
+        self.statistics
+    }
+
+    /// The panel as the screen of an app.
+    pub fn screen<'l>(&mut self) -> PanelScreen<'_, 'm, 'l, L, F> {
+        PanelScreen { panel: self, layers: &mut [], dither: false }
+    }
+
+    /// Draws a list, or a [`Frame`] with layers, and returns when its last byte has been sent. Any executor will do.
+    ///
+    /// # Errors
+    /// If any of the memory is too small for the list's target, or the link fails. After an error, or if the future is
+    /// dropped, the next frame is sent whole.
+    pub async fn present<'a, 'c: 'a>(
+        &mut self,
+        frame: impl Into<Frame<'a, 'c, F>>,
+    ) -> Result<PanelStatistics, Error<L::BusError>> {
+        let frame = frame.into();
+        let layout = Layout { target: frame.list.target(), scan: self.scan, round: self.round };
+        self.statistics = PanelStatistics::default();
+
+        let pixels = (layout.target.tile_pixels() * L::ENCODED_BYTES.max(size_of::<F>())).div_ceil(size_of::<F>());
+        let mut buffers = self.bands.chunks_exact_mut(pixels.max(1));
+        let buffers = (buffers.next().ok_or(tilebeam_core::Error::BufferTooSmall { pixels })?, buffers.next());
+        if let Some(dirty) = &mut self.dirty {
+            dirty.begin(&layout, &frame)?;
+        }
+        let mut painter = Painter {
+            layout,
+            cost: self.link.cost(),
+            encode: L::encode,
+            layers: frame.layers,
+            frame: self.renderer.begin(frame.list)?,
+            second: match &mut self.second {
+                Some((core, renderer)) => Some((core, renderer.begin(frame.list)?)),
+                None => None,
+            },
+            dirty: self.dirty.as_mut(),
+            progress: (0, 0),
+            pixels_drawn: 0,
+        };
+        let result = sender::send_frame(&mut self.link, &mut painter, self.origin, buffers, &mut self.statistics).await;
+        (self.statistics.render, self.statistics.pixels_drawn) = (painter.statistics(), painter.pixels_drawn as u32);
+        result?;
+        if let Some(dirty) = &mut self.dirty {
+            dirty.finish(&layout);
+        }
+        Ok(self.statistics)
+    }
+
+    /// [`present`](Self::present) with no executor. An async link is polled in a loop, and DMA still overlaps drawing.
+    ///
+    /// # Errors
+    /// As for `present`.
+    pub fn present_blocking<'a, 'c: 'a>(
+        &mut self,
+        frame: impl Into<Frame<'a, 'c, F>>,
+    ) -> Result<PanelStatistics, Error<L::BusError>> {
+        embassy_futures::block_on(self.present(frame))
+    }
+}

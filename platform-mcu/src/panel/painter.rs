@@ -1,0 +1,117 @@
+//! The CPU's half of a frame: choosing the next run, drawing it, and making it ready to send.
+
+use tilebeam_core::{CompactFrame, Error, Format, Rect, Rgba8, Statistics};
+
+use super::dirty::{DirtyTiles, pieces};
+use super::layout::{Layout, Run};
+use super::windows::Windows;
+use crate::{Cost, Layer, SecondCore};
+
+pub(super) struct Painter<'a, 'm, F: Format> {
+    pub layout: Layout,
+    pub cost: Cost,
+    pub encode: fn(&mut [F], usize),
+    pub layers: &'a [Layer<'a, F>],
+    pub frame: CompactFrame<'a, F>,
+    pub second: Option<(&'a mut SecondCore<'m>, CompactFrame<'a, F>)>,
+    pub dirty: Option<&'a mut DirtyTiles<'m>>,
+    /// How many bands are done, and how much of the next.
+    pub progress: (u16, u16),
+    pub pixels_drawn: usize,
+}
+
+impl<F: Format> Painter<'_, '_, F> {
+    /// Draws until something has to be sent, and leaves it encoded in `buffer`. `None` ends the frame.
+    #[inline(never)]
+    pub fn next(&mut self, buffer: &mut [F]) -> Result<Option<Windows>, Error> {
+        while let Some(run) = self.next_run() {
+            let area = self.layout.area(&run);
+            let pixels = buffer.get_mut(..area.area()).ok_or(Error::BufferTooSmall { pixels: area.area() })?;
+            self.draw(area, pixels)?;
+            let mut windows = Windows::new(run.band, self.cheap_gap(run.band));
+            match &mut self.dirty {
+                Some(dirty) => dirty.compare(&self.layout, &run, pixels, &mut windows),
+                None => windows.add(run.along.clone()),
+            }
+            let count = windows.pack(&self.layout, &run, pixels);
+            if count > 0 {
+                (self.encode)(buffer, count);
+                return Ok(Some(windows));
+            }
+        }
+        Ok(None)
+    }
+
+    pub fn statistics(&self) -> Statistics {
+        let mut statistics = self.frame.statistics();
+        if let Some((_, second)) = &self.second {
+            // Each core has a cache of its own to size.
+            let cache_bytes = statistics.cache_bytes.max(second.statistics().cache_bytes);
+            statistics += second.statistics();
+            statistics.cache_bytes = cache_bytes;
+        }
+        statistics
+    }
+
+    fn cheap_gap(&self, band: u16) -> u16 {
+        let bits_a_step = self.layout.across(band).len() * usize::from(self.cost.pixel_bits);
+        (usize::from(self.cost.window_bytes) * 8 / bits_a_step.max(1)).min(u16::MAX.into()) as u16
+    }
+
+    /// The next stretch of cells to draw that fits a tile.
+    fn next_run(&mut self) -> Option<Run> {
+        let (layout, longest) = (self.layout, self.layout.tile()[0]);
+        let cell_length = self.dirty.as_ref().map_or(longest, |dirty| dirty.cell_length(&layout));
+        while self.progress.0 < layout.bands() {
+            let band = layout.band_in_turn(self.progress.0);
+            let (glass, cheap_gap, mut run) = (layout.glass(band), self.cheap_gap(band), None);
+            for cell in pieces(glass.start.max(self.progress.1)..glass.end, cell_length) {
+                if self.dirty.as_mut().is_none_or(|dirty| dirty.must_draw(&layout, band, cell.start)) {
+                    let along = run.get_or_insert(cell.clone());
+                    if cell.end - along.start > longest || cell.start.saturating_sub(along.end) > cheap_gap {
+                        break;
+                    }
+                    along.end = cell.end;
+                }
+            }
+            match run {
+                Some(along) => {
+                    self.progress.1 = along.end;
+                    return Some(Run { band, along });
+                }
+                None => self.progress = (self.progress.0 + 1, 0),
+            }
+        }
+        None
+    }
+
+    fn draw(&mut self, area: Rect, pixels: &mut [F]) -> Result<(), Error> {
+        self.pixels_drawn += pixels.len();
+        if !self.frame.starts_with_clear() {
+            pixels.fill(F::from_rgba8(Rgba8::BLACK));
+            self.paint_layers(false, area, pixels);
+        }
+        self.draw_scene(area, pixels)?;
+        self.paint_layers(true, area, pixels);
+        Ok(())
+    }
+
+    fn paint_layers(&self, over: bool, area: Rect, pixels: &mut [F]) {
+        for layer in self.layers.iter().filter(|layer| layer.over == over) {
+            layer.paint(self.layout.target.area(), area, pixels);
+        }
+    }
+
+    /// Two cores take half of the rows each. Neighbouring halves cost about the same, and are still one window.
+    fn draw_scene(&mut self, area: Rect, pixels: &mut [F]) -> Result<(), Error> {
+        let Some((core, second)) = self.second.as_mut().filter(|_| area.height > 1) else {
+            return self.frame.draw_tile(area, pixels);
+        };
+        let upper = Rect { height: area.height / 2, ..area };
+        let lower = Rect { y: area.y + upper.height, height: area.height - upper.height, ..area };
+        let (upper_pixels, lower_pixels) = pixels.split_at_mut(upper.area());
+        let mut there = Err(Error::State("the second core panicked"));
+        core.join(&mut || there = second.draw_tile(lower, lower_pixels), || self.frame.draw_tile(upper, upper_pixels))?;
+        there
+    }
+}
