@@ -83,6 +83,7 @@ demos! {
     "shadow-map", shadow_map::ShadowMap, "Shadows from a depth texture and a comparing sampler";
     "custom-shader", custom_shader::CustomShader, "Vertex and pixel shaders in plain f32 and glam";
     "skinning", skinning::Skinning, "Arms that bend, with four joints to a vertex";
+    "gauge", gauge::Gauge, "An instrument in which little moves, for panels with dirty tiles";
 }
 
 impl Demo {

@@ -2,6 +2,8 @@
 
 mod compact;
 mod file;
+#[cfg(feature = "panel")]
+pub mod panel;
 mod picture;
 mod snapshot;
 mod threads;

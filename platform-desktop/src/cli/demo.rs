@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use clap::Args;
+use clap::builder::ArgPredicate;
 use tilebeam_core::app::{App, Input, Key, Screen, Time};
 use tilebeam_core::{Format, Render, Target};
 use tilebeam_demos::Demo;
@@ -13,8 +14,10 @@ use tilebeam_desktop::{Pace, Snapshot, Window, WindowError};
 use super::BadArgument;
 use super::drawing::{Drawing, Job};
 use super::output::{Output, print};
+use super::panel::{PanelFlags, PanelRun};
 
 #[derive(Args)]
+#[command(mut_arg("format", |format| format.default_value_if("panel", ArgPredicate::IsPresent, "rgb565")))]
 pub struct Arguments {
     /// The demo to run. With -o or --json it draws one frame, and opens no window
     #[arg(value_name = "NAME", value_parser = parse_demo)]
@@ -29,18 +32,36 @@ pub struct Arguments {
     output: Output,
     #[command(flatten)]
     drawing: Drawing,
+    #[command(flatten)]
+    panel: PanelFlags,
 }
 
 impl Arguments {
     fn wants_one_frame(&self) -> bool {
         self.output.path.is_some() || self.output.json
     }
+
+    fn window(&self, target: Target) -> Window {
+        let pace = self.fps.map_or(Pace::Monitor, |fps| NonZero::new(fps).map_or(Pace::Unlimited, Pace::Rate));
+        Window::new(target).with_start(self.time).with_dither(self.drawing.dither).with_pace(pace)
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     match &arguments.demo {
+        Some(demo) if let Some(preset) = arguments.panel.panel => {
+            let Arguments { time: start, output, drawing, panel: flags, .. } = arguments;
+            let (run, window) = (PanelRun { flags, drawing, output, start: *start }, |target| arguments.window(target));
+            if run.is_live() {
+                run.run(preset, Gallery(demo.clone()), window)
+            } else {
+                run.run(preset, demo.clone(), window)
+            }
+        }
         Some(demo) => arguments.drawing.run(Show { demo: demo.clone(), arguments }),
-        None if arguments.wants_one_frame() => Err(BadArgument(format!("name the demo to draw: {}", names())).into()),
+        None if arguments.wants_one_frame() || arguments.panel.panel.is_some() => {
+            Err(BadArgument(format!("name the demo to draw: {}", names())).into())
+        }
         None => Demo::all().try_for_each(|demo| print(format_args!("{:<19}{}", demo.name(), demo.summary()))),
     }
 }
@@ -54,14 +75,12 @@ impl Job for Show<'_> {
     type Output = ();
 
     fn run<R: Render, F: Format>(self, mut renderer: R, target: Target) -> Result<()> {
-        let Arguments { time, fps, output, drawing, .. } = self.arguments;
+        let Arguments { time, output, drawing, .. } = self.arguments;
         if self.arguments.wants_one_frame() {
             let snapshot = Snapshot::new(target).at(*time).with_dither(drawing.dither);
             return output.deliver(&snapshot.draw::<F>(&mut renderer, self.demo)?, drawing);
         }
-        let pace = fps.map_or(Pace::Monitor, |fps| NonZero::new(fps).map_or(Pace::Unlimited, Pace::Rate));
-        let window = Window::new(target).with_start(*time).with_dither(drawing.dither).with_pace(pace);
-        window.run::<F>(renderer, Gallery(self.demo)).map_err(|error| match error {
+        self.arguments.window(target).run::<F>(renderer, Gallery(self.demo)).map_err(|error| match error {
             WindowError::NoDisplay => anyhow!("{error}: add -o OUT.png to write a picture instead"),
             error => error.into(),
         })

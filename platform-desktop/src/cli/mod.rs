@@ -9,6 +9,7 @@ mod gif;
 pub mod info;
 mod input;
 mod output;
+mod panel;
 pub mod render;
 
 use std::fmt;

@@ -1,6 +1,7 @@
 //! `tilebeam demo`, run as a user runs it.
 
 mod arguments;
+mod panel;
 mod pictures;
 #[cfg(target_os = "linux")]
 mod window;

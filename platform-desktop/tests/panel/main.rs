@@ -1,0 +1,11 @@
+//! Frames through the real drivers to the simulated panel.
+
+mod controller;
+mod cores;
+mod dirty;
+mod drivers;
+mod footprints;
+mod graphics;
+mod rig;
+mod scene;
+mod timing;
