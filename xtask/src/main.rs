@@ -1,3 +1,59 @@
-//! Chores.
+//! The project's chores. `cargo xtask` lists them.
 
-fn main() {}
+mod baseline;
+mod bench;
+mod firmware;
+mod host;
+mod lint;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::Shell;
+
+/// The project's chores. Those that use the benchmark scenes read them from `$TILEBEAM_CORPUS/scenes`.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", arg_required_else_help = true)]
+enum Chore {
+    /// Install what the checks need, and run them all, as CI does
+    Ci,
+    /// Check formatting, clippy, rustdoc and the Python tools
+    Lint,
+    /// Run firmware in QEMU, and check its CRCs, RAM, code size and modelled cycles
+    Firmware {
+        /// Record these figures as the new baseline
+        #[arg(long)]
+        record: bool,
+    },
+    /// Time the desktop renderer, in turns with Mesa llvmpipe where that is installed
+    Bench {
+        /// How often each renderer takes its turn
+        #[arg(long, default_value_t = 5)]
+        turns: u32,
+    },
+    /// Draw the demos' pictures for the manual again
+    Gallery,
+}
+
+/// The folder of benchmark scenes, if there is one.
+fn corpus_scenes() -> Option<PathBuf> {
+    let scenes =
+        std::env::var_os("TILEBEAM_CORPUS").and_then(|corpus| Path::new(&corpus).join("scenes").canonicalize().ok());
+    if scenes.is_none() {
+        println!("TILEBEAM_CORPUS names no folder with scenes in it, so the benchmark scenes are left out");
+    }
+    scenes
+}
+
+fn main() -> Result<()> {
+    let (chore, shell) = (Chore::parse(), Shell::new()?);
+    shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
+    match chore {
+        Chore::Ci => Ok(xshell::cmd!(shell, "bash .ci/run").run()?),
+        Chore::Lint => lint::run(&shell),
+        Chore::Firmware { record } => firmware::check(&shell, record),
+        Chore::Bench { turns } => bench::run(&shell, turns),
+        Chore::Gallery => host::Host::release(&shell)?.draw_gallery(),
+    }
+}

@@ -1,4 +1,8 @@
 //! Triangles under 45 pixels a side that need no clipping or perspective: all in 32 bits, and set up afresh in each tile.
+#![allow(
+    clippy::needless_range_loop,
+    reason = "a counted loop over varyings unrolls early enough to stay in registers"
+)]
 
 use core::hint::black_box;
 

@@ -1,0 +1,105 @@
+//! Firmware in QEMU.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Shell, cmd};
+
+use crate::baseline::{self, Figures, Table};
+use crate::host::Host;
+
+#[derive(Clone, Copy)]
+struct Chip {
+    name: &'static str,
+    target: &'static str,
+    machine: &'static str,
+}
+
+const CHIPS: [Chip; 2] = [
+    Chip { name: "m4", target: "thumbv7em-none-eabihf", machine: "mps2-an386" },
+    Chip { name: "m0", target: "thumbv6m-none-eabi", machine: "mps2-an385" },
+];
+
+const SCENES: [&str; 5] = ["crate", "room", "spot-gouraud", "spot-textured", "spot-zoom"];
+const FOLDER: &str = "benches/firmware";
+const DEVICE: [&str; 4] = ["--format", "rgb565", "--size", "320x240"];
+const MOST_RAM: u64 = 36 * 1024;
+const MOST_CODE: u64 = 48 * 1024;
+
+pub fn check(shell: &Shell, record: bool) -> Result<()> {
+    let (host, mut table) = (Host::as_tested(shell)?, Table::new());
+    let own = shell.current_dir().join(FOLDER).join("arm.gltf");
+    let corpus =
+        crate::corpus_scenes().into_iter().flat_map(|folder| SCENES.map(|name| folder.join(format!("{name}.glb"))));
+    println!("{:24} {:>16} {:>8} {:>8}", "", "modelled cycles", "RAM", "code");
+    for scene in corpus.chain([own.clone()]) {
+        let expected =
+            host.report(&[&["bench", &scene.to_string_lossy(), "--frames", "1"], &DEVICE[..]].concat())?.crc32;
+        for chip in CHIPS {
+            let name = format!("{} {}", scene.file_stem().unwrap_or_default().display(), chip.name);
+            let figures = chip.measure(shell, &scene, &expected).context(name.clone())?;
+            println!("{name:24} {:16} {:8} {:8}", figures.cycles, figures.ram, figures.code);
+            ensure!(scene == own || figures.ram <= MOST_RAM, "{name} takes more than {MOST_RAM} bytes of RAM");
+            ensure!(scene == own || figures.code <= MOST_CODE, "{name} takes more than {MOST_CODE} bytes of code");
+            table.insert(name, figures);
+        }
+    }
+    if record { baseline::record(shell, table) } else { baseline::compare(shell, &table) }?;
+    demos(shell, &host)?;
+
+    let (_folder, target) = (shell.push_dir(FOLDER), CHIPS[0].target);
+    cmd!(shell, "cargo fmt --check").run()?;
+    cmd!(shell, "cargo clippy --locked --release --target {target} -- -D warnings").run()?;
+    Ok(())
+}
+
+/// Every demo gives the host's CRC.
+fn demos(shell: &Shell, host: &Host) -> Result<()> {
+    let log = CHIPS[0].run(shell, &CHIPS[0].build(shell, "demo", None)?)?;
+    for line in log.lines() {
+        let name = field(line, "demo")?;
+        let (logged, expected) =
+            (field(line, "crc32")?, host.report(&[&["demo", name, "--time", "1"], &DEVICE[..]].concat())?.crc32);
+        ensure!(logged == expected, "demo {name} has the CRC {logged} in firmware, and {expected} on the host");
+    }
+    ensure!(!log.is_empty(), "the demo firmware logged nothing");
+    println!("{} demos have the host's CRC", log.lines().count());
+    Ok(())
+}
+
+/// The value of `name=value` in a log.
+fn field<'a>(log: &'a str, name: &str) -> Result<&'a str> {
+    let value = log.split_whitespace().find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
+    value.with_context(|| format!("the firmware logged no {name}: {log}"))
+}
+
+impl Chip {
+    fn build(self, shell: &Shell, binary: &str, scene: Option<&Path>) -> Result<PathBuf> {
+        let (_folder, target) = (shell.push_dir(FOLDER), self.target);
+        let build =
+            cmd!(shell, "cargo build --quiet --locked --release --bin {binary} --target {target} --target-dir target");
+        build.envs(scene.map(|scene| ("SCENE", scene))).quiet().run()?;
+        Ok(shell.current_dir().join(format!("target/{target}/release/{binary}")))
+    }
+
+    fn run(self, shell: &Shell, elf: &Path) -> Result<String> {
+        let machine = self.machine;
+        Ok(cmd!(shell, "timeout 300 {FOLDER}/run {machine} {elf}").quiet().read()?)
+    }
+
+    fn measure(self, shell: &Shell, scene: &Path, expected: &str) -> Result<Figures> {
+        let (elf, name) = (self.build(shell, "scene", Some(scene))?, self.name);
+        let log = self.run(shell, &elf)?;
+        ensure!(field(&log, "crc32")? == expected, "the host's CRC is {expected}, but the firmware logged {log}");
+
+        let sizes = cmd!(shell, "arm-none-eabi-size {elf}").quiet().read()?;
+        let sizes: Vec<u64> = sizes.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+        let [text, data, bss] = *sizes.first_chunk().context("arm-none-eabi-size printed no sizes")?;
+        let counts = cmd!(shell, "python3 tools/mcu_cycles.py {name} {elf} --top 0").quiet().read()?;
+        Ok(Figures {
+            cycles: counts.split_whitespace().last().unwrap_or_default().parse()?,
+            ram: data + bss + field(&log, "stack")?.parse::<u64>()?,
+            code: text - field(&log, "asset")?.parse::<u64>()?,
+        })
+    }
+}
