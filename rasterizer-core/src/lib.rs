@@ -63,3 +63,9 @@ pub use {bytemuck, fixed, glam};
 mod sealed {
     pub trait Sealed {}
 }
+
+/// The manual's samples are compiled and run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/drawing.md")]
+struct Manual;

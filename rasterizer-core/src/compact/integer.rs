@@ -108,7 +108,7 @@ pub const SMALL_SIDE: i32 = 720;
 /// (`2 * SMALL_SIDE^2 < 2^SLOPE_BITS`), so coverage is exact however a CPU rounds this.
 #[inline(always)]
 pub fn slope(dx: i32, dy: i32) -> i32 {
-    if cfg!(baseline_thumb) && dy < 512 {
+    if cfg!(baseline_thumb) && dy < 256 {
         slope_by_table(dx, dy)
     } else {
         // The mask tells the compiler that the divisor is not -1.
@@ -118,8 +118,8 @@ pub fn slope(dx: i32, dy: i32) -> i32 {
 
 #[inline(always)]
 fn slope_by_table(dx: i32, dy: i32) -> i32 {
-    static INVERSES: [u32; 512] = table!(512, |i| u32::MAX / if i == 0 { 1 } else { i as u32 });
-    let inverse = INVERSES[dy as usize & 511];
+    static INVERSES: [u32; 256] = table!(256, |i| u32::MAX / if i == 0 { 1 } else { i as u32 });
+    let inverse = INVERSES[dy as usize & 255];
     dx * (inverse >> 11) as i32 + ((dx * (inverse & 0x7ff) as i32 + 0x400) >> 11)
 }
 
@@ -161,7 +161,7 @@ mod tests {
     #[test]
     fn either_slope_is_within_one_unit() {
         for (dx, dy) in (1 - SMALL_SIDE..SMALL_SIDE).flat_map(|dx| (1..SMALL_SIDE).map(move |dy| (dx, dy))) {
-            for slope in [Some(slope(dx, dy)), (dy < 512).then(|| slope_by_table(dx, dy))].into_iter().flatten() {
+            for slope in [Some(slope(dx, dy)), (dy < 256).then(|| slope_by_table(dx, dy))].into_iter().flatten() {
                 let error = i64::from(slope) * i64::from(dy) - (i64::from(dx) << SLOPE_BITS);
                 assert!(error.abs() <= i64::from(dy), "{dx} {dy}");
             }

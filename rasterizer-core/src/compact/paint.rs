@@ -217,11 +217,11 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
                 let coordinates =
                     each!(i in 3 => FixedCoordinate(I12F20::from_bits(if i < 2 { run.varyings[i] } else { 0 })));
                 let (unit, lod) = (unit.flat(), Scalar(slopes.lods[0]));
-                match level {
-                    None if unit.is_unfiltered() => unit.sample(coordinates, lod),
-                    None => unit.sample::<_, Narrow, _>(coordinates, lod).pixel(),
-                    Some(level) => unit.sample::<_, Narrow, _>(coordinates, lod).dimmed(level).pixel(),
+                if const { G::STATIC } && level.is_none() && unit.is_unfiltered() {
+                    return unit.sample(coordinates, lod);
                 }
+                let texel: Narrow = unit.sample(coordinates, lod);
+                level.map_or(texel, |level| texel.dimmed(level)).pixel()
             }
         }
     }

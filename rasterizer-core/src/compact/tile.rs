@@ -4,7 +4,6 @@ use crate::color::Rgba;
 use crate::lanes::Scalar;
 use crate::math::barrier;
 use crate::merge::Resolve;
-use crate::output::rows_of;
 use crate::{Clear, Format, Rect, Rgba8, Samples};
 
 /// Each array holds all of `area` for sample 0, row after row, and then for the next sample.
@@ -18,7 +17,7 @@ pub struct Tile<'a, F> {
 }
 
 /// Fixed-size stores of whole words take little over half the time of the `memset` that `fill` becomes.
-#[inline(always)]
+#[inline(never)]
 pub fn fill<T: bytemuck::Pod>(all: &mut [T], value: T) {
     let mut word = [0u32];
     bytemuck::cast_slice_mut(&mut word).fill(value);
@@ -72,13 +71,18 @@ impl<F: Format> Tile<'_, F> {
         }
     }
 
+    #[inline(never)]
     fn fill_part<T: bytemuck::Pod>(all: &mut [T], area: Rect, part: Rect, value: T) {
         if part == area {
             return fill(all, value);
         }
-        let part = Rect { x: part.x - area.x, y: part.y - area.y, ..part };
-        for sample in all.chunks_exact_mut(area.area().max(1)) {
-            rows_of(sample, area.width, part).for_each(|row| fill(row, value));
+        let (mut rest, mut y) = (all, area.top());
+        while let Some(row) = rest.split_off_mut(..area.width.max(1).into()) {
+            if (part.top()..part.bottom()).contains(&y) {
+                fill(row.get_mut((part.left() - area.left()) as usize..(part.right() - area.left()) as usize).unwrap_or_default(), value);
+            }
+            // The next sample starts again at the top.
+            y = if y + 1 == area.bottom() { area.top() } else { y + 1 };
         }
     }
 

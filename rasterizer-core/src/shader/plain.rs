@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{Instance, MAX_VALUES, Outputs, Pixel, PixelShader, Rgba, VertexInput, VertexOutput, VertexShader};
-use crate::lanes::{Lanes, MAX_LANES, Scalar};
+use crate::lanes::{Floats, Lanes, Scalar};
 use crate::state::TEXTURE_UNITS;
 use crate::texture::Unit;
 use crate::{Rgba8, Semantic};
@@ -68,28 +68,24 @@ impl<S: PlainVertexShader> VertexShader for Plain<S> {
 
     #[inline(always)]
     fn shade<L: Lanes>(&self, input: &VertexInput<L>, output: &mut VertexOutput<L>) {
-        let mut columns = [[0; MAX_LANES]; 12 + MAX_VALUES];
         for (lane, &vertex) in input.vertex.words().iter().enumerate() {
-            let input = VertexInput {
-                sources: input.sources,
-                instance: input.instance,
-                plan: input.plan,
-                vertex: Scalar(vertex),
-            };
-            let mut vertex =
-                PlainVertex { input, diffuse: Vec4::ONE, specular: Vec3::ZERO, fog: 1.0, values: [0.0; MAX_VALUES] };
-            let fixed = [self.0.shade(&mut vertex), vertex.diffuse, vertex.specular.extend(vertex.fog)];
-            for (column, value) in columns.iter_mut().zip(fixed.iter().flat_map(Vec4::to_array).chain(vertex.values)) {
-                column[lane] = value.to_bits() as i32;
-            }
+            let VertexInput { sources, instance, plan, .. } = *input;
+            let input = VertexInput { sources, instance, plan, vertex: Scalar(vertex) };
+            let mut vertex = PlainVertex { input, diffuse: Vec4::ONE, specular: Vec3::ZERO, fog: 1.0, values: [0.0; MAX_VALUES] };
+            let (position, here) = (self.0.shade(&mut vertex), L::mask(1 << lane));
+            set_lane::<L>(here, &mut output.position, position.as_ref());
+            set_lane::<L>(here, &mut output.diffuse, vertex.diffuse.as_ref());
+            set_lane::<L>(here, &mut output.specular, vertex.specular.as_ref());
+            set_lane::<L>(here, core::slice::from_mut(&mut output.fog), &[vertex.fog]);
+            set_lane::<L>(here, &mut output.values, vertex.values.get(..S::OUTPUTS.values.into()).unwrap_or_default());
         }
-        output.position = each!(i in 4 => L::load(&columns[i]).as_float());
-        output.diffuse = each!(i in 4 => L::load(&columns[4 + i]).as_float());
-        output.specular = each!(i in 3 => L::load(&columns[8 + i]).as_float());
-        output.fog = L::load(&columns[11]).as_float();
-        for (to, column) in output.values.iter_mut().zip(&columns[12..]).take(S::OUTPUTS.values.into()) {
-            *to = L::load(column).as_float();
-        }
+    }
+}
+
+#[inline(always)]
+fn set_lane<L: Lanes>(lane: L::Mask, to: &mut [L::F], from: &[f32]) {
+    for (to, &from) in to.iter_mut().zip(from) {
+        *to = L::F::select(lane, L::float(from), *to);
     }
 }
 
@@ -104,26 +100,20 @@ pub trait PlainPixelShader: Sync {
     fn shade(&self, pixel: &PlainPixel) -> Option<Vec4>;
 }
 
-/// The inputs of every lane, in memory.
-struct Columns<'a> {
-    position: [[i32; MAX_LANES]; 2],
-    /// Diffuse, specular, and each unit's texel.
-    colors: [[i32; MAX_LANES]; 2 + TEXTURE_UNITS],
-    /// Each value, and its two derivatives.
-    values: heapless::Vec<[[i32; MAX_LANES]; 3], MAX_VALUES>,
-    units: [Option<Unit<'a>>; TEXTURE_UNITS],
-}
-
 /// A pixel, with what was interpolated for it.
 pub struct PlainPixel<'a> {
-    columns: &'a Columns<'a>,
-    lane: usize,
+    position: [i32; 2],
+    /// Diffuse, specular, and each unit's texel.
+    colors: [i32; 2 + TEXTURE_UNITS],
+    /// Each value, and its two derivatives.
+    values: heapless::Vec<[f32; 3], MAX_VALUES>,
+    units: &'a dyn Fn(usize) -> Option<Unit<'a>>,
 }
 
 impl PlainPixel<'_> {
     /// Its centre on the target.
     pub fn position(&self) -> Vec2 {
-        Vec2::from(self.columns.position.each_ref().map(|axis| axis[self.lane] as f32 + 0.5))
+        Vec2::from(self.position.map(|axis| axis as f32 + 0.5))
     }
 
     /// The diffuse colour.
@@ -163,33 +153,26 @@ impl PlainPixel<'_> {
 
     /// Reads a texture anywhere, at the level of detail `lod`. An empty unit gives 0.
     pub fn sample_level(&self, unit: usize, coordinates: Vec3, lod: f32) -> Vec4 {
-        let Some(Some(unit)) = self.columns.units.get(unit) else { return Vec4::ZERO };
+        let Some(unit) = (self.units)(unit) else { return Vec4::ZERO };
         unit.sample_floats(coordinates.into(), &unit.detail_at(Scalar::round(lod * 256.0))).into()
     }
 
     /// Reads a texture anywhere, given how the coordinates change for one pixel to the right, and for one down.
     pub fn sample_gradient(&self, unit: usize, coordinates: Vec3, across: Vec3, down: Vec3) -> Vec4 {
-        let Some(Some(unit)) = self.columns.units.get(unit) else { return Vec4::ZERO };
+        let Some(unit) = (self.units)(unit) else { return Vec4::ZERO };
         unit.sample_floats::<Scalar>(coordinates.into(), &unit.detail(coordinates.into(), [across.into(), down.into()]))
             .into()
     }
 
     #[inline]
     fn color(&self, index: usize) -> Vec4 {
-        self.columns.colors.get(index).map_or(Vec4::ZERO, |column| Rgba8::from_word(column[self.lane]).to_vec4())
+        self.colors.get(index).map_or(Vec4::ZERO, |&word| Rgba8::from_word(word).to_vec4())
     }
 
     #[inline]
     fn part(&self, index: usize, part: usize) -> f32 {
-        self.columns.values.get(index).map_or(0.0, |parts| f32::from_bits(parts[part][self.lane] as u32))
+        self.values.get(index).map_or(0.0, |parts| parts[part])
     }
-}
-
-#[inline(always)]
-fn column<L: Lanes>(value: L) -> [i32; MAX_LANES] {
-    let mut words = [0; MAX_LANES];
-    value.store(&mut words);
-    words
 }
 
 impl<S: PlainPixelShader> PixelShader for Plain<S> {
@@ -199,27 +182,25 @@ impl<S: PlainPixelShader> PixelShader for Plain<S> {
     #[inline(always)]
     fn shade<L: Lanes>(&self, pixel: &mut impl Pixel<L>) -> Rgba<L> {
         let (position, black) = (pixel.position(), Rgba::gray(L::splat(0)));
-        let [a, b, c, d] = each!(unit in 4 => column(pixel.texel(unit).unwrap_or(black).pack()));
-        let mut columns = Columns {
-            position: each!(i in 2 => column(position[i])),
-            colors: [column(pixel.diffuse().pack()), column(pixel.specular().pack()), a, b, c, d],
-            values: heapless::Vec::new(),
-            units: each!(unit in 4 => pixel.unit(unit)),
-        };
+        let [a, b, c, d] = each!(unit in 4 => pixel.texel(unit).unwrap_or(black).pack());
+        let (colors, mut values) = ([pixel.diffuse().pack(), pixel.specular().pack(), a, b, c, d], heapless::Vec::<_, MAX_VALUES>::new());
         for index in 0..pixel.value_count() {
             let [across, down] = pixel.derivatives(index);
-            let parts = [pixel.value(index), across, down];
-            let _ = columns.values.push(each!(i in 3 => column(L::bits_of(parts[i]))));
+            let _ = values.push(each!(i in 3 => L::bits_of([pixel.value(index), across, down][i])));
         }
-        let (mut colors, mut dropped) = ([0; MAX_LANES], 0);
-        for (lane, color) in colors.iter_mut().enumerate().take(L::N) {
-            match self.0.shade(&PlainPixel { columns: &columns, lane }) {
-                Some(shaded) => *color = Rgba8::from_vec4(shaded).word(),
+        let (mut result, mut dropped) = (L::splat(0), 0);
+        for lane in 0..L::N {
+            let (position, colors) = (position.each_ref().map(|axis| axis.words()[lane]), colors.each_ref().map(|color| color.words()[lane]));
+            let mut one = PlainPixel { position, colors, values: heapless::Vec::new(), units: &|unit| pixel.unit(unit) };
+            for parts in &values {
+                let _ = one.values.push(each!(i in 3 => f32::from_bits(parts[i].words()[lane] as u32)));
+            }
+            match self.0.shade(&one) {
+                Some(color) => result = L::select(L::mask(1 << lane), L::splat(Rgba8::from_vec4(color).word()), result),
                 None => dropped |= 1 << lane,
             }
         }
-        drop(columns);
         pixel.discard(L::mask(dropped));
-        Rgba::unpack(L::load(&colors))
+        Rgba::unpack(result)
     }
 }

@@ -128,7 +128,7 @@ impl Unit<'_> {
         } else {
             4
         };
-        let (mut colors, mut missing) = ([C::from_rgba(self.border()); 8], [L::all(false); 4]);
+        let (mut colors, mut missing) = ([C::from_rgba(Rgba::gray(L::splat(0))); 8], [L::all(false); 4]);
         for tap in 0..count {
             let mut texel = each!(i in 3 => if tap >> i & 1 == 0 { taps[i].texels[0] } else { taps[i].texels[1] });
             let outside = each!(i in 3 => if tap >> i & 1 == 0 { taps[i].outside[0] } else { taps[i].outside[1] });
@@ -157,7 +157,8 @@ impl Unit<'_> {
     #[inline(always)]
     fn tap<L: Lanes, C: Texel<L>>(&self, place: Place<L>, outside: L::Mask, reference: impl Coordinate<L>) -> C {
         let Some(test) = self.sampler.compare else {
-            return C::choose(outside, C::from_rgba(self.border()), C::read(self, place));
+            let texel = C::read(self, place);
+            return if L::any(outside) { C::choose(outside, C::from_rgba(self.border()), texel) } else { texel };
         };
         let border = self.as_depth(L::float(f32::from(self.sampler.border.r) / 255.0));
         let passes =
@@ -175,7 +176,7 @@ impl Unit<'_> {
             let scale = L::float(0.5) / axes[2];
             (face, coordinates) = (Some(met), each!(i in 3 => axes[i] * scale + L::float(0.5)));
         }
-        let (mut mean, mut taken) = (C::from_rgba(self.border()), 0);
+        let (mut mean, mut taken) = (C::from_rgba(Rgba::gray(L::splat(0))), 0);
         loop {
             let mut at = coordinates;
             if self.is_anisotropic() {

@@ -126,11 +126,17 @@ impl<L: Lanes> Texel<L> for Rgba<L> {
 
     #[inline(always)]
     fn read_square(unit: &Unit, at: &[i32], pitch: &[i32]) -> Option<[Self; 4]> {
-        if unit.shape.format != TexelFormat::Rgba8 {
-            return None;
+        match unit.shape.format {
+            TexelFormat::Rgba8 => {
+                let words = L::load_squares(unit.words, at, pitch);
+                Some(each!(i in 4 => Self::unpack(words[i])))
+            }
+            TexelFormat::Rgb565 => {
+                let (at, below) = (L::load(at), L::load(at) + L::load(pitch));
+                Some(each!(i in 4 => Self::from_565(L::gather(unit.halves, [at, below][i / 2] + L::splat(i as i32 & 1)))))
+            }
+            _ => None,
         }
-        let [a, b, c, d] = L::load_squares(unit.words, at, pitch);
-        Some([Self::unpack(a), Self::unpack(b), Self::unpack(c), Self::unpack(d)])
     }
 }
 
