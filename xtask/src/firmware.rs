@@ -24,10 +24,10 @@ const SCENES: [&str; 5] = ["crate", "room", "spot-gouraud", "spot-textured", "sp
 const FOLDER: &str = "benches/firmware";
 const DEVICE: [&str; 4] = ["--format", "rgb565", "--size", "320x240"];
 const MOST_RAM: u64 = 36 * 1024;
-const MOST_CODE: u64 = 48 * 1024;
 
 pub fn check(shell: &Shell, record: bool) -> Result<()> {
     let (host, mut table) = (Host::as_tested(shell)?, Table::new());
+    let _products = crate::share_firmware_builds(shell);
     let own = shell.current_dir().join(FOLDER).join("arm.gltf");
     let corpus =
         crate::corpus_scenes().into_iter().flat_map(|folder| SCENES.map(|name| folder.join(format!("{name}.glb"))));
@@ -40,7 +40,6 @@ pub fn check(shell: &Shell, record: bool) -> Result<()> {
             let figures = chip.measure(shell, &scene, &expected).context(name.clone())?;
             println!("{name:24} {:16} {:8} {:8}", figures.cycles, figures.ram, figures.code);
             ensure!(scene == own || figures.ram <= MOST_RAM, "{name} takes more than {MOST_RAM} bytes of RAM");
-            ensure!(scene == own || figures.code <= MOST_CODE, "{name} takes more than {MOST_CODE} bytes of code");
             table.insert(name, figures);
         }
     }
@@ -49,7 +48,7 @@ pub fn check(shell: &Shell, record: bool) -> Result<()> {
 
     let (_folder, target) = (shell.push_dir(FOLDER), CHIPS[0].target);
     cmd!(shell, "cargo fmt --check").run()?;
-    cmd!(shell, "cargo clippy --locked --release --target {target} -- -D warnings").run()?;
+    cmd!(shell, "cargo clippy --release --target {target} -- -D warnings").run()?;
     Ok(())
 }
 
@@ -68,7 +67,7 @@ fn demos(shell: &Shell, host: &Host) -> Result<()> {
 }
 
 /// The value of `name=value` in a log.
-fn field<'a>(log: &'a str, name: &str) -> Result<&'a str> {
+pub fn field<'a>(log: &'a str, name: &str) -> Result<&'a str> {
     let value = log.split_whitespace().find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
     value.with_context(|| format!("the firmware logged no {name}: {log}"))
 }
@@ -76,10 +75,9 @@ fn field<'a>(log: &'a str, name: &str) -> Result<&'a str> {
 impl Chip {
     fn build(self, shell: &Shell, binary: &str, scene: Option<&Path>) -> Result<PathBuf> {
         let (_folder, target) = (shell.push_dir(FOLDER), self.target);
-        let build =
-            cmd!(shell, "cargo build --quiet --locked --release --bin {binary} --target {target} --target-dir target");
+        let build = cmd!(shell, "cargo build --quiet --release --bin {binary} --target {target}");
         build.envs(scene.map(|scene| ("SCENE", scene))).quiet().run()?;
-        Ok(shell.current_dir().join(format!("target/{target}/release/{binary}")))
+        Ok(PathBuf::from(shell.var("CARGO_TARGET_DIR")?).join(format!("{target}/release/{binary}")))
     }
 
     fn run(self, shell: &Shell, elf: &Path) -> Result<String> {

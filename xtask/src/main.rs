@@ -2,6 +2,7 @@
 
 mod baseline;
 mod bench;
+mod boards;
 mod firmware;
 mod host;
 mod lint;
@@ -26,6 +27,8 @@ enum Chore {
         #[arg(long)]
         record: bool,
     },
+    /// Build and lint the boards' firmware, and check the CRC of one app on three more CPUs in QEMU
+    Boards,
     /// Time the desktop renderer, in turns with Mesa llvmpipe where that is installed
     Bench {
         /// How often each renderer takes its turn
@@ -46,6 +49,11 @@ fn corpus_scenes() -> Option<PathBuf> {
     scenes
 }
 
+/// Firmware crates are workspaces of their own. In one folder they build the baker only once.
+fn share_firmware_builds(shell: &Shell) -> xshell::PushEnv<'_> {
+    shell.push_env("CARGO_TARGET_DIR", shell.current_dir().join("target/firmware"))
+}
+
 fn main() -> Result<()> {
     let (chore, shell) = (Chore::parse(), Shell::new()?);
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
@@ -53,6 +61,7 @@ fn main() -> Result<()> {
         Chore::Ci => Ok(xshell::cmd!(shell, "bash .ci/run").run()?),
         Chore::Lint => lint::run(&shell),
         Chore::Firmware { record } => firmware::check(&shell, record),
+        Chore::Boards => boards::check(&shell),
         Chore::Bench { turns } => bench::run(&shell, turns),
         Chore::Gallery => host::Host::release(&shell)?.draw_gallery(),
     }

@@ -79,7 +79,11 @@ impl<F: Format> Tile<'_, F> {
         let (mut rest, mut y) = (all, area.top());
         while let Some(row) = rest.split_off_mut(..area.width.max(1).into()) {
             if (part.top()..part.bottom()).contains(&y) {
-                fill(row.get_mut((part.left() - area.left()) as usize..(part.right() - area.left()) as usize).unwrap_or_default(), value);
+                fill(
+                    row.get_mut((part.left() - area.left()) as usize..(part.right() - area.left()) as usize)
+                        .unwrap_or_default(),
+                    value,
+                );
             }
             // The next sample starts again at the top.
             y = if y + 1 == area.bottom() { area.top() } else { y + 1 };

@@ -71,7 +71,8 @@ impl<S: PlainVertexShader> VertexShader for Plain<S> {
         for (lane, &vertex) in input.vertex.words().iter().enumerate() {
             let VertexInput { sources, instance, plan, .. } = *input;
             let input = VertexInput { sources, instance, plan, vertex: Scalar(vertex) };
-            let mut vertex = PlainVertex { input, diffuse: Vec4::ONE, specular: Vec3::ZERO, fog: 1.0, values: [0.0; MAX_VALUES] };
+            let mut vertex =
+                PlainVertex { input, diffuse: Vec4::ONE, specular: Vec3::ZERO, fog: 1.0, values: [0.0; MAX_VALUES] };
             let (position, here) = (self.0.shade(&mut vertex), L::mask(1 << lane));
             set_lane::<L>(here, &mut output.position, position.as_ref());
             set_lane::<L>(here, &mut output.diffuse, vertex.diffuse.as_ref());
@@ -183,15 +184,20 @@ impl<S: PlainPixelShader> PixelShader for Plain<S> {
     fn shade<L: Lanes>(&self, pixel: &mut impl Pixel<L>) -> Rgba<L> {
         let (position, black) = (pixel.position(), Rgba::gray(L::splat(0)));
         let [a, b, c, d] = each!(unit in 4 => pixel.texel(unit).unwrap_or(black).pack());
-        let (colors, mut values) = ([pixel.diffuse().pack(), pixel.specular().pack(), a, b, c, d], heapless::Vec::<_, MAX_VALUES>::new());
+        let (colors, mut values) =
+            ([pixel.diffuse().pack(), pixel.specular().pack(), a, b, c, d], heapless::Vec::<_, MAX_VALUES>::new());
         for index in 0..pixel.value_count() {
             let [across, down] = pixel.derivatives(index);
             let _ = values.push(each!(i in 3 => L::bits_of([pixel.value(index), across, down][i])));
         }
         let (mut result, mut dropped) = (L::splat(0), 0);
         for lane in 0..L::N {
-            let (position, colors) = (position.each_ref().map(|axis| axis.words()[lane]), colors.each_ref().map(|color| color.words()[lane]));
-            let mut one = PlainPixel { position, colors, values: heapless::Vec::new(), units: &|unit| pixel.unit(unit) };
+            let (position, colors) = (
+                position.each_ref().map(|axis| axis.words()[lane]),
+                colors.each_ref().map(|color| color.words()[lane]),
+            );
+            let mut one =
+                PlainPixel { position, colors, values: heapless::Vec::new(), units: &|unit| pixel.unit(unit) };
             for parts in &values {
                 let _ = one.values.push(each!(i in 3 => f32::from_bits(parts[i].words()[lane] as u32)));
             }

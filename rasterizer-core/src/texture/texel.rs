@@ -133,7 +133,9 @@ impl<L: Lanes> Texel<L> for Rgba<L> {
             }
             TexelFormat::Rgb565 => {
                 let (at, below) = (L::load(at), L::load(at) + L::load(pitch));
-                Some(each!(i in 4 => Self::from_565(L::gather(unit.halves, [at, below][i / 2] + L::splat(i as i32 & 1)))))
+                Some(
+                    each!(i in 4 => Self::from_565(L::gather(unit.halves, [at, below][i / 2] + L::splat(i as i32 & 1)))),
+                )
             }
             _ => None,
         }

@@ -11,7 +11,8 @@ use tilebeam_firmware::{Bands, measure};
 tilebeam_core::include_model!(mod scene);
 
 const TARGET: Target = Target::new(320, 240).with_bands(16);
-const CACHE_BYTES: usize = 11 * 1024 + 512;
+/// What 36 KiB of RAM leave after the band and the stack.
+const CACHE_BYTES: usize = 7 * 1024 + 768;
 const WORDS: usize = CompactRenderer::<Rgb565>::memory_words(TARGET, CACHE_BYTES);
 const LIGHTS: usize = if scene::ASSET.light_count() > 0 { scene::ASSET.light_count() } else { 1 };
 
