@@ -5,6 +5,7 @@ mod bins;
 mod cover;
 mod geometry;
 mod interpolate;
+mod outlines;
 pub mod parallel;
 mod renderer;
 mod sample;
