@@ -37,11 +37,12 @@ macro_rules! settings {
     };
 }
 
-/// An array built in place. `array::from_fn` and `map` can stay out of line, and so lose a back end's target features.
+/// An array of 2, 3 or 4, built in place. `array::from_fn` and `map` can stay out of line, and so lose a back end's
+/// target features.
 macro_rules! each {
-    ($i:ident in 2 => $value:expr) => { each!(@ $i, $value, 0 1) };
-    ($i:ident in 3 => $value:expr) => { each!(@ $i, $value, 0 1 2) };
-    ($i:ident in 4 => $value:expr) => { each!(@ $i, $value, 0 1 2 3) };
+    (2, |$i:ident| $value:expr) => { each!(@ $i, $value, 0 1) };
+    (3, |$i:ident| $value:expr) => { each!(@ $i, $value, 0 1 2) };
+    (4, |$i:ident| $value:expr) => { each!(@ $i, $value, 0 1 2 3) };
     (@ $i:ident, $value:expr, $($index:literal)*) => { [$({ let $i: usize = $index; $value }),*] };
 }
 

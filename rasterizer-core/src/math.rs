@@ -63,7 +63,7 @@ pub(crate) fn dot<F: Floats>(a: [F; 3], b: [F; 3]) -> F {
 #[inline(always)]
 pub(crate) fn normalize<F: Floats>(v: [F; 3]) -> [F; 3] {
     let inverse = F::splat(1.0) / dot(v, v).at_least(F::splat(f32::MIN_POSITIVE)).sqrt();
-    each!(i in 3 => v[i] * inverse)
+    each!(3, |i| v[i] * inverse)
 }
 
 /// `2^x` to about 6 digits, for x up to 127.

@@ -58,7 +58,7 @@ pub(crate) fn test_sample<L: Lanes>(
         let (read, write) = (L::splat(test.read_mask.into()), L::splat(test.write_mask.into()));
         let allowed = compare(face.compare, reference & read, *stored & read);
         let [fail, depth_fail, pass] =
-            each!(i in 3 => stencil_result([face.fail, face.depth_fail, face.pass][i], *stored, reference));
+            each!(3, |i| stencil_result([face.fail, face.depth_fail, face.pass][i], *stored, reference));
         let result = L::select(allowed, L::select(nearer, pass, depth_fail), fail);
         *stored = L::select(covered, *stored ^ ((*stored ^ result) & write), *stored);
         passed = passed & allowed;
@@ -87,25 +87,26 @@ pub(crate) fn keeps_sample<L: Lanes>(state: &State, shaded: &Shaded<L>, sample: 
 #[inline(always)]
 fn equation<L: Lanes>(equation: Equation, shaded: &Shaded<L>, destination: Rgba<L>, constant: Rgba8) -> Rgba<L> {
     let (source, second) = (shaded.color, shaded.second);
-    let [s, d] = each!(i in 2 => [source, destination][i] * match [equation.source, equation.destination][i] {
-        BlendFactor::Zero => Rgba::gray(L::splat(0)),
-        BlendFactor::One => Rgba::splat(Rgba8::WHITE),
-        BlendFactor::SourceColor => source,
-        BlendFactor::OneMinusSourceColor => source.complement(),
-        BlendFactor::SourceAlpha => source.spread_alpha(),
-        BlendFactor::OneMinusSourceAlpha => source.spread_alpha().complement(),
-        BlendFactor::DestinationColor => destination,
-        BlendFactor::OneMinusDestinationColor => destination.complement(),
-        BlendFactor::DestinationAlpha => destination.spread_alpha(),
-        BlendFactor::OneMinusDestinationAlpha => destination.spread_alpha().complement(),
-        BlendFactor::Constant => Rgba::splat(constant),
-        BlendFactor::OneMinusConstant => Rgba::splat(constant).complement(),
-        BlendFactor::SecondColor => second,
-        BlendFactor::OneMinusSecondColor => second.complement(),
-        BlendFactor::SecondAlpha => second.spread_alpha(),
-        BlendFactor::OneMinusSecondAlpha => second.spread_alpha().complement(),
-        BlendFactor::SourceAlphaSaturate => source.min(destination.complement()).spread_alpha().opaque(),
-    });
+    let [s, d] = each!(2, |i| [source, destination][i]
+        * match [equation.source, equation.destination][i] {
+            BlendFactor::Zero => Rgba::gray(L::splat(0)),
+            BlendFactor::One => Rgba::splat(Rgba8::WHITE),
+            BlendFactor::SourceColor => source,
+            BlendFactor::OneMinusSourceColor => source.complement(),
+            BlendFactor::SourceAlpha => source.spread_alpha(),
+            BlendFactor::OneMinusSourceAlpha => source.spread_alpha().complement(),
+            BlendFactor::DestinationColor => destination,
+            BlendFactor::OneMinusDestinationColor => destination.complement(),
+            BlendFactor::DestinationAlpha => destination.spread_alpha(),
+            BlendFactor::OneMinusDestinationAlpha => destination.spread_alpha().complement(),
+            BlendFactor::Constant => Rgba::splat(constant),
+            BlendFactor::OneMinusConstant => Rgba::splat(constant).complement(),
+            BlendFactor::SecondColor => second,
+            BlendFactor::OneMinusSecondColor => second.complement(),
+            BlendFactor::SecondAlpha => second.spread_alpha(),
+            BlendFactor::OneMinusSecondAlpha => second.spread_alpha().complement(),
+            BlendFactor::SourceAlphaSaturate => source.min(destination.complement()).spread_alpha().opaque(),
+        });
     match equation.op {
         BlendOp::Add => s + d,
         BlendOp::Subtract => s - d,
@@ -158,14 +159,20 @@ pub(crate) fn output<L: Lanes>(
 pub(crate) struct Resolve<L>(Rgba<L>);
 
 impl<L: Lanes> Resolve<L> {
-    inlined! {
-        pub fn new(samples: Samples) -> Self { Self(Rgba::gray(L::splat(samples as i32 / 2))) }
-        pub fn add(&mut self, sample: Rgba<L>) {
-            self.0 = Rgba { red_blue: self.0.red_blue + sample.red_blue, green_alpha: self.0.green_alpha + sample.green_alpha };
-        }
-        pub fn mean(self, samples: Samples) -> Rgba<L> {
-            let gain = 8 - (samples as u32).ilog2();
-            Rgba { red_blue: (self.0.red_blue << gain).odd_bytes(), green_alpha: (self.0.green_alpha << gain).odd_bytes() }
-        }
+    #[inline(always)]
+    pub fn new(samples: Samples) -> Self {
+        Self(Rgba::gray(L::splat(samples as i32 / 2)))
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, sample: Rgba<L>) {
+        self.0 =
+            Rgba { red_blue: self.0.red_blue + sample.red_blue, green_alpha: self.0.green_alpha + sample.green_alpha };
+    }
+
+    #[inline(always)]
+    pub fn mean(self, samples: Samples) -> Rgba<L> {
+        let gain = 8 - (samples as u32).ilog2();
+        Rgba { red_blue: (self.0.red_blue << gain).odd_bytes(), green_alpha: (self.0.green_alpha << gain).odd_bytes() }
     }
 }

@@ -83,20 +83,21 @@ pub fn process_vertices<'a, S: StateSource, V: VertexShader, X: PixelShader>(
         let position = if placement.pretransformed { position } else { viewport.place(position) };
 
         let channel = |varying: usize| varyings.get(varying).copied().unwrap_or(1.0);
-        let diffuse = each!(i in 4 => match plan.diffuse {
+        let diffuse = each!(4, |i| match plan.diffuse {
             Channels::Gray if i < 3 => channel(plan.values),
             channels if i < channels as usize && channels != Channels::Gray => channel(plan.values + i),
             _ => 1.0,
         });
-        let [r, g, b] = each!(i in 3 => if plan.specular { channel(plan.first_specular() + i) } else { 0.0 });
+        let [r, g, b] = each!(3, |i| if plan.specular { channel(plan.first_specular() + i) } else { 0.0 });
         let fog = if plan.vertex_fog { channel(plan.varyings - 1) } else { 1.0 };
-        let coordinates = each!(unit in 4 => match plan.lookups[unit] {
+        let coordinates = each!(4, |unit| match plan.lookups[unit] {
             Some(lookup) => {
                 let (first, count) = (usize::from(lookup.first), usize::from(lookup.count));
                 let divisor = if lookup.projected { varyings[first + count] } else { 1.0 };
                 [varyings[first], varyings[first + 1], if count == 3 { varyings[first + 2] } else { 0.0 }, divisor]
             }
-            None if plan.lookups == [None; 4] => each!(i in 4 => if 4 * unit + i < plan.values { varyings[4 * unit + i] } else { 0.0 }),
+            None if plan.lookups == [None; 4] =>
+                each!(4, |i| if 4 * unit + i < plan.values { varyings[4 * unit + i] } else { 0.0 }),
             None => [0.0, 0.0, 0.0, 1.0],
         });
         let (diffuse, specular) =

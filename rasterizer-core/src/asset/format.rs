@@ -274,8 +274,8 @@ impl Map {
     }
 
     pub(super) const fn sampler(&self) -> Sampler {
-        let [u, v] = each!(i in 2 => decode(&ADDRESSES, self.addresses[i] as u32));
-        let [min, mag] = each!(i in 2 => decode(&FILTERS, self.filters[i] as u32));
+        let [u, v] = each!(2, |i| decode(&ADDRESSES, self.addresses[i] as u32));
+        let [min, mag] = each!(2, |i| decode(&FILTERS, self.filters[i] as u32));
         let mip = decode(&MIP_FILTERS, self.mip_filter);
         Sampler::DEFAULT.with_addresses([u, v, v]).with_min(min).with_mag(mag).with_mip(mip)
     }

@@ -82,7 +82,7 @@ impl<'a> Asset<'a> {
         let part = Part::read(table!(self, parts), index);
         let grid = Grid { origin: part.grid_origin, step: part.grid_step };
         let mesh = if part.has(attribute::PACKED) {
-            let origin = each!(i in 2 => I12F20::from_bits(part.coordinate_origin[i]));
+            let origin = each!(2, |i| I12F20::from_bits(part.coordinate_origin[i]));
             Mesh::packed(
                 PackedVertices::new(grid, self.slice(part.vertices))
                     .with_normals(self.slice(part.normals))

@@ -151,7 +151,7 @@ impl<'a> Asset<'a> {
     /// For [`StaticState::TEXTURE_SHAPES`](crate::StaticState::TEXTURE_SHAPES).
     pub const fn texture_shapes(&self, material: usize) -> [Option<TextureShape>; TEXTURE_UNITS] {
         let units = self.material(material).units();
-        each!(i in 4 => match units[i] {
+        each!(4, |i| match units[i] {
             NONE => None,
             texture => Some(format::Texture::read(table!(self, textures), texture as usize).shape()),
         })

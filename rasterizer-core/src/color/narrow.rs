@@ -53,9 +53,18 @@ impl Color<Scalar> for Narrow {
 
 /// For texels that are copied and not filtered, and so need not be spread.
 impl Color<Scalar> for Rgb565 {
-    inlined! {
-        fn from_rgba(color: Rgba<Scalar>) -> Self { Narrow::from_rgba(color).pixel() }
-        fn choose(mask: bool, yes: Self, no: Self) -> Self { if mask { yes } else { no } }
-        fn lerp(self, to: Self, weight: Scalar) -> Self { Narrow::new(self.to_bits()).lerp(Narrow::new(to.to_bits()), weight).pixel() }
+    #[inline(always)]
+    fn from_rgba(color: Rgba<Scalar>) -> Self {
+        Narrow::from_rgba(color).pixel()
+    }
+
+    #[inline(always)]
+    fn choose(mask: bool, yes: Self, no: Self) -> Self {
+        if mask { yes } else { no }
+    }
+
+    #[inline(always)]
+    fn lerp(self, to: Self, weight: Scalar) -> Self {
+        Narrow::new(self.to_bits()).lerp(Narrow::new(to.to_bits()), weight).pixel()
     }
 }

@@ -24,112 +24,169 @@ macro_rules! both {
 }
 
 impl<L: Lanes> Rgba<L> {
-    inlined! {
-        /// The same colour in every lane.
-        pub fn splat(color: Rgba8) -> Self { Self::unpack(L::splat(color.word())) }
+    /// The same colour in every lane.
+    #[inline(always)]
+    pub fn splat(color: Rgba8) -> Self {
+        Self::unpack(L::splat(color.word()))
+    }
 
-        /// A colour from red, green, blue and alpha, from 0 to 1. NaN is 0.
-        pub fn from_floats(channels: [L::F; 4]) -> Self { Self::from_channels(each!(i in 4 => Self::level(channels[i]))) }
+    /// A colour from red, green, blue and alpha, from 0 to 1. NaN is 0.
+    #[inline(always)]
+    pub fn from_floats(channels: [L::F; 4]) -> Self {
+        Self::from_channels(each!(4, |i| Self::level(channels[i])))
+    }
 
-        /// Red, green, blue and alpha, from 0 to 1.
-        pub fn to_floats(self) -> [L::F; 4] {
-            let channels = self.channels();
-            each!(i in 4 => channels[i].to_float() / L::float(255.0))
-        }
+    /// Red, green, blue and alpha, from 0 to 1.
+    #[inline(always)]
+    pub fn to_floats(self) -> [L::F; 4] {
+        let channels = self.channels();
+        each!(4, |i| channels[i].to_float() / L::float(255.0))
+    }
 
-        /// Red, green, blue and alpha, from 0 to 255.
-        pub fn channels(self) -> [L; 4] {
-            let low = L::splat(0xffff);
-            [self.red_blue & low, self.green_alpha & low, self.red_blue >> 16, self.alpha()]
-        }
+    /// Red, green, blue and alpha, from 0 to 255.
+    #[inline(always)]
+    pub fn channels(self) -> [L; 4] {
+        let low = L::splat(0xffff);
+        [self.red_blue & low, self.green_alpha & low, self.red_blue >> 16, self.alpha()]
+    }
 
-        /// Alpha, from 0 to 255.
-        pub fn alpha(self) -> L { self.green_alpha >> 16 }
+    /// Alpha, from 0 to 255.
+    #[inline(always)]
+    pub fn alpha(self) -> L {
+        self.green_alpha >> 16
+    }
 
-        /// The same colour with the alpha of `other`.
-        #[must_use]
-        pub fn with_alpha_of(self, other: Self) -> Self {
-            Self { green_alpha: (self.green_alpha & L::splat(0xffff)) | (other.green_alpha & L::splat(!0xffff)), ..self }
-        }
+    /// The same colour with the alpha of `other`.
+    #[must_use]
+    #[inline(always)]
+    pub fn with_alpha_of(self, other: Self) -> Self {
+        Self { green_alpha: (self.green_alpha & L::splat(0xffff)) | (other.green_alpha & L::splat(!0xffff)), ..self }
+    }
 
-        /// Its alpha in every channel.
-        #[must_use]
-        pub fn spread_alpha(self) -> Self { Self::gray(self.alpha()) }
+    /// Its alpha in every channel.
+    #[must_use]
+    #[inline(always)]
+    pub fn spread_alpha(self) -> Self {
+        Self::gray(self.alpha())
+    }
 
-        /// One minus each channel.
-        #[must_use]
-        pub fn complement(self) -> Self {
-            let color = self;
-            both!(|color| color ^ L::splat(BYTES))
-        }
+    /// One minus each channel.
+    #[must_use]
+    #[inline(always)]
+    pub fn complement(self) -> Self {
+        let color = self;
+        both!(|color| color ^ L::splat(BYTES))
+    }
 
-        /// `self` where `amount` is 0, `to` where it is 255, and in proportion between.
-        #[must_use]
-        pub fn mix(self, to: Self, amount: L) -> Self { self.fade(to, amount.within(0, 255)) }
+    /// `self` where `amount` is 0, `to` where it is 255, and in proportion between.
+    #[must_use]
+    #[inline(always)]
+    pub fn mix(self, to: Self, amount: L) -> Self {
+        self.fade(to, amount.within(0, 255))
+    }
 
-        /// `yes` where `mask` is set, and `no` elsewhere.
-        pub fn select(mask: L::Mask, yes: Self, no: Self) -> Self { both!(|yes, no| L::select(mask, yes, no)) }
+    /// `yes` where `mask` is set, and `no` elsewhere.
+    #[inline(always)]
+    pub fn select(mask: L::Mask, yes: Self, no: Self) -> Self {
+        both!(|yes, no| L::select(mask, yes, no))
+    }
 
-        /// The lesser of each channel.
-        #[must_use]
-        pub fn min(self, other: Self) -> Self {
-            let color = self;
-            both!(|color, other| color.min_halves(other))
-        }
+    /// The lesser of each channel.
+    #[must_use]
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        let color = self;
+        both!(|color, other| color.min_halves(other))
+    }
 
-        /// The greater of each channel.
-        #[must_use]
-        pub fn max(self, other: Self) -> Self {
-            let (color, lesser) = (self, self.min(other));
-            both!(|color, other, lesser| color + other - lesser)
-        }
+    /// The greater of each channel.
+    #[must_use]
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        let (color, lesser) = (self, self.min(other));
+        both!(|color, other, lesser| color + other - lesser)
+    }
 
-        /// The nearest of 0 to 255.
-        pub(crate) fn level(channel: L::F) -> L { L::round_small(channel.within(0.0, 1.0) * L::float(255.0)) }
-        pub(crate) fn gray(level: L) -> Self { Self { red_blue: level | level << 16, green_alpha: level | level << 16 } }
-        pub(crate) fn from_channels([r, g, b, a]: [L; 4]) -> Self { Self { red_blue: r | b << 16, green_alpha: g | a << 16 } }
-        pub(crate) fn unpack(word: L) -> Self { Self { red_blue: word & L::splat(BYTES), green_alpha: word.odd_bytes() } }
-        pub(crate) fn pack(self) -> L { self.red_blue | self.green_alpha << 8 }
-        pub(crate) fn opaque(self) -> Self { Self { green_alpha: self.green_alpha | L::splat(255 << 16), ..self } }
+    /// The nearest of 0 to 255.
+    #[inline(always)]
+    pub(crate) fn level(channel: L::F) -> L {
+        L::round_small(channel.within(0.0, 1.0) * L::float(255.0))
+    }
 
-        /// `mix`, for an amount known to be in range.
-        pub(crate) fn fade(self, to: Self, amount: L) -> Self { self.lerp(to, amount + (amount >> 7)) }
+    #[inline(always)]
+    pub(crate) fn gray(level: L) -> Self {
+        Self { red_blue: level | level << 16, green_alpha: level | level << 16 }
+    }
 
-        /// Red, green and blue times `level`, from 0 to 255.
-        pub(crate) fn dimmed(self, level: L) -> Self {
-            Self { red_blue: L::splat(0), green_alpha: self.green_alpha & L::splat(!0xffff) }.fade(self, level)
-        }
+    #[inline(always)]
+    pub(crate) fn from_channels([r, g, b, a]: [L; 4]) -> Self {
+        Self { red_blue: r | b << 16, green_alpha: g | a << 16 }
+    }
 
-        /// `self + other - 0.5`, shifted left by `gain`.
-        pub(crate) fn add_signed(self, other: Self, gain: u32) -> Self {
-            let (color, half) = (self, L::splat((255 << gain >> 1) * 0x1_0001));
-            both!(|color, other| {
-                let sum = (color + other) << gain;
-                (sum - sum.min_halves(half)).min_halves(L::splat(BYTES))
-            })
-        }
+    #[inline(always)]
+    pub(crate) fn unpack(word: L) -> Self {
+        Self { red_blue: word & L::splat(BYTES), green_alpha: word.odd_bytes() }
+    }
 
-        /// Widens by repeating the top bits.
-        pub(crate) fn from_565(bits: L) -> Self {
-            let red_blue = (bits >> 11 | bits << 16) & L::splat(0x001f_001f);
-            let green = (bits >> 5) & L::splat(63);
-            Self { red_blue: (red_blue << 3 | red_blue >> 2) & L::splat(BYTES), green_alpha: green << 2 | green >> 4 }.opaque()
-        }
+    #[inline(always)]
+    pub(crate) fn pack(self) -> L {
+        self.red_blue | self.green_alpha << 8
+    }
 
-        pub(crate) fn to_565(self) -> L { self.to_565_from(L::splat(1014), L::splat(505)) }
+    #[inline(always)]
+    pub(crate) fn opaque(self) -> Self {
+        Self { green_alpha: self.green_alpha | L::splat(255 << 16), ..self }
+    }
 
-        /// Rounds up or down by a threshold from 0 to 15.
-        pub(crate) fn to_565_dithered(self, threshold: L) -> L {
-            let green = (threshold << 6) + L::splat(32);
-            self.to_565_from(green << 1, green)
-        }
+    /// `mix`, for an amount known to be in range.
+    #[inline(always)]
+    pub(crate) fn fade(self, to: Self, amount: L) -> Self {
+        self.lerp(to, amount + (amount >> 7))
+    }
 
-        /// 249/2^11 and 253/2^10 are 31/255 and 63/255, closely enough to round every byte exactly.
-        fn to_565_from(self, bias: L, green_bias: L) -> L {
-            let red_blue = self.red_blue * L::splat(249) + (bias | bias << 16);
-            let green = (self.green_alpha & L::splat(0xffff)) * L::splat(253) + green_bias;
-            (red_blue & L::splat(0xf800)) | ((green >> 5) & L::splat(0x7e0)) | ((red_blue >> 27) & L::splat(31))
-        }
+    /// Red, green and blue times `level`, from 0 to 255.
+    #[inline(always)]
+    pub(crate) fn dimmed(self, level: L) -> Self {
+        Self { red_blue: L::splat(0), green_alpha: self.green_alpha & L::splat(!0xffff) }.fade(self, level)
+    }
+
+    /// `self + other - 0.5`, shifted left by `gain`.
+    #[inline(always)]
+    pub(crate) fn add_signed(self, other: Self, gain: u32) -> Self {
+        let (color, half) = (self, L::splat((255 << gain >> 1) * 0x1_0001));
+        both!(|color, other| {
+            let sum = (color + other) << gain;
+            (sum - sum.min_halves(half)).min_halves(L::splat(BYTES))
+        })
+    }
+
+    /// Widens by repeating the top bits.
+    #[inline(always)]
+    pub(crate) fn from_565(bits: L) -> Self {
+        let red_blue = (bits >> 11 | bits << 16) & L::splat(0x001f_001f);
+        let green = (bits >> 5) & L::splat(63);
+        Self { red_blue: (red_blue << 3 | red_blue >> 2) & L::splat(BYTES), green_alpha: green << 2 | green >> 4 }
+            .opaque()
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_565(self) -> L {
+        self.to_565_from(L::splat(1014), L::splat(505))
+    }
+
+    /// Rounds up or down by a threshold from 0 to 15.
+    #[inline(always)]
+    pub(crate) fn to_565_dithered(self, threshold: L) -> L {
+        let green = (threshold << 6) + L::splat(32);
+        self.to_565_from(green << 1, green)
+    }
+
+    /// 249/2^11 and 253/2^10 are 31/255 and 63/255, closely enough to round every byte exactly.
+    #[inline(always)]
+    fn to_565_from(self, bias: L, green_bias: L) -> L {
+        let red_blue = self.red_blue * L::splat(249) + (bias | bias << 16);
+        let green = (self.green_alpha & L::splat(0xffff)) * L::splat(253) + green_bias;
+        (red_blue & L::splat(0xf800)) | ((green >> 5) & L::splat(0x7e0)) | ((red_blue >> 27) & L::splat(31))
     }
 }
 

@@ -123,11 +123,24 @@ impl crate::sealed::Sealed for Rgb565 {}
 impl Format for Rgb565 {
     const TEXELS: TexelFormat = TexelFormat::Rgb565BigEndian;
 
-    inlined! {
-        fn from_565(color: Self) -> Self { color }
-        fn from_color(color: super::Rgba<Scalar>) -> Self { Self::from_bits(color.to_565().0 as u16) }
-        fn from_rgba8(color: Rgba8) -> Self { Self::from_color(super::Rgba::splat(color)) }
-        fn to_rgba8(self) -> Rgba8 { Rgba8::from_word(super::Rgba::from_565(Scalar(self.to_bits().into())).pack().0) }
+    #[inline(always)]
+    fn from_565(color: Self) -> Self {
+        color
+    }
+
+    #[inline(always)]
+    fn from_color(color: super::Rgba<Scalar>) -> Self {
+        Self::from_bits(color.to_565().0 as u16)
+    }
+
+    #[inline(always)]
+    fn from_rgba8(color: Rgba8) -> Self {
+        Self::from_color(super::Rgba::splat(color))
+    }
+
+    #[inline(always)]
+    fn to_rgba8(self) -> Rgba8 {
+        Rgba8::from_word(super::Rgba::from_565(Scalar(self.to_bits().into())).pack().0)
     }
 }
 

@@ -13,12 +13,25 @@ pub struct Rows {
 impl Rows {
     pub const NONE: Self = Self { first: u8::MAX, last: 0 };
 
-    inlined! {
-        /// From `top` up to `bottom`, which must be greater, within a target.
-        pub fn new(top: i32, bottom: i32) -> Self { Self { first: Self::step(top), last: Self::step(bottom - 1) } }
-        pub fn step(row: i32) -> u8 { (row >> 3) as u8 }
-        pub fn of(area: crate::Rect) -> Self { if area.area() == 0 { Self::NONE } else { Self::new(area.top(), area.bottom()) } }
-        pub fn meets(self, other: Self) -> bool { self.first <= other.last && other.first <= self.last }
+    /// From `top` up to `bottom`, which must be greater, within a target.
+    #[inline(always)]
+    pub fn new(top: i32, bottom: i32) -> Self {
+        Self { first: Self::step(top), last: Self::step(bottom - 1) }
+    }
+
+    #[inline(always)]
+    pub fn step(row: i32) -> u8 {
+        (row >> 3) as u8
+    }
+
+    #[inline(always)]
+    pub fn of(area: crate::Rect) -> Self {
+        if area.area() == 0 { Self::NONE } else { Self::new(area.top(), area.bottom()) }
+    }
+
+    #[inline(always)]
+    pub fn meets(self, other: Self) -> bool {
+        self.first <= other.last && other.first <= self.last
     }
 }
 

@@ -85,7 +85,7 @@ impl Culling {
             let indices = entry.get().corners();
             let corners = vertices.of(indices);
             // Sorted as one word, with ties in the order of the corners, as the large path has them.
-            let [upper, middle, lower] = sorted(each!(k in 3 => corners[k].y() << 7 | (k << 5 | indices[k]) as i32));
+            let [upper, middle, lower] = sorted(each!(3, |k| corners[k].y() << 7 | (k << 5 | indices[k]) as i32));
             let (top, bottom) = (first_pixel(upper >> 7).max(bounds[0]), first_pixel(lower >> 7).min(bounds[1]));
             if top >= bottom {
                 continue;
@@ -168,8 +168,7 @@ fn is_affine(plan: &Plan, [a, b, c]: [Vertex; 3], side: i32) -> bool {
     let mut fits = spread * side <= 2048 << SUBPIXEL;
     const { assert!(SMALL_SIDE <= 1 << 10) };
     for varying in 0..plan.values {
-        let [to_b, to_c] =
-            each!(k in 2 => [b, c][k].value(varying).wrapping_sub(a.value(varying)).wrapping_add(1 << 20));
+        let [to_b, to_c] = each!(2, |k| [b, c][k].value(varying).wrapping_sub(a.value(varying)).wrapping_add(1 << 20));
         fits &= (to_b | to_c) as u32 >> 21 == 0;
     }
     fits

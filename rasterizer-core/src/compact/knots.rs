@@ -1,8 +1,9 @@
 //! Varyings along a large triangle's row, to within 1/8 pixel of true perspective, with few divides.
 //!
 //! A row is cut into runs of 32, 16, 8 or 4 pixels, or single ones, each a multiple of its length from the span's start
-//! on the target: the longest that is close enough there. A run is exact at its ends and its middle, and follows the parabola through
-//! those in straight pieces of 4 pixels. So a pixel depends on nothing but the triangle and its x and y.
+//! on the target: the longest that is close enough there. A run is exact at its ends and its middle, and follows the
+//! parabola through those in straight pieces of 4 pixels. So a pixel depends on nothing but the triangle and its x and
+//! y.
 
 use super::integer::{Reciprocal, mul_q18, mul_shr, wide};
 use super::paint::{CHANNEL_BITS, Run, Slopes};

@@ -71,7 +71,7 @@ impl Spans {
     #[inline(always)]
     fn new(setup: Setup, offset: [i32; 2]) -> Self {
         Self {
-            corners: each!(k in 3 => each!(i in 2 => setup.corner(k)[i] - offset[i])),
+            corners: each!(3, |k| each!(2, |i| setup.corner(k)[i] - offset[i])),
             edges: [Edge::default(); 2],
             turn: i32::MIN,
         }
@@ -88,7 +88,7 @@ impl Spans {
     #[inline(never)]
     fn find_edges(&mut self, row: i32) {
         let [a, b, c] = self.corners;
-        let [top, middle, bottom] = each!(k in 3 => first_pixel(self.corners[k][1]));
+        let [top, middle, bottom] = each!(3, |k| first_pixel(self.corners[k][1]));
         if row < top || row >= bottom {
             self.edges = [Edge { divisor: 1, ..Edge::default() }; 2];
             self.turn = if row < top { top } else { i32::MAX };
@@ -131,7 +131,8 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
         }
     }
 
-    /// Depth is tested in a pass of its own: that frees registers for the colour pass, and hidden pixels cost no divide.
+    /// Depth is tested in a pass of its own: that frees registers for the colour pass, and hidden pixels cost no
+    /// divide.
     #[inline(always)]
     fn direct<F: Format>(&self, setup: Setup, tile: &mut Tile<F>) {
         let plan = self.program.plan();
@@ -234,11 +235,11 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
     #[inline(never)]
     fn general<F: Format>(&self, setup: Setup, tile: &mut Tile<F>) {
         let offsets = if G::MULTISAMPLE { tile.samples } else { Samples::One }.offsets();
-        let mut walkers = each!(sample in 4 => Spans::new(setup, offsets.get(sample).copied().unwrap_or_default()));
+        let mut walkers = each!(4, |sample| Spans::new(setup, offsets.get(sample).copied().unwrap_or_default()));
         let (top, bottom, depth) =
             (first_pixel(setup.corner(0)[1]) - 1, first_pixel(setup.corner(2)[1]) + 1, setup.depth());
         // For a sub-pixel. A sliver's steps for a whole pixel wrap.
-        let steps = each!(i in 2 => depth[3] >> (4 - 4 * i) << 28 | (depth[1 + i] as u32 >> SUBPIXEL) as i32);
+        let steps = each!(2, |i| depth[3] >> (4 - 4 * i) << 28 | (depth[1 + i] as u32 >> SUBPIXEL) as i32);
         let mut knots = Knots::new(self.program.plan(), setup);
         for y in top.max(self.bounds.top())..bottom.min(self.bounds.bottom()) {
             let (mut samples, mut all) = ([const { (0..0, 0) }; 4], Range { start: i32::MAX, end: i32::MIN });
@@ -263,7 +264,7 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
         Line { ends: [setup.corner(0), setup.corner(1)], subpixel_bits: SUBPIXEL, last_pixel }.walk(
             self.bounds,
             &mut |x, y| {
-                self.cover(&mut knots, y, x..x + 1, each!(_sample in 4 => (x..x + 1, 0)), tile);
+                self.cover(&mut knots, y, x..x + 1, each!(4, |_sample| (x..x + 1, 0)), tile);
             },
         );
     }

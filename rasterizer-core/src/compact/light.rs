@@ -52,7 +52,7 @@ pub struct Single {
 impl Single {
     #[inline(always)]
     pub fn level(&self, normal: &[i8; 3]) -> u8 {
-        let [x, y, z] = each!(i in 3 => self.direction[i].wrapping_mul(normal[i].into()));
+        let [x, y, z] = each!(3, |i| self.direction[i].wrapping_mul(normal[i].into()));
         (self.ambient.wrapping_add(x.wrapping_add(y).wrapping_add(z).max(0)) >> 12).clamp(0, 255) as u8
     }
 }
@@ -112,7 +112,7 @@ impl Lights {
     pub fn single(&self) -> Option<Single> {
         let [direction, [color, ..]] = self.lights[0];
         let usual = self.count == 1 && self.stretched == 0 && (0..=1 << 14).contains(&color);
-        let direction = each!(i in 3 => (direction[i].wrapping_mul(color) >> 12).wrapping_mul(255) >> 8);
+        let direction = each!(3, |i| (direction[i].wrapping_mul(color) >> 12).wrapping_mul(255) >> 8);
         usual.then_some(Single { direction, ambient: self.ambient[0] * 255 + 2048 })
     }
 
@@ -126,12 +126,12 @@ impl Lights {
     /// The diffuse light that reaches a vertex.
     #[inline(always)]
     fn diffuse(&self, normal: [i8; 3]) -> [i32; 3] {
-        let (normal, mut sum) = (each!(i in 3 => i32::from(normal[i])), [0i32; 3]);
+        let (normal, mut sum) = (each!(3, |i| i32::from(normal[i])), [0i32; 3]);
         let length = if self.stretched == 0 { None } else { Some(self.length(normal)) };
         for [direction, color] in self.lights.iter().take(self.count as usize) {
             let facing = ((direction[0] * normal[0] + direction[1] * normal[1] + direction[2] * normal[2]) >> 8).max(0);
             let facing = length.map_or(facing, |length| (facing << 12) / length);
-            sum = each!(i in 3 => sum[i].wrapping_add(facing.wrapping_mul(color[i]) >> 12));
+            sum = each!(3, |i| sum[i].wrapping_add(facing.wrapping_mul(color[i]) >> 12));
         }
         sum
     }
@@ -140,19 +140,19 @@ impl Lights {
     #[inline(always)]
     pub fn shade(&self, plan: &Plan, normal: [i8; 3], color: Option<[u8; 4]>, to: &mut VertexMut) {
         let lighting = &plan.state.lighting;
-        let own = color.map(|color| each!(i in 4 => (i32::from(color[i]) * 4112 + 128) >> 8));
+        let own = color.map(|color| each!(4, |i| (i32::from(color[i]) * 4112 + 128) >> 8));
         let times = |a: i32, b: i32| a.wrapping_mul(b) >> 12;
         let levels = match lighting.mode {
             LightingMode::Unlit => return,
             LightingMode::VertexColor => {
-                each!(i in 4 => times(own.map_or(4096, |own| own[i]), self.diffuse_material[i]))
+                each!(4, |i| times(own.map_or(4096, |own| own[i]), self.diffuse_material[i]))
             }
             LightingMode::Monochrome => [self.ambient[0].wrapping_add(self.diffuse(normal)[0]); 4],
             LightingMode::Color => {
                 let from = |source| own.filter(|_| source == ColorSource::Diffuse);
                 let (light, diffuse) =
                     (self.diffuse(normal), from(lighting.diffuse_source).unwrap_or(self.diffuse_material));
-                let [r, g, b] = each!(i in 3 => {
+                let [r, g, b] = each!(3, |i| {
                     let ambient = from(lighting.ambient_source).map_or(self.ambient_material[i], |own| own[i]);
                     self.emissive[i] + times(ambient, self.ambient[i]) + times(diffuse[i], light[i])
                 });

@@ -119,7 +119,8 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
         _ => None,
     };
 
-    /// `None` is never returned for a draw that was recorded; it only tells the compiler that a promised texture is there.
+    /// `None` is never returned for a draw that was recorded; it only tells the compiler that a promised texture is
+    /// there.
     #[inline(always)]
     pub fn new(program: &'a G, constants: &'a Constants) -> Option<Self> {
         let plan = program.plan();
@@ -131,41 +132,61 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
         Some(Self { program, constants, narrow: is_narrow(plan, first.as_ref().map(|unit| unit.shape)), first })
     }
 
-    inlined! {
-        pub fn plan(&self) -> &'a Plan { self.program.plan() }
+    #[inline(always)]
+    pub fn plan(&self) -> &'a Plan {
+        self.program.plan()
+    }
 
-        fn unit(&self, unit: usize) -> Option<Unit<'a>> { if unit == 0 { self.first } else { self.program.unit(unit) } }
+    #[inline(always)]
+    fn unit(&self, unit: usize) -> Option<Unit<'a>> {
+        if unit == 0 { self.first } else { self.program.unit(unit) }
+    }
 
-        /// Whether `Slopes` must be filled in.
-        pub fn needs_slopes(&self) -> bool {
-            let needs = each!(unit in 4 => self.plan().lookups[unit].is_some() && self.unit(unit).is_some_and(|unit| unit.needs_detail()));
-            self.plan().derivatives || needs[0] || needs[1] || needs[2] || needs[3]
-        }
+    /// Whether `Slopes` must be filled in.
+    #[inline(always)]
+    pub fn needs_slopes(&self) -> bool {
+        let needs = each!(4, |unit| self.plan().lookups[unit].is_some()
+            && self.unit(unit).is_some_and(|unit| unit.needs_detail()));
+        self.plan().derivatives || needs[0] || needs[1] || needs[2] || needs[3]
+    }
 
-        /// Sets the levels of detail from the changes.
-        pub fn finish_slopes(&self, slopes: &mut Slopes<N>) {
-            for unit in 0..TEXTURE_UNITS {
-                if let (Some(lookup), Some(texture)) = (self.plan().lookups[unit], self.unit(unit))
-                    && texture.needs_detail()
-                {
-                    let first = usize::from(lookup.first);
-                    slopes.lods[unit] = texture.fixed_detail(each!(axis in 2 => each!(i in 2 => slopes.changes[axis][first + i]))).lod.0;
-                }
+    /// Sets the levels of detail from the changes.
+    #[inline(always)]
+    pub fn finish_slopes(&self, slopes: &mut Slopes<N>) {
+        for unit in 0..TEXTURE_UNITS {
+            if let (Some(lookup), Some(texture)) = (self.plan().lookups[unit], self.unit(unit))
+                && texture.needs_detail()
+            {
+                let first = usize::from(lookup.first);
+                slopes.lods[unit] =
+                    texture.fixed_detail(each!(2, |axis| each!(2, |i| slopes.changes[axis][first + i]))).lod.0;
             }
         }
+    }
 
-        /// Whether depth can be tested, and stored, before a pixel is shaded, and nothing else decides its fate.
-        pub fn is_direct(&self, samples: Samples) -> bool {
-            let plan = self.plan();
-            !plan.discards && plan.state.stencil.is_none() && is_sample_on(&plan.state, 0) && (!G::MULTISAMPLE || samples == Samples::One)
-        }
+    /// Whether depth can be tested, and stored, before a pixel is shaded, and nothing else decides its fate.
+    #[inline(always)]
+    pub fn is_direct(&self, samples: Samples) -> bool {
+        let plan = self.plan();
+        !plan.discards
+            && plan.state.stencil.is_none()
+            && is_sample_on(&plan.state, 0)
+            && (!G::MULTISAMPLE || samples == Samples::One)
+    }
 
-        /// The depth test of a direct pipeline.
-        pub fn test(&self, depth: i32, stored: &mut u16) -> bool { test_depth(self.plan().state.depth, depth >> DEPTH_BITS, stored) }
+    /// The depth test of a direct pipeline.
+    #[inline(always)]
+    pub fn test(&self, depth: i32, stored: &mut u16) -> bool {
+        test_depth(self.plan().state.depth, depth >> DEPTH_BITS, stored)
+    }
 
-        fn shade(&self, run: &Run<N>, slopes: &Slopes<N>) -> Shaded<Scalar> {
-            let inputs = PixelInputs { painter: self, run, slopes };
-            if const { G::STATIC } { shade_pixel(self.program, &inputs, self.plan().plain_pixels) } else { self.shade_out_of_line(&inputs) }
+    #[inline(always)]
+    fn shade(&self, run: &Run<N>, slopes: &Slopes<N>) -> Shaded<Scalar> {
+        let inputs = PixelInputs { painter: self, run, slopes };
+        if const { G::STATIC } {
+            shade_pixel(self.program, &inputs, self.plan().plain_pixels)
+        } else {
+            self.shade_out_of_line(&inputs)
         }
     }
 
@@ -215,7 +236,7 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
             None => Narrow::gray(level.unwrap_or(255)),
             Some(unit) => {
                 let coordinates =
-                    each!(i in 3 => FixedCoordinate(I12F20::from_bits(if i < 2 { run.varyings[i] } else { 0 })));
+                    each!(3, |i| FixedCoordinate(I12F20::from_bits(if i < 2 { run.varyings[i] } else { 0 })));
                 let (unit, lod) = (unit.flat(), Scalar(slopes.lods[0]));
                 if const { G::STATIC } && level.is_none() && unit.is_unfiltered() {
                     return unit.sample(coordinates, lod);
@@ -237,7 +258,7 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
                 let pieces;
                 (pieces, pixels) = pixels.as_chunks_mut::<{ PIECE as usize }>();
                 for piece in pieces {
-                    let _ = each!(i in 4 => {
+                    let _ = each!(4, |i| {
                         self.pixel(&run, slopes, &mut piece[i]);
                         run.advance(plan);
                         barrier();
@@ -328,7 +349,7 @@ impl<G: Program, const N: usize> Inputs<Scalar> for PixelInputs<'_, G, N> {
         fn value(&self, varying: usize) -> f32 { self.run.varyings[varying] as f32 * (1.0 / (1 << 20) as f32) }
         fn fixed_value(&self, varying: usize) -> Scalar { Scalar(self.run.varyings[varying] >> 8) }
         fn derivatives(&self, varying: usize) -> [f32; 2] {
-            each!(axis in 2 => self.slopes.changes[axis][varying] as f32 * (1.0 / (1 << 20) as f32))
+            each!(2, |axis| self.slopes.changes[axis][varying] as f32 * (1.0 / (1 << 20) as f32))
         }
         fn channel(&self, varying: usize) -> Scalar { Scalar(self.run.channel(varying).into()) }
         fn tint(&self) -> Rgba8 { self.painter.constants.tint }
@@ -344,7 +365,7 @@ impl<G: Program, const N: usize> Inputs<Scalar> for PixelInputs<'_, G, N> {
         }
         let first = usize::from(lookup.first);
         let coordinates =
-            each!(i in 3 => FixedCoordinate(I12F20::from_bits(if i < 2 { self.run.varyings[first + i] } else { 0 })));
+            each!(3, |i| FixedCoordinate(I12F20::from_bits(if i < 2 { self.run.varyings[first + i] } else { 0 })));
         let lod = Scalar(self.slopes.lods[index]);
         Some(if G::STATIC { unit.flat().sample(coordinates, lod) } else { sample_flat(&unit, coordinates, lod) })
     }

@@ -151,8 +151,8 @@ impl<F: Format> PixelJob<'_, F> {
         // Twice as many rows as varyings are enough, with at least three of those.
         let mut spare: [[Plane; N]; 2] = [[[0; 4]; N]; 2];
         primitive.decompose(&mut |shape: Shape, corners: &[Corner<i32, N>; 3]| {
-            let [[left, right], [top, bottom]] = each!(axis in 2 => {
-                let [low, _, high] = super::integer::sorted(each!(k in 3 => corners[k].place[axis]));
+            let [[left, right], [top, bottom]] = each!(2, |axis| {
+                let [low, _, high] = super::integer::sorted(each!(3, |k| corners[k].place[axis]));
                 [(low >> SUBPIXEL) - 1, (high >> SUBPIXEL) + 2]
             });
             if right < command.bounds.left()

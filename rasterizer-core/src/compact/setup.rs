@@ -42,16 +42,15 @@ impl<'a> Setup<'a> {
         let [head, depth, inverse_w, varyings @ ..] = to else { return };
         let order = match shape {
             Shape::Line | Shape::BackLine => [0, 1, 2],
-            _ => sorted(each!(k in 3 => corners[k].place[1] << 2 | k as i32)).map(|key| (key & 3).min(2) as usize),
+            _ => sorted(each!(3, |k| corners[k].place[1] << 2 | k as i32)).map(|key| (key & 3).min(2) as usize),
         };
         let places = order.map(|k| corners[k].place);
         *head = [0, 1, 2, 3].map(|k| places.get(k).map_or(shape as i32, |[x, y]| x & 0xffff | y << 16));
 
         // The nearest corner gives the addends, since an error shows most there. The farthest anchors the planes,
         // since an error there is divided by the least.
-        let logs = each!(k in 3 => i32::from((corners[k].inverse_w - corners[0].inverse_w) as i16));
-        let [farthest, _, nearest] =
-            sorted(each!(k in 3 => logs[k] << 2 | k as i32)).map(|key| (key & 3).min(2) as usize);
+        let logs = each!(3, |k| i32::from((corners[k].inverse_w - corners[0].inverse_w) as i16));
+        let [farthest, _, nearest] = sorted(each!(3, |k| logs[k] << 2 | k as i32)).map(|key| (key & 3).min(2) as usize);
         let basis = Basis::new(corners, farthest);
 
         let (top, bottom, [left, _, right]) = (places[0][1], places[2][1], sorted(places.map(|[x, _]| x)));
@@ -62,14 +61,14 @@ impl<'a> Setup<'a> {
                 (basis.whole_plane(depths, DEPTH_BITS), basis.steps(depths, 31 - DEPTH_BITS));
             [start, dx, dy, across >> 28 << 4 | down >> 28 & 15]
         } else {
-            Basis::new(corners, 0).plane(each!(k in 3 => corners[k].depth + (1 << (DEPTH_BITS - 1))))
+            Basis::new(corners, 0).plane(each!(3, |k| corners[k].depth + (1 << (DEPTH_BITS - 1))))
         };
         if varyings.is_empty() {
             return;
         }
 
         // The greatest 1/w is from 2^28 to 2^29, and no varying differs from its addend by as much as 2^28.
-        let q = each!(k in 3 => {
+        let q = each!(3, |k| {
             let halvings = ((logs[nearest] - logs[k] + (corners[k].inverse_w & 2047)) >> 11).min(28);
             ((corners[k].inverse_w & 2047 | 2048) << 17 >> halvings).max(1)
         });
@@ -88,7 +87,7 @@ impl<'a> Setup<'a> {
         inverse_w[3] = gain as i32 | flag;
         for (varying, to) in varyings.iter_mut().enumerate() {
             let linear = plan.is_screen_linear(varying);
-            let over_w = each!(k in 3 => mul_shr(change(k, varying) << gain, if linear { 1 << 29 } else { q[k] }, 29));
+            let over_w = each!(3, |k| mul_shr(change(k, varying) << gain, if linear { 1 << 29 } else { q[k] }, 29));
             *to = basis.plane(over_w);
             to[3] = corners[nearest].varyings[varying];
         }

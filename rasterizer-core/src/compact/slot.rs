@@ -85,9 +85,14 @@ impl<'a> Vertex<'a> {
 pub struct AllVertices<'a>(&'a [i32], &'a Plan);
 
 impl<'a> AllVertices<'a> {
-    inlined! {
-        pub fn new(words: &'a [i32], plan: &'a Plan) -> Option<Self> { Some(Self(words.get(..Cluster::MAX_VERTICES * stride(plan))?, plan)) }
-        pub fn of(self, indices: [usize; 3]) -> [Vertex<'a>; 3] { each!(k in 3 => Vertex(&self.0[indices[k] * stride(self.1)..][..stride(self.1)])) }
+    #[inline(always)]
+    pub fn new(words: &'a [i32], plan: &'a Plan) -> Option<Self> {
+        Some(Self(words.get(..Cluster::MAX_VERTICES * stride(plan))?, plan))
+    }
+
+    #[inline(always)]
+    pub fn of(self, indices: [usize; 3]) -> [Vertex<'a>; 3] {
+        each!(3, |k| Vertex(&self.0[indices[k] * stride(self.1)..][..stride(self.1)]))
     }
 }
 

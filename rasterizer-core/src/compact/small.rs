@@ -1,4 +1,5 @@
-//! Triangles under 45 pixels a side that need no clipping or perspective: all in 32 bits, and set up afresh in each tile.
+//! Triangles under 45 pixels a side that need no clipping or perspective: all in 32 bits, and set up afresh in each
+//! tile.
 #![allow(
     clippy::needless_range_loop,
     reason = "a counted loop over varyings unrolls early enough to stay in registers"
@@ -50,7 +51,7 @@ impl Basis {
             d1.wrapping_mul(y2).wrapping_sub(d2.wrapping_mul(y1)),
             d2.wrapping_mul(x1).wrapping_sub(d1.wrapping_mul(x2)),
         ];
-        each!(i in 2 => mul_shr(sums[i], self.inverse, shift))
+        each!(2, |i| mul_shr(sums[i], self.inverse, shift))
     }
 
     /// For whole numbers, which get `bits` fraction bits and a half. It is exact modulo 2^32.
@@ -150,14 +151,14 @@ impl Walk {
         corners: [Vertex; 3],
         limits: &[i32; 2],
     ) -> bool {
-        let [first, middle, end] = each!(k in 3 => first_pixel(corners[k].y()));
+        let [first, middle, end] = each!(3, |k| first_pixel(corners[k].y()));
         let (first, end) = (first.max(limits[0]), end.min(limits[1]));
         if first >= end {
             return false;
         }
         self.rows = [first, middle.min(end), end];
         barrier();
-        let basis = Basis::new(each!(k in 3 => [corners[k].x(), corners[k].y()]));
+        let basis = Basis::new(each!(3, |k| [corners[k].x(), corners[k].y()]));
         let ([[x1, y1], [x2, y2]], start) = (basis.sides, [basis.top[0] & 15, basis.top[1]]);
         (self.column, self.short_side) = (basis.top[0] >> SUBPIXEL, (basis.inverse.wrapping_neg() as u32 >> 31));
         self.edges[1 - self.short_side as usize] = Edge::new(start, x2, y2);
@@ -168,12 +169,12 @@ impl Walk {
             self.lower = Edge::new([start[0] + x1, start[1] + y1], x2 - x1, y2 - y1);
         }
         barrier();
-        self.depth = basis.whole_plane(each!(k in 3 => corners[k].depth()), DEPTH_BITS);
+        self.depth = basis.whole_plane(each!(3, |k| corners[k].depth()), DEPTH_BITS);
         for varying in 0..plan.varyings.min(N) {
             barrier();
             planes[varying] = match varying < plan.values {
-                true => basis.value_plane(each!(k in 3 => corners[k].value(varying))),
-                false => basis.whole_plane(each!(k in 3 => corners[k].channel(plan, varying)), CHANNEL_BITS),
+                true => basis.value_plane(each!(3, |k| corners[k].value(varying))),
+                false => basis.whole_plane(each!(3, |k| corners[k].channel(plan, varying)), CHANNEL_BITS),
             };
         }
         true
@@ -222,7 +223,7 @@ pub fn draw<G: Program, F: Format, const N: usize>(
                 }
                 (walk.edges[walk.short_side as usize & 1], walk.rows[1]) = (walk.lower, walk.rows[2]);
             }
-            let [left, right] = each!(side in 2 => walk.column + walk.edges[side].column(row));
+            let [left, right] = each!(2, |side| walk.column + walk.edges[side].column(row));
             if left >= right {
                 continue;
             }

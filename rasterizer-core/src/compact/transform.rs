@@ -30,7 +30,8 @@ const GUARD: i32 = 1024 << SUBPIXEL;
 #[repr(C)]
 pub struct Transform {
     rows: [[i32; 4]; 4],
-    /// For x and y, and for nearness: what a product with a reciprocal's mantissa is shifted by, before its zeros are taken off.
+    /// For x and y, and for nearness: what a product with a reciprocal's mantissa is shifted by, before its zeros are
+    /// taken off.
     shifts: [u32; 2],
     /// Twice the centre of guard space, plus one for rounding.
     center: [i32; 2],
@@ -106,7 +107,7 @@ impl Transform {
     /// Projects a vertex, unless it is outside the guard band or the depth range, or too near for integers.
     #[inline(always)]
     pub fn project(&self, position: &[u16; 3], to: &mut VertexMut) -> bool {
-        let position = each!(i in 3 => i32::from(position[i]));
+        let position = each!(3, |i| i32::from(position[i]));
         let w = self.row(W, position);
         if w < LEAST_W {
             return false;
@@ -152,9 +153,9 @@ impl Transform {
             return if far < 0 { Rows::NONE } else { Rows::of(within) };
         }
         let (near, far) = ((near >= LEAST_W).then(|| Reciprocal::new(near as u32)), Reciprocal::new(far as u32));
-        let [[left, right], [top, bottom]] = each!(axis in 2 => {
+        let [[left, right], [top, bottom]] = each!(2, |axis| {
             let ends = range(axis);
-            each!(end in 2 => match (ends[end] < 0) == (end == 0) {
+            each!(2, |end| match (ends[end] < 0) == (end == 0) {
                 true => near.map_or(if end == 0 { -GUARD } else { GUARD }, |near| self.pixel(axis, ends[end], near)),
                 false => self.pixel(axis, ends[end], far),
             })

@@ -144,10 +144,19 @@ struct FloatVertex<'a> {
 }
 
 impl ShadedVertex<Scalar> for FloatVertex<'_> {
-    inlined! {
-        fn set_position(&mut self, position: [f32; 4]) { self.position = position }
-        fn set_value(&mut self, varying: usize, value: f32) { self.to.set_value(varying, i32::from_f32(value * <i32 as Number>::ONE)) }
-        fn set_channel(&mut self, varying: usize, channel: f32) { self.to.set_channel(self.plan, varying, Rgba::<Scalar>::level(channel).0 as u8) }
+    #[inline(always)]
+    fn set_position(&mut self, position: [f32; 4]) {
+        self.position = position
+    }
+
+    #[inline(always)]
+    fn set_value(&mut self, varying: usize, value: f32) {
+        self.to.set_value(varying, i32::from_f32(value * <i32 as Number>::ONE))
+    }
+
+    #[inline(always)]
+    fn set_channel(&mut self, varying: usize, channel: f32) {
+        self.to.set_channel(self.plan, varying, Rgba::<Scalar>::level(channel).0 as u8)
     }
 }
 
@@ -231,7 +240,8 @@ impl<F: Format> VertexJob<'_, F> {
                 .iter()
                 .zip(rooms.chunks_exact_mut(stride(plan)))
             {
-                let _ = each!(axis in 2 => VertexMut(room).set_value(axis, origin[axis].wrapping_add(i32::from(stored[axis]) << shift)));
+                let _ = each!(2, |axis| VertexMut(room)
+                    .set_value(axis, origin[axis].wrapping_add(i32::from(stored[axis]) << shift)));
                 crate::math::barrier();
             }
         }

@@ -209,7 +209,7 @@ impl<'a> Culling<'a> {
         let seen = pixels.intersection(bounds);
         if seen.area() > 0 && mesh.clusters().is_some() {
             let from_grid = mesh.grid.before(&to_guard);
-            let norms = each!(row in 4 => from_grid.row(row).truncate().length());
+            let norms = each!(4, |row| from_grid.row(row).truncate().length());
             culling.eye = Eye::new(Eye::homogeneous(&from_grid), command.faces);
             culling.spheres = (seen != pixels || pixels.x == 0 || pixels.y == 0).then_some((from_grid, norms.into()));
         }

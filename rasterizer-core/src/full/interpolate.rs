@@ -66,7 +66,7 @@ impl<L: Lanes> Records<L> for One<'_> {
     #[inline(always)]
     fn quad(&self, quad: usize) -> [L; 4] {
         let words = self.0.get(quad).unwrap_or(&[0; 4]);
-        each!(i in 4 => L::splat(words[i]))
+        each!(4, |i| L::splat(words[i]))
     }
 }
 
@@ -106,12 +106,12 @@ fn all<L: Lanes>(needs: Needs, unit: Option<&Unit>, records: &[i32], batch: &mut
         if entry.id == 0 && L::N > 1 {
             let (record, pixels) = (Several(records, batch.ids.get::<L>(vector) << 2), entry.pixels::<L>());
             let origin = unpack(record.quad(0)[3]);
-            one::<L>(needs, unit.as_ref(), &record, each!(i in 2 => (pixels[i] - origin[i]).to_float()), batch, vector);
+            one::<L>(needs, unit.as_ref(), &record, each!(2, |i| (pixels[i] - origin[i]).to_float()), batch, vector);
         } else if let Some(record) =
             records.get(entry.id as u32 as usize..).and_then(|rest| rest.get(..record_words(needs.varyings)))
         {
             let (place, origin) = (unpack(Scalar(entry.place)), unpack(Scalar(record[3])));
-            let at = each!(i in 2 => (L::splat((place[i] - origin[i]).0) + lanes[i]).to_float());
+            let at = each!(2, |i| (L::splat((place[i] - origin[i]).0) + lanes[i]).to_float());
             one::<L>(needs, unit.as_ref(), &One(record.as_chunks().0), at, batch, vector);
         }
     }
@@ -130,23 +130,26 @@ fn one<L: Lanes>(
     let (mut inverse_w, mut w, mut changes) = ([zero; 4], L::float(1.0), [[L::float(0.0); 2]; 2]);
     for group in 0..(needs.varyings + 1).div_ceil(4) {
         let [a, b, c] =
-            each!(i in 3 => if 4 * group + i <= needs.varyings { record.quad(1 + 3 * group + i) } else { [zero; 4] });
+            each!(3, |i| if 4 * group + i <= needs.varyings { record.quad(1 + 3 * group + i) } else { [zero; 4] });
         if group == 0 {
             (inverse_w, w) = (a, L::float(1.0) / evaluate(a, at));
         }
-        let _ = each!(i in 4 => if let Some(varying) = (4 * group + i).checked_sub(1).filter(|&varying| varying < needs.varyings.min(MAX_VARYINGS)) {
+        let _ = each!(4, |i| if let Some(varying) =
+            (4 * group + i).checked_sub(1).filter(|&varying| varying < needs.varyings.min(MAX_VARYINGS))
+        {
             let (plane, linear) = ([a, b, c, [a[3], b[3], c[3], zero]][i], needs.screen_linear >> varying & 1 != 0);
             let value = if linear { evaluate(plane, at) } else { evaluate(plane, at) * w };
             let is_value = varying < needs.values.min(MAX_VALUES + 1);
-            batch.varyings[varying].set(vector, if is_value { L::bits_of(value) } else { L::round_small(value.within(0.0, 255.0)) });
+            batch.varyings[varying]
+                .set(vector, if is_value { L::bits_of(value) } else { L::round_small(value.within(0.0, 255.0)) });
             // Exact derivatives need no 2x2 quads, so neighbouring lanes may hold other triangles.
             if is_value && (needs.derivatives || needs.lod && varying < 2) {
-                let change = each!(axis in 2 => {
+                let change = each!(2, |axis| {
                     let step = plane[1 + axis].as_float();
                     if linear { step } else { (step - value * inverse_w[1 + axis].as_float()) * w }
                 });
                 if needs.derivatives {
-                    let _ = each!(axis in 2 => batch.derivatives[varying][axis].set(vector, L::bits_of(change[axis])));
+                    let _ = each!(2, |axis| batch.derivatives[varying][axis].set(vector, L::bits_of(change[axis])));
                 }
                 if group == 0 && (1..3).contains(&i) {
                     [changes[0][(i + 1) % 2], changes[1][(i + 1) % 2]] = change;

@@ -44,7 +44,7 @@ impl Walk<'_> {
             block_range(outline, area),
             DepthPlane::<L>::new(self.records, id, area),
         );
-        let within = each!(k in 3 => L::splat(edges.across[k]) * lanes[0] + L::splat(edges.down[k]) * lanes[1]);
+        let within = each!(3, |k| L::splat(edges.across[k]) * lanes[0] + L::splat(edges.down[k]) * lanes[1]);
         for top in (first[1]..last[1] + 1).step_by(REGION as usize) {
             for left in (first[0]..last[0] + 1).step_by(REGION as usize) {
                 let end = [last[0].min(left + REGION - 1), last[1].min(top + REGION - 1)];
@@ -57,15 +57,17 @@ impl Walk<'_> {
                     }
                 }
                 for block in done..len {
-                    let [e0, e1, e2, place] = each!(i in 4 => self.scratch.blocks[i][block]);
+                    let [e0, e1, e2, place] = each!(4, |i| self.scratch.blocks[i][block]);
                     let [column, row] = unpack(Scalar(place));
                     for offset in (0..16).step_by(L::N) {
                         let (at, [dx, dy]) =
                             ((row.0 as usize * across + column.0 as usize) * 16 + offset, within_block(offset));
-                        let values = each!(k in 3 => L::splat([e0, e1, e2][k] + edges.across[k] * dx + edges.down[k] * dy) + within[k]);
+                        let values =
+                            each!(3, |k| L::splat([e0, e1, e2][k] + edges.across[k] * dx + edges.down[k] * dy)
+                                + within[k]);
                         let mut covered = [L::all(false); 4];
                         for (covered, added) in covered.iter_mut().zip(&edges.samples).take(samples as usize) {
-                            let [a, b, c] = each!(k in 3 => values[k] + L::splat(added[k]));
+                            let [a, b, c] = each!(3, |k| values[k] + L::splat(added[k]));
                             *covered = L::splat(-1).lt(a | b | c);
                         }
                         if L::any(covered[0] | covered[1] | covered[2] | covered[3]) {
@@ -100,7 +102,7 @@ impl Walk<'_> {
         let (depths, ids) = (depths.as_chunks_mut::<16>().0, ids.as_chunks_mut::<16>().0);
         let depths = &mut depths[..ids.len()];
         for block in blocks.clone() {
-            let [e0, e1, e2, place] = each!(i in 4 => list[i][block % (REGION * REGION) as usize]);
+            let [e0, e1, e2, place] = each!(4, |i| list[i][block % (REGION * REGION) as usize]);
             let [column, row] = unpack(Scalar(place));
             let index = row.0 as usize * across + column.0 as usize;
             if PASS == Pass::TRANSLUCENT && vectors + 16 / L::N > PIXELS / L::N {
@@ -110,7 +112,8 @@ impl Walk<'_> {
             let (Some(depths), Some(ids)) = (depths.get_mut(index), ids.get_mut(index)) else { continue };
             for offset in (0..16).step_by(L::N) {
                 let [dx, dy] = within_block(offset);
-                let [a, b, c] = each!(k in 3 => L::splat([e0, e1, e2][k]) + (L::splat(edges.across[k] * dx + edges.down[k] * dy) + within[k]));
+                let [a, b, c] = each!(3, |k| L::splat([e0, e1, e2][k])
+                    + (L::splat(edges.across[k] * dx + edges.down[k] * dy) + within[k]));
                 let depth = L::bits_of(plane.at([4 * column.0 + dx, 4 * row.0 + dy], [0; 2])).within(least, most);
                 let stored = L::load(&depths[offset..]);
                 let passed = L::splat(-1).lt(a | b | c) & compare(Compare::Less, depth, stored);
@@ -168,9 +171,7 @@ impl Walk<'_> {
     ) {
         let (plan, area, lanes) = (current.shader.plan, self.tile.area, lane_offsets::<L>());
         let allowed = match current.scissor {
-            Some(bounds) => {
-                inside(bounds, each!(i in 2 => L::splat([area.left(), area.top()][i] + pixel[i]) + lanes[i]))
-            }
+            Some(bounds) => inside(bounds, each!(2, |i| L::splat([area.left(), area.top()][i] + pixel[i]) + lanes[i])),
             None => L::all(true),
         };
         let mut masks = [0; 4];
@@ -229,14 +230,18 @@ impl<L: Lanes> DepthPlane<L> {
     fn new(records: &[i32], id: i32, area: Rect) -> Self {
         let words = records.get(id as usize..).and_then(<[i32]>::first_chunk::<4>).unwrap_or(&[0; 4]);
         let (origin, lanes) = (unpack(Scalar(words[3])), lane_offsets::<L>());
-        let start = each!(i in 2 => (L::splat([area.left(), area.top()][i] - origin[i].0) + lanes[i]).to_float());
-        Self { plane: each!(i in 4 => L::splat(words[i])), start }
+        let start = each!(2, |i| (L::splat([area.left(), area.top()][i] - origin[i].0) + lanes[i]).to_float());
+        Self { plane: each!(4, |i| L::splat(words[i])), start }
     }
 
     /// For the vector whose first pixel is `pixel` in the tile, at a sample's offset in sixteenths. The sums are exact.
     #[inline(always)]
     fn at(&self, pixel: [i32; 2], offset: [i32; 2]) -> L::F {
-        let moved = each!(i in 2 => if offset == [0; 2] { pixel[i] as f32 } else { (16 * pixel[i] + offset[i]) as f32 * (1.0 / 16.0) });
-        evaluate(self.plane, each!(i in 2 => self.start[i] + L::float(moved[i])))
+        let moved = each!(2, |i| if offset == [0; 2] {
+            pixel[i] as f32
+        } else {
+            (16 * pixel[i] + offset[i]) as f32 * (1.0 / 16.0)
+        });
+        evaluate(self.plane, each!(2, |i| self.start[i] + L::float(moved[i])))
     }
 }

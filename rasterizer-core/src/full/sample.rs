@@ -31,7 +31,7 @@ impl Sampling<'_> {
 
     #[inline(always)]
     fn coordinates<L: Lanes>(&self, batch: &Batch, vector: usize) -> [FloatCoordinate<L>; 2] {
-        each!(i in 2 => FloatCoordinate(batch.varyings[usize::from(self.lookup.first) + i].get::<L>(vector).as_float()))
+        each!(2, |i| FloatCoordinate(batch.varyings[usize::from(self.lookup.first) + i].get::<L>(vector).as_float()))
     }
 
     /// For an ordinary unit.
@@ -41,7 +41,7 @@ impl Sampling<'_> {
             batch.lod.get(vector)
         } else if self.unit.needs_detail() {
             let (_, changes) = self.lookup.coordinates::<L>(&BatchInputs::varyings(batch, vector), true);
-            self.unit.ordinary_detail::<L>(each!(axis in 2 => [changes[axis][0], changes[axis][1]])).lod
+            self.unit.ordinary_detail::<L>(each!(2, |axis| [changes[axis][0], changes[axis][1]])).lod
         } else {
             L::splat(0)
         }
@@ -51,7 +51,7 @@ impl Sampling<'_> {
     fn locate<L: Lanes>(&self, unit: &Unit, level: L, batch: &mut Batch, vector: usize) {
         let Footprint { at, pitch, across, down } =
             unit.footprint(&unit.level(level), self.coordinates::<L>(batch, vector));
-        let _ = each!(i in 4 => batch.footprints[i].set(vector, [at, pitch, across, down][i]));
+        let _ = each!(4, |i| batch.footprints[i].set(vector, [at, pitch, across, down][i]));
     }
 
     #[inline(always)]

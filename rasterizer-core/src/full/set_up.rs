@@ -23,7 +23,7 @@ impl<F> Basis<F> {
         Self {
             across: [(y[2] - y[0]).to_float() * scale, (y[0] - y[1]).to_float() * scale],
             down: [(x[0] - x[2]).to_float() * scale, (x[1] - x[0]).to_float() * scale],
-            to_origin: each!(i in 2 => ((origin[i] << SUBPIXEL) - [x[0], y[0]][i]).to_float() * pixel),
+            to_origin: each!(2, |i| ((origin[i] << SUBPIXEL) - [x[0], y[0]][i]).to_float() * pixel),
         }
     }
 }
@@ -42,17 +42,17 @@ impl Triangles<'_, '_> {
         let (stride, record, bounds, tiling) =
             (vertex_words(self.plan), record_words(self.plan.varyings), self.bounds, self.bins.tiling);
         let (vertices, zero, margin) = (&self.lists.vertices, L::splat(0), L::splat(self.margin()));
-        let per_tile = each!(i in 2 => L::float(1.0 / f32::from(tiling.size[i])));
+        let per_tile = each!(2, |i| L::float(1.0 / f32::from(tiling.size[i])));
         for at in vectors::<L, LIST>(len) {
             // A frame's records outgrow the caches, and a store that misses holds up the rest.
             for line in 0..L::N {
                 prefetch(self.bins.words, self.bins.records + 1024 + 16 * line);
             }
-            let [corners, coverage] = each!(i in 2 => L::load(&self.lists.covering[i][at..]));
+            let [corners, coverage] = each!(2, |i| L::load(&self.lists.covering[i][at..]));
             let places = Places::load(vertices, stride, corners);
             let pixels = places.pixels(L::select(corners.lt(zero), L::splat(1 << SUBPIXEL), margin));
             // No tile or scissor moves the origin, so none changes how a plane rounds.
-            let origin = each!(i in 2 => pixels[0][i].max(zero));
+            let origin = each!(2, |i| pixels[0][i].max(zero));
             let basis = Basis::new(&places, origin);
 
             let to = self.bins.reserve(L::N * record)?;
@@ -60,8 +60,8 @@ impl Triangles<'_, '_> {
             L::store_quads([depth, across, down, origin[1] << 16 | origin[0]], to, record);
             for (group, start) in (4..record).step_by(12).enumerate() {
                 let bytes: &[u8] = bytemuck::must_cast_slice(&vertices[4 + 4 * group..]);
-                let quads = each!(k in 3 => L::load_quads(bytes, places.offsets[k]));
-                let planes = each!(i in 4 => plane(&basis, each!(k in 3 => quads[k][i])));
+                let quads = each!(3, |k| L::load_quads(bytes, places.offsets[k]));
+                let planes = each!(4, |i| plane(&basis, each!(3, |k| quads[k][i])));
                 for i in 0..3 {
                     if start + 4 * i < record {
                         L::store_quads(
@@ -74,7 +74,9 @@ impl Triangles<'_, '_> {
             }
 
             let [first, last] = clamped(pixels, bounds);
-            let [[left, top], [right, bottom]] = each!(end in 2 => each!(i in 2 => L::truncate(([first, last][end][i].within(0, 8191).to_float() + L::float(0.5)) * per_tile[i])));
+            let [[left, top], [right, bottom]] = each!(2, |end| each!(2, |i| L::truncate(
+                ([first, last][end][i].within(0, 8191).to_float() + L::float(0.5)) * per_tile[i]
+            )));
             let seen = L::splat(-1).lt((last[0] - first[0]) | (last[1] - first[1]));
             let spread = L::select(seen, (bottom - top) << 16 | (right - left), L::splat(-1));
             let boxes = [first[1] << 16 | first[0] | (corners & L::splat(BACK | LINE)), last[1] << 16 | last[0]];
@@ -84,13 +86,13 @@ impl Triangles<'_, '_> {
             let (count, mut id) = (L::N.min(len - at), (self.bins.base + self.bins.records) as i32);
             self.bins.records += count * record;
             for lane in 0..count {
-                let [bin, spread, coverage] = each!(i in 3 => lanes[i].words()[lane]);
+                let [bin, spread, coverage] = each!(3, |i| lanes[i].words()[lane]);
                 if spread == 0 && coverage != 0 {
                     self.bins.add(bin as usize, [id, coverage])?;
                 } else if spread >= 0 {
                     let mut entry = [id, coverage];
                     if coverage == 0 {
-                        let corners = each!(k in 3 => [x[k].words()[lane], y[k].words()[lane]]);
+                        let corners = each!(3, |k| [x[k].words()[lane], y[k].words()[lane]]);
                         entry[1] = self.bins.add_outline(Outline {
                             corners,
                             first: lanes[3].words()[lane],

@@ -37,19 +37,44 @@ impl<'a> BatchInputs<'a> {
 }
 
 impl<L: Lanes> Inputs<L> for BatchInputs<'_> {
-    inlined! {
-        fn position(&self) -> [L; 2] { self.batch.entries[self.vector % PIXELS].pixels() }
-        fn value(&self, varying: usize) -> L::F { self.batch.varyings[varying].get::<L>(self.vector).as_float() }
-        fn fixed_value(&self, varying: usize) -> L { crate::shader::fixed_thickness::<L>(Inputs::<L>::value(self, varying)) }
-        fn derivatives(&self, varying: usize) -> [L::F; 2] {
-            each!(axis in 2 => self.batch.derivatives[varying][axis].get::<L>(self.vector).as_float())
-        }
-        fn channel(&self, varying: usize) -> L { self.batch.varyings[varying].get(self.vector) }
-        fn texel(&self, unit: usize) -> Option<Rgba<L>> {
-            if self.constants.bound[unit] { Some(self.batch.texels[unit].get(self.vector)) } else { None }
-        }
-        fn tint(&self) -> Rgba8 { self.constants.tint }
-        fn fog_color(&self) -> Rgba8 { self.constants.fog_color }
+    #[inline(always)]
+    fn position(&self) -> [L; 2] {
+        self.batch.entries[self.vector % PIXELS].pixels()
+    }
+
+    #[inline(always)]
+    fn value(&self, varying: usize) -> L::F {
+        self.batch.varyings[varying].get::<L>(self.vector).as_float()
+    }
+
+    #[inline(always)]
+    fn fixed_value(&self, varying: usize) -> L {
+        crate::shader::fixed_thickness::<L>(Inputs::<L>::value(self, varying))
+    }
+
+    #[inline(always)]
+    fn derivatives(&self, varying: usize) -> [L::F; 2] {
+        each!(2, |axis| self.batch.derivatives[varying][axis].get::<L>(self.vector).as_float())
+    }
+
+    #[inline(always)]
+    fn channel(&self, varying: usize) -> L {
+        self.batch.varyings[varying].get(self.vector)
+    }
+
+    #[inline(always)]
+    fn texel(&self, unit: usize) -> Option<Rgba<L>> {
+        if self.constants.bound[unit] { Some(self.batch.texels[unit].get(self.vector)) } else { None }
+    }
+
+    #[inline(always)]
+    fn tint(&self) -> Rgba8 {
+        self.constants.tint
+    }
+
+    #[inline(always)]
+    fn fog_color(&self) -> Rgba8 {
+        self.constants.fog_color
     }
 }
 
@@ -108,7 +133,7 @@ pub struct Shader<'a> {
 impl<'a> Shader<'a> {
     pub fn new(command: &crate::record::DrawCommand<'a, super::Full>) -> Self {
         let (kernel, (plan, bindings)) = (command.kernel, command.kernel.parts());
-        let units = each!(unit in 4 => plan.lookups[unit].and_then(|_| bindings.unit(unit, None, plan)));
+        let units = each!(4, |unit| plan.lookups[unit].and_then(|_| bindings.unit(unit, None, plan)));
         let constants = Constants {
             tint: command.tint(),
             fog_color: command.view.fog.color,

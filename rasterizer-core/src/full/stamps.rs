@@ -25,18 +25,19 @@ pub fn suit(plan: &Plan, target: &Target) -> bool {
 #[inline(always)]
 pub fn coverage<L: Lanes>(places: &Places<L>, origin: [L; 2]) -> L {
     let Places { x, y, .. } = places;
-    let (a, b) = (each!(k in 3 => y[k] - y[(k + 1) % 3]), each!(k in 3 => x[(k + 1) % 3] - x[k]));
-    let mut row = each!(k in 3 => {
-        (a[k] * ((origin[0] << SUBPIXEL) - x[k]) + b[k] * ((origin[1] << SUBPIXEL) - y[k]) + fill_bias(a[k], b[k])) >> SUBPIXEL
+    let (a, b) = (each!(3, |k| y[k] - y[(k + 1) % 3]), each!(3, |k| x[(k + 1) % 3] - x[k]));
+    let mut row = each!(3, |k| {
+        (a[k] * ((origin[0] << SUBPIXEL) - x[k]) + b[k] * ((origin[1] << SUBPIXEL) - y[k]) + fill_bias(a[k], b[k]))
+            >> SUBPIXEL
     });
     let mut outside = L::splat(0);
     for y in 0..4 {
         let mut edges = row;
         for x in 0..4 {
             outside = outside | (((edges[0] | edges[1] | edges[2]) >> 31) & L::splat(1 << (4 * y + x)));
-            edges = each!(k in 3 => edges[k] + a[k]);
+            edges = each!(3, |k| edges[k] + a[k]);
         }
-        row = each!(k in 3 => row[k] + b[k]);
+        row = each!(3, |k| row[k] + b[k]);
     }
     L::splat(0xffff) - outside
 }

@@ -90,12 +90,8 @@ impl<'a> Tile<'a> {
                 let (block, [x, y], lanes) = (at / 16, within_block(at), lane_offsets::<L>());
                 let first =
                     [area.left() + (block % across * 4) as i32 + x, area.top() + (block / across * 4) as i32 + y];
-                L::select(
-                    inside(part, each!(i in 2 => L::splat(first[i]) + lanes[i])),
-                    L::splat(value),
-                    L::load(vector),
-                )
-                .store(vector);
+                L::select(inside(part, each!(2, |i| L::splat(first[i]) + lanes[i])), L::splat(value), L::load(vector))
+                    .store(vector);
             }
         }
     }
@@ -134,7 +130,7 @@ impl<'a> Tile<'a> {
             let (blocks, len) = (&blocks[y / 4 * self.across..][..self.across], row.len().min(self.area.width.into()));
             let (fours, rest) = row[..len].as_chunks_mut::<4>();
             for (four, block) in fours.iter_mut().zip(blocks) {
-                *four = each!(x in 4 => convert(block[y % 4][x]));
+                *four = each!(4, |x| convert(block[y % 4][x]));
             }
             if let Some(block) = blocks.get(len / 4) {
                 rest.iter_mut().zip(block[y % 4]).for_each(|(pixel, word)| *pixel = convert(word));

@@ -40,9 +40,9 @@ pub struct Places<L> {
 impl<L: Lanes> Places<L> {
     #[inline(always)]
     pub fn load(vertices: &[i32], stride: usize, corners: L) -> Self {
-        let offsets = each!(k in 3 => ((corners >> (10 * k as u32)) & L::splat(1023)) * L::splat(4 * stride as i32));
-        let quads = each!(k in 3 => L::load_quads(bytemuck::must_cast_slice(vertices), offsets[k]));
-        let [x, y, depth, outside] = each!(i in 4 => each!(k in 3 => quads[k][i]));
+        let offsets = each!(3, |k| ((corners >> (10 * k as u32)) & L::splat(1023)) * L::splat(4 * stride as i32));
+        let quads = each!(3, |k| L::load_quads(bytemuck::must_cast_slice(vertices), offsets[k]));
+        let [x, y, depth, outside] = each!(4, |i| each!(3, |k| quads[k][i]));
         Self { x, y, depth, outside: outside[0] | outside[1] | outside[2], offsets }
     }
 
@@ -62,8 +62,9 @@ impl<L: Lanes> Places<L> {
     pub fn pixels(&self, margin: L) -> [[L; 2]; 2] {
         let axes = [self.x, self.y];
         [
-            each!(i in 2 => (axes[i][0].min(axes[i][1]).min(axes[i][2]) - margin + L::splat((1 << SUBPIXEL) - 1)) >> SUBPIXEL),
-            each!(i in 2 => (axes[i][0].max(axes[i][1]).max(axes[i][2]) + margin) >> SUBPIXEL),
+            each!(2, |i| (axes[i][0].min(axes[i][1]).min(axes[i][2]) - margin + L::splat((1 << SUBPIXEL) - 1))
+                >> SUBPIXEL),
+            each!(2, |i| (axes[i][0].max(axes[i][1]).max(axes[i][2]) + margin) >> SUBPIXEL),
         ]
     }
 }
@@ -184,7 +185,7 @@ impl Triangles<'_, '_> {
     fn decompose_lanes(&mut self, given: &[i32], corners: &[i32], keep: u32, others: u32, progress: &mut Progress) {
         for lane in set_bits(keep | others) {
             if keep >> lane & 1 == 0 {
-                self.decompose(each!(k in 3 => (given[lane] >> (10 * k) & 1023) as usize % VERTICES), progress);
+                self.decompose(each!(3, |k| (given[lane] >> (10 * k) & 1023) as usize % VERTICES), progress);
             } else {
                 self.lists.facing[0][progress.facing] = corners[lane];
                 progress.facing += 1;
@@ -195,8 +196,12 @@ impl Triangles<'_, '_> {
     fn decompose(&mut self, indices: [usize; 3], progress: &mut Progress) {
         let (plan, mapping, stride) = (self.plan, self.mapping, vertex_words(self.plan));
         let output = |column: usize, index: usize| f32::from_bits(self.shaded.0[column][index] as u32);
-        let positions = indices.map(|index| mapping.to_guard(each!(i in 4 => output(i, index))));
-        let outcodes = each!(k in 3 => if self.lists.vertices[indices[k] * stride + 3] == 0 { 0 } else { mapping.outcode(positions[k]) });
+        let positions = indices.map(|index| mapping.to_guard(each!(4, |i| output(i, index))));
+        let outcodes = each!(3, |k| if self.lists.vertices[indices[k] * stride + 3] == 0 {
+            0
+        } else {
+            mapping.outcode(positions[k])
+        });
         if outcodes[0] & outcodes[1] & outcodes[2] & OUTSIDE_PLANES != 0 {
             return;
         }

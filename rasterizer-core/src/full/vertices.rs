@@ -26,14 +26,21 @@ struct Row<'a> {
 }
 
 impl<L: Lanes> ShadedVertex<L> for Row<'_> {
-    inlined! {
-        fn set_position(&mut self, position: [L::F; 4]) {
-            for (column, value) in self.shaded.0.iter_mut().zip(position) {
-                L::bits_of(value).store(&mut column[self.at..]);
-            }
+    #[inline(always)]
+    fn set_position(&mut self, position: [L::F; 4]) {
+        for (column, value) in self.shaded.0.iter_mut().zip(position) {
+            L::bits_of(value).store(&mut column[self.at..]);
         }
-        fn set_value(&mut self, varying: usize, value: L::F) { L::bits_of(value).store(&mut self.shaded.0[4 + varying][self.at..]) }
-        fn set_channel(&mut self, varying: usize, channel: L::F) { ShadedVertex::<L>::set_value(self, varying, channel * L::float(255.0)) }
+    }
+
+    #[inline(always)]
+    fn set_value(&mut self, varying: usize, value: L::F) {
+        L::bits_of(value).store(&mut self.shaded.0[4 + varying][self.at..])
+    }
+
+    #[inline(always)]
+    fn set_channel(&mut self, varying: usize, channel: L::F) {
+        ShadedVertex::<L>::set_value(self, varying, channel * L::float(255.0))
     }
 }
 
@@ -131,13 +138,14 @@ pub fn write<L: Lanes>(
     let stride = vertex_words(plan);
     L::store_quads(head, to, stride);
     for quad in 1..stride / 4 {
-        let words = each!(i in 4 => match (4 * (quad - 1) + i).checked_sub(1).filter(|&varying| varying < plan.varyings) {
-            Some(varying) => {
-                let value = L::load(&varyings[varying].as_ref()[at..]).as_float();
-                L::bits_of(if plan.is_screen_linear(varying) { value } else { value * inverse_w })
-            }
-            None => L::bits_of(inverse_w),
-        });
+        let words =
+            each!(4, |i| match (4 * (quad - 1) + i).checked_sub(1).filter(|&varying| varying < plan.varyings) {
+                Some(varying) => {
+                    let value = L::load(&varyings[varying].as_ref()[at..]).as_float();
+                    L::bits_of(if plan.is_screen_linear(varying) { value } else { value * inverse_w })
+                }
+                None => L::bits_of(inverse_w),
+            });
         L::store_quads(words, &mut to[4 * quad..], stride);
     }
 }
@@ -146,7 +154,7 @@ pub fn write<L: Lanes>(
 #[inline(always)]
 pub fn project<L: Lanes>(plan: &Plan, mapping: Mapping, shaded: &Shaded, len: usize, to: &mut [i32]) {
     for at in vectors::<L, VERTICES>(len) {
-        let position = mapping.to_guard(each!(i in 4 => L::load(&shaded.0[i][at..]).as_float()));
+        let position = mapping.to_guard(each!(4, |i| L::load(&shaded.0[i][at..]).as_float()));
         let ([x, y], depth, inverse_w) = mapping.project::<L>(position);
         let outside = L::select(mapping.is_inside::<L>(position), L::splat(0), L::splat(1));
         let head = [x, y, L::bits_of(depth.within(-DEPTH_LIMIT, DEPTH_LIMIT)), outside];

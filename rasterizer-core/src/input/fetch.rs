@@ -73,40 +73,44 @@ impl<'a> Attribute<'a> {
             for (lane, &vertex) in vertex.words().iter().enumerate() {
                 [columns[0][lane], columns[1][lane], columns[2][lane], columns[3][lane]] = self.words(vertex);
             }
-            each!(i in 4 => L::load(&columns[i]))
+            each!(4, |i| L::load(&columns[i]))
         } else {
             L::load_quads(self.bytes, vertex * L::splat(self.stride as i32))
         };
         let count = self.format.shape().0;
         let all = match self.format {
-            ElementFormat::Float(_) => each!(i in 4 => words[i].as_float()),
+            ElementFormat::Float(_) => each!(4, |i| words[i].as_float()),
             _ => {
                 // A copy, so that floats need not pass through memory.
                 let words = { words };
                 crate::lanes::enter!(L, self.decode(words))
             }
         };
-        each!(i in 4 => if i < count { all[i] } else { L::float(if i == 3 { 1.0 } else { 0.0 }) })
+        each!(4, |i| if i < count { all[i] } else { L::float(if i == 3 { 1.0 } else { 0.0 }) })
     }
 
     #[inline(always)]
     fn decode<L: Lanes>(&self, words: [L; 4]) -> [L::F; 4] {
         let bits = 8 * self.format.shape().1 as u32;
         // Each component at the top of a word, where a shift extends its sign.
-        let tops = each!(i in 4 => if bits == 8 { words[0] << (24 - 8 * i as u32) } else { words[i / 2] << (16 - 16 * (i as u32 & 1)) });
+        let tops = each!(4, |i| if bits == 8 {
+            words[0] << (24 - 8 * i as u32)
+        } else {
+            words[i / 2] << (16 - 16 * (i as u32 & 1))
+        });
         let most = (1 << bits) - 1;
-        let signed = each!(i in 4 => tops[i] >> (32 - bits));
-        let unsigned = each!(i in 4 => (signed[i] & L::splat(most)).to_float());
+        let signed = each!(4, |i| tops[i] >> (32 - bits));
+        let unsigned = each!(4, |i| (signed[i] & L::splat(most)).to_float());
         match (self.format, self.decode) {
-            (ElementFormat::Half(_), _) => each!(i in 4 => half(signed[i])),
+            (ElementFormat::Half(_), _) => each!(4, |i| half(signed[i])),
             (ElementFormat::Unorm8(_) | ElementFormat::Unorm16(_), _) => {
-                each!(i in 4 => unsigned[i] / L::float(most as f32))
+                each!(4, |i| unsigned[i] / L::float(most as f32))
             }
             (ElementFormat::Snorm8(_) | ElementFormat::Snorm16(_), _) => {
-                each!(i in 4 => (signed[i].to_float() / L::float((most / 2) as f32)).at_least(L::float(-1.0)))
+                each!(4, |i| (signed[i].to_float() / L::float((most / 2) as f32)).at_least(L::float(-1.0)))
             }
             (_, Some((scale, [x, y, z]))) => {
-                each!(i in 4 => unsigned[i] * L::float(scale) + L::float([x, y, z, 0.0][i]))
+                each!(4, |i| unsigned[i] * L::float(scale) + L::float([x, y, z, 0.0][i]))
             }
             (_, None) => unsigned,
         }

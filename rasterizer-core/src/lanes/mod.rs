@@ -44,15 +44,28 @@ pub trait Floats:
     /// `yes` where `mask` is set, and `no` elsewhere.
     fn select(mask: Self::Mask, yes: Self, no: Self) -> Self;
 
-    inlined! {
-        /// The greater; `least` if either is NaN.
-        fn at_least(self, least: Self) -> Self { Self::select(least.lt(self), self, least) }
-        /// The lesser; `most` if either is NaN.
-        fn at_most(self, most: Self) -> Self { Self::select(self.lt(most), self, most) }
-        /// Clamped to a range; `least` for NaN.
-        fn within(self, least: f32, most: f32) -> Self { self.at_least(Self::splat(least)).at_most(Self::splat(most)) }
-        /// The magnitude.
-        fn abs(self) -> Self { self.at_least(-self) }
+    /// The greater; `least` if either is NaN.
+    #[inline(always)]
+    fn at_least(self, least: Self) -> Self {
+        Self::select(least.lt(self), self, least)
+    }
+
+    /// The lesser; `most` if either is NaN.
+    #[inline(always)]
+    fn at_most(self, most: Self) -> Self {
+        Self::select(self.lt(most), self, most)
+    }
+
+    /// Clamped to a range; `least` for NaN.
+    #[inline(always)]
+    fn within(self, least: f32, most: f32) -> Self {
+        self.at_least(Self::splat(least)).at_most(Self::splat(most))
+    }
+
+    /// The magnitude.
+    #[inline(always)]
+    fn abs(self) -> Self {
+        self.at_least(-self)
     }
 }
 
@@ -139,8 +152,9 @@ pub trait Lanes:
     /// `table[self & 15]`.
     #[doc(hidden)]
     fn look_up(self, table: &[i32; 16]) -> Self;
-    /// For each lane, the two words at its index in `at` and the two that lie its `pitch` after. If any is out of range,
-    /// all may be anything. The indices are in memory since a load costs less than taking a lane out of a register.
+    /// For each lane, the two words at its index in `at` and the two that lie its `pitch` after. If any is out of
+    /// range, all may be anything. The indices are in memory since a load costs less than taking a lane out of a
+    /// register.
     #[doc(hidden)]
     fn load_squares(from: &[i32], at: &[i32], pitch: &[i32]) -> [Self; 4];
     /// Four consecutive words at each lane's offset in bytes. An offset out of range reads anything.

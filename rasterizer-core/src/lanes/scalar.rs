@@ -61,48 +61,137 @@ impl Lanes for Scalar {
         work()
     }
 
-    inlined! {
-        fn splat(value: i32) -> Self { Self(value) }
-        fn min(self, other: Self) -> Self { Self(self.0.min(other.0)) }
-        fn max(self, other: Self) -> Self { Self(self.0.max(other.0)) }
-        fn lt(self, other: Self) -> bool { self.0 < other.0 }
-        fn eq(self, other: Self) -> bool { self.0 == other.0 }
-        fn select(mask: bool, yes: Self, no: Self) -> Self { if mask { yes } else { no } }
-        fn to_float(self) -> f32 { self.0 as f32 }
-        fn shr_each(self, counts: Self) -> Self { self >> counts.0 as u32 }
-        fn bits(mask: bool) -> u32 { mask as u32 }
-        fn mask(bits: u32) -> bool { bits & 1 != 0 }
-        fn compress(self, _: bool) -> Self { self }
-        fn as_float(self) -> f32 { f32::from_bits(self.0 as u32) }
-        fn bits_of(value: f32) -> Self { Self(value.to_bits() as i32) }
-        fn truncate(value: f32) -> Self { Self(value as i32) }
+    #[inline(always)]
+    fn splat(value: i32) -> Self {
+        Self(value)
+    }
 
-        fn odd_bytes(self) -> Self { (self >> 8) & Self(0x00ff_00ff) }
-        fn weight(self) -> Self { self }
-        fn lerp(a: Self, b: Self, weight: Self) -> Self {
-            // Each half's sum fits 16 bits, so one multiply serves both.
-            ((a << 8) + (b - a) * weight + Self(0x0080_0080)).odd_bytes()
-        }
-        fn mul_halves(self, other: Self) -> Self {
-            (self & Self(0xffff)) * (other & Self(0xffff)) + (self & Self(!0xffff)) * (other >> 16)
-        }
-        fn min_halves(self, other: Self) -> Self {
-            Self((self.0 & 0xffff).min(other.0 & 0xffff) | (self.0 & !0xffff).min(other.0 & !0xffff))
-        }
+    #[inline(always)]
+    fn min(self, other: Self) -> Self {
+        Self(self.0.min(other.0))
+    }
 
-        fn load(from: &[i32]) -> Self { Self(from[0]) }
-        fn store(self, to: &mut [i32]) { to[0] = self.0 }
-        fn words(&self) -> &[i32] { core::slice::from_ref(&self.0) }
-        fn look_up(self, table: &[i32; 16]) -> Self { Self(table[self.0 as usize & 15]) }
-        fn load_squares(from: &[i32], at: &[i32], pitch: &[i32]) -> [Self; 4] {
-            each!(i in 4 => Self::gather(from, Self(at[0]) + Self([0, pitch[0]][i / 2]) + Self(i as i32 & 1)))
-        }
-        fn load_quads(from: &[u8], at: Self) -> [Self; 4] {
-            let bytes = from.get(at.0 as u32 as usize..).and_then(<[u8]>::first_chunk::<16>).unwrap_or(&[0; 16]);
-            let words: [i32; 4] = bytemuck::cast(*bytes);
-            each!(i in 4 => Self(words[i]))
-        }
-        fn store_quads(words: [Self; 4], to: &mut [i32], _: usize) { to[..4].copy_from_slice(&each!(i in 4 => words[i].0)) }
+    #[inline(always)]
+    fn max(self, other: Self) -> Self {
+        Self(self.0.max(other.0))
+    }
+
+    #[inline(always)]
+    fn lt(self, other: Self) -> bool {
+        self.0 < other.0
+    }
+
+    #[inline(always)]
+    fn eq(self, other: Self) -> bool {
+        self.0 == other.0
+    }
+
+    #[inline(always)]
+    fn select(mask: bool, yes: Self, no: Self) -> Self {
+        if mask { yes } else { no }
+    }
+
+    #[inline(always)]
+    fn to_float(self) -> f32 {
+        self.0 as f32
+    }
+
+    #[inline(always)]
+    fn shr_each(self, counts: Self) -> Self {
+        self >> counts.0 as u32
+    }
+
+    #[inline(always)]
+    fn bits(mask: bool) -> u32 {
+        mask as u32
+    }
+
+    #[inline(always)]
+    fn mask(bits: u32) -> bool {
+        bits & 1 != 0
+    }
+
+    #[inline(always)]
+    fn compress(self, _: bool) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn as_float(self) -> f32 {
+        f32::from_bits(self.0 as u32)
+    }
+
+    #[inline(always)]
+    fn bits_of(value: f32) -> Self {
+        Self(value.to_bits() as i32)
+    }
+
+    #[inline(always)]
+    fn truncate(value: f32) -> Self {
+        Self(value as i32)
+    }
+
+    #[inline(always)]
+    fn odd_bytes(self) -> Self {
+        (self >> 8) & Self(0x00ff_00ff)
+    }
+
+    #[inline(always)]
+    fn weight(self) -> Self {
+        self
+    }
+
+    #[inline(always)]
+    fn lerp(a: Self, b: Self, weight: Self) -> Self {
+        // Each half's sum fits 16 bits, so one multiply serves both.
+        ((a << 8) + (b - a) * weight + Self(0x0080_0080)).odd_bytes()
+    }
+
+    #[inline(always)]
+    fn mul_halves(self, other: Self) -> Self {
+        (self & Self(0xffff)) * (other & Self(0xffff)) + (self & Self(!0xffff)) * (other >> 16)
+    }
+
+    #[inline(always)]
+    fn min_halves(self, other: Self) -> Self {
+        Self((self.0 & 0xffff).min(other.0 & 0xffff) | (self.0 & !0xffff).min(other.0 & !0xffff))
+    }
+
+    #[inline(always)]
+    fn load(from: &[i32]) -> Self {
+        Self(from[0])
+    }
+
+    #[inline(always)]
+    fn store(self, to: &mut [i32]) {
+        to[0] = self.0
+    }
+
+    #[inline(always)]
+    fn words(&self) -> &[i32] {
+        core::slice::from_ref(&self.0)
+    }
+
+    #[inline(always)]
+    fn look_up(self, table: &[i32; 16]) -> Self {
+        Self(table[self.0 as usize & 15])
+    }
+
+    #[inline(always)]
+    fn load_squares(from: &[i32], at: &[i32], pitch: &[i32]) -> [Self; 4] {
+        each!(4, |i| Self::gather(from, Self(at[0]) + Self([0, pitch[0]][i / 2]) + Self(i as i32 & 1)))
+    }
+
+    #[inline(always)]
+    fn load_quads(from: &[u8], at: Self) -> [Self; 4] {
+        let bytes = from.get(at.0 as u32 as usize..).and_then(<[u8]>::first_chunk::<16>).unwrap_or(&[0; 16]);
+        let words: [i32; 4] = bytemuck::cast(*bytes);
+        each!(4, |i| Self(words[i]))
+    }
+
+    #[inline(always)]
+    fn store_quads(words: [Self; 4], to: &mut [i32], _: usize) {
+        to[..4].copy_from_slice(&each!(4, |i| words[i].0))
     }
 
     #[inline(always)]

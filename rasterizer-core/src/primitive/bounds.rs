@@ -34,7 +34,7 @@ impl Extent {
         // An extent that reaches behind the eye is unbounded, but only on the sides where it has anything.
         let scale = mapping.reach / (1 << mapping.subpixel_bits) as f32;
         let (near, far) = (if low.w > 0.0 { scale / low.w } else { f32::INFINITY }, scale / high.w);
-        let [[left, right], [top, bottom]] = each!(axis in 2 => {
+        let [[left, right], [top, bottom]] = each!(2, |axis| {
             let middle = mapping.center[axis] >> mapping.subpixel_bits;
             let first = (low[axis] * if low[axis] < 0.0 { near } else { far }).max(-65536.0) as i32;
             let last = (high[axis] * if high[axis] > 0.0 { near } else { far }).min(65536.0) as i32;

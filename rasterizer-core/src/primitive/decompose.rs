@@ -175,7 +175,7 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
                 weights *= Vec3::from(self.positions.map(|position| position.w)) * inverse_w;
             }
             // From the first corner, so that a constant stays exact.
-            let [a, b, c] = each!(k in 3 => self.corners[k].varyings[varying].to_f32());
+            let [a, b, c] = each!(3, |k| self.corners[k].varyings[varying].to_f32());
             *to = T::from_f32(a + (b - a) * weights.y + (c - a) * weights.z);
         }
     }
@@ -196,7 +196,8 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
             if area.abs() > largest {
                 largest = area.abs();
                 let (d1, d2) = (b.depth.to_f32() - a.depth.to_f32(), c.depth.to_f32() - a.depth.to_f32());
-                let [x, y] = each!(i in 2 => (d1 * (c.place[i] - a.place[i]) as f32 - d2 * (b.place[i] - a.place[i]) as f32).abs());
+                let [x, y] =
+                    each!(2, |i| (d1 * (c.place[i] - a.place[i]) as f32 - d2 * (b.place[i] - a.place[i]) as f32).abs());
                 slope = x.max(y) / T::FAR * (1 << self.mapping.subpixel_bits) as f32 / largest as f32;
             }
         }

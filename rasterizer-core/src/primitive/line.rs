@@ -15,7 +15,7 @@ impl Line {
     fn diamond(&self, point: [i32; 2], steep: bool) -> ([i32; 2], bool) {
         let half = 1 << (self.subpixel_bits - 1);
         let pixel = point.map(|at| (at + half - 1) >> self.subpixel_bits);
-        let [x, y] = each!(i in 2 => point[i] - (pixel[i] << self.subpixel_bits));
+        let [x, y] = each!(2, |i| point[i] - (pixel[i] << self.subpixel_bits));
         let distance = x.abs() + y.abs();
         (pixel, distance < half || distance == half && (y > 0 || steep && x == half))
     }

@@ -42,10 +42,10 @@ impl Mapping {
         let shift = if rasterizer.pixel_center == PixelCenter::Whole { 0.5 } else { 0.0 };
         let (scale, origin) = match command.pretransformed {
             true => ([1.0; 2], [0.0; 2]),
-            false => ([size[0] * 0.5, size[1] * -0.5], each!(i in 2 => corner[i] + size[i] * 0.5)),
+            false => ([size[0] * 0.5, size[1] * -0.5], each!(2, |i| corner[i] + size[i] * 0.5)),
         };
-        let scale = each!(i in 2 => scale[i] * to_guard);
-        let offset = each!(i in 2 => (origin[i] - f32::from(middle[i]) + shift) * to_guard);
+        let scale = each!(2, |i| scale[i] * to_guard);
+        let offset = each!(2, |i| (origin[i] - f32::from(middle[i]) + shift) * to_guard);
         let user_plane = (rasterizer.clip_plane && !command.pretransformed).then(|| {
             let Vec4 { x, y, z, w } = command.view.clip_plane;
             let (x, y) = (x / scale[0], y / scale[1]);
@@ -66,7 +66,7 @@ impl Mapping {
 
     #[inline(always)]
     pub fn to_guard<F: Floats>(self, [x, y, z, w]: [F; 4]) -> [F; 4] {
-        let [x, y] = each!(i in 2 => [x, y][i] * F::splat(self.scale[i]) + w * F::splat(self.offset[i]));
+        let [x, y] = each!(2, |i| [x, y][i] * F::splat(self.scale[i]) + w * F::splat(self.offset[i]));
         [x, y, z, w]
     }
 
@@ -119,8 +119,9 @@ impl Mapping {
     #[inline(always)]
     pub fn project<L: Lanes>(&self, position: [L::F; 4]) -> ([L; 2], L::F, L::F) {
         let inverse_w = L::float(1.0) / position[3];
-        let snapped = each!(i in 2 => {
-            L::round_small((position[i] * inverse_w).within(-1.0, 1.0) * L::float(self.reach)) + L::splat(self.center[i])
+        let snapped = each!(2, |i| {
+            L::round_small((position[i] * inverse_w).within(-1.0, 1.0) * L::float(self.reach))
+                + L::splat(self.center[i])
         });
         let depth = position[2] * inverse_w * L::float(self.depth[1] - self.depth[0]) + L::float(self.depth[0]);
         (snapped, depth, inverse_w)

@@ -102,10 +102,19 @@ impl Plan {
         }
     }
 
-    inlined! {
-        pub(crate) fn tinting(&self) -> Tinting { Tinting { first: self.values, channels: self.diffuse, tinted: self.tinted } }
-        pub(crate) fn first_specular(&self) -> usize { self.values + self.diffuse as usize }
-        pub(crate) fn is_screen_linear(&self, varying: usize) -> bool { self.screen_linear >> varying & 1 != 0 }
+    #[inline(always)]
+    pub(crate) fn tinting(&self) -> Tinting {
+        Tinting { first: self.values, channels: self.diffuse, tinted: self.tinted }
+    }
+
+    #[inline(always)]
+    pub(crate) fn first_specular(&self) -> usize {
+        self.values + self.diffuse as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_screen_linear(&self, varying: usize) -> bool {
+        self.screen_linear >> varying & 1 != 0
     }
 }
 

@@ -35,13 +35,13 @@ impl Viewport {
 
     /// Where a point lands, from its clip position over w.
     pub(crate) fn place(&self, point: Vec3) -> Vec3 {
-        let [x, y] = each!(i in 2 => self.corner[i] + (1.0 + [point.x, -point.y][i]) * 0.5 * self.size[i]);
+        let [x, y] = each!(2, |i| self.corner[i] + (1.0 + [point.x, -point.y][i]) * 0.5 * self.size[i]);
         Vec3::new(x, y, self.depth[0] + point.z * (self.depth[1] - self.depth[0]))
     }
 
     pub(crate) fn pixels(&self) -> Rect {
         let [x, y] = self.corner.map(|edge| edge as u16);
-        let [right, bottom] = each!(i in 2 => (self.corner[i] + self.size[i]) as u16);
+        let [right, bottom] = each!(2, |i| (self.corner[i] + self.size[i]) as u16);
         Rect::new(x, y, right.saturating_sub(x), bottom.saturating_sub(y))
     }
 }

@@ -50,8 +50,8 @@ impl<'a> Clip<'a> {
     pub(super) fn transform(&self, node: u32, time: f32, mut transform: Transform) -> Transform {
         for (property, keys) in self.keys(node, time) {
             match property {
-                Channel::TRANSLATION => transform.translation = Vec3::from(each!(i in 3 => keys.number(i))),
-                Channel::SCALE => transform.scale = Vec3::from(each!(i in 3 => keys.number(i))),
+                Channel::TRANSLATION => transform.translation = Vec3::from(each!(3, |i| keys.number(i))),
+                Channel::SCALE => transform.scale = Vec3::from(each!(3, |i| keys.number(i))),
                 Channel::ROTATION => transform.rotation = keys.rotation(),
                 _ => {}
             }
@@ -107,7 +107,7 @@ impl<'a> Keys<'a> {
 
     fn rotation(&self) -> Quat {
         if self.cubic {
-            return Quat::from_vec4(Vec4::from(each!(i in 4 => self.number(i))).normalize_or(Vec4::W));
+            return Quat::from_vec4(Vec4::from(each!(4, |i| self.number(i))).normalize_or(Vec4::W));
         }
         let [from, to] =
             [self.before, self.after].map(|key| key.first_chunk().copied().map_or(Quat::IDENTITY, Quat::from_array));

@@ -12,7 +12,8 @@ use crate::math::cast_mut;
 use crate::state::Winding;
 use crate::{Draw, Error, Mesh, Profile, Stream};
 
-/// Memory for one frame of a [`Scene`], which the command list goes on borrowing. [`Needs`](super::Needs) says how much.
+/// Memory for one frame of a [`Scene`], which the command list goes on borrowing. [`Needs`](super::Needs) says how
+/// much.
 #[derive(Debug)]
 pub struct Scratch<'f> {
     words: &'f mut [u32],
@@ -23,7 +24,8 @@ impl<'f> Scratch<'f> {
     /// What to fill the storage for [meshes](Self::with_meshes) with.
     pub const MESH: Mesh<'static> = Mesh::from_stream(Stream::EMPTY);
 
-    /// Scratch for a scene without morph targets. With too few words to sort every draw at once, sorting is only slower.
+    /// Scratch for a scene without morph targets. With too few words to sort every draw at once, sorting is only
+    /// slower.
     pub fn new(words: &'f mut [u32]) -> Self {
         Self { words, meshes: &mut [] }
     }

@@ -120,8 +120,8 @@ impl<'a, P: Profile> Scene<'_, 'a, P> {
         Ok(nearest)
     }
 
-    /// A box around all that is visible, as posed, but for a skybox. It is tight around skinned vertices, and around the
-    /// turned boxes of other meshes.
+    /// A box around all that is visible, as posed, but for a skybox. It is tight around skinned vertices, and around
+    /// the turned boxes of other meshes.
     ///
     /// # Errors
     /// If the scratch is too small.

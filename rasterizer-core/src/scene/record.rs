@@ -7,7 +7,8 @@ use super::{Scene, Scratch, skybox};
 use crate::asset::order;
 use crate::{CommandList, Error, Profile, View};
 
-/// Whether a box in the world lies wholly beyond a side of the view. Those four planes also hold out all behind the eye.
+/// Whether a box in the world lies wholly beyond a side of the view. Those four planes also hold out all behind the
+/// eye.
 fn is_outside(view: &View, [min, max]: [Vec3; 2]) -> bool {
     let (center, half, w) = ((min + max) * 0.5, (max - min) * 0.5, view.to_clip.row(3));
     let [x, y] = [view.to_clip.row(0), view.to_clip.row(1)];

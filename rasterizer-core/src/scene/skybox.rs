@@ -9,7 +9,7 @@ use crate::{Element, ElementFormat, Mesh, Semantic, Stream, View};
 const CORNERS: [[f32; 3]; 8] = {
     let (mut corners, mut at) = ([[0.0; 3]; 8], 0);
     while at < 8 {
-        corners[at] = each!(i in 3 => if at >> i & 1 == 1 { 1.0 } else { -1.0 });
+        corners[at] = each!(3, |i| if at >> i & 1 == 1 { 1.0 } else { -1.0 });
         at += 1;
     }
     corners

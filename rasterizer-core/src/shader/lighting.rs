@@ -19,7 +19,7 @@ impl<L: Lanes> Surface<L> {
     pub fn to_eye(&self, input: &VertexInput<L>) -> Vector<L> {
         let view = input.instance.view;
         if input.state().lighting.local_viewer {
-            normalize(each!(i in 3 => L::float(view.eye[i]) - self.position[i]))
+            normalize(each!(3, |i| L::float(view.eye[i]) - self.position[i]))
         } else {
             splat3::<L>(view.backward)
         }
@@ -31,9 +31,9 @@ impl<L: Lanes> Surface<L> {
         if light.directional {
             return (splat3::<L>(light.place), L::float(1.0));
         }
-        let offset = each!(i in 3 => L::float(light.place[i]) - self.position[i]);
+        let offset = each!(3, |i| L::float(light.place[i]) - self.position[i]);
         let (distance, to_light) = (dot(offset, offset).sqrt(), normalize(offset));
-        let [constant, linear, quadratic] = each!(i in 3 => L::float(light.attenuation[i]));
+        let [constant, linear, quadratic] = each!(3, |i| L::float(light.attenuation[i]));
         let mut share =
             (L::float(1.0) / (constant + distance * (linear + distance * quadratic))).at_most(L::float(1e20));
         if let Some(cone) = &light.cone {
@@ -74,20 +74,20 @@ pub(super) fn light<L: Lanes>(
         if monochrome {
             gray = gray + share * (L::float(brightness(light.ambient)) + facing * L::float(brightness(light.diffuse)));
         } else {
-            ambient = each!(i in 3 => ambient[i] + share * L::float(light.ambient[i]));
-            diffuse = each!(i in 3 => diffuse[i] + share * facing * L::float(light.diffuse[i]));
+            ambient = each!(3, |i| ambient[i] + share * L::float(light.ambient[i]));
+            diffuse = each!(3, |i| diffuse[i] + share * facing * L::float(light.diffuse[i]));
         }
         if plan.specular {
-            let halfway = normalize(each!(i in 3 => to_eye[i] + to_light[i]));
+            let halfway = normalize(each!(3, |i| to_eye[i] + to_light[i]));
             let highlight = share * power::<L>(dot(surface.normal, halfway), material.power);
             let highlight = L::F::select(zero.lt(facing), highlight, zero);
-            specular = each!(i in 3 => specular[i] + highlight * L::float(light.specular[i]));
+            specular = each!(3, |i| specular[i] + highlight * L::float(light.specular[i]));
         }
     }
 
     if monochrome {
         output.diffuse[0] = gray;
-        output.specular = each!(i in 3 => specular[i] * L::float(material.specular[i]));
+        output.specular = each!(3, |i| specular[i] * L::float(material.specular[i]));
         return;
     }
     let sources =
@@ -96,11 +96,11 @@ pub(super) fn light<L: Lanes>(
     let second = if sources.contains(&ColorSource::Specular) { input.get(Semantic::Specular) } else { None };
     let own =
         [material.diffuse, material.specular.extend(1.0), material.ambient.extend(1.0), material.emissive.extend(1.0)];
-    let [cd, cs, ca, ce] = each!(k in 4 => match (sources[k], first, second) {
+    let [cd, cs, ca, ce] = each!(4, |k| match (sources[k], first, second) {
         (ColorSource::Diffuse, Some(color), _) | (ColorSource::Specular, _, Some(color)) => color,
-        _ => each!(i in 4 => L::float(own[k][i])),
+        _ => each!(4, |i| L::float(own[k][i])),
     });
-    let [r, g, b] = each!(i in 3 => ce[i] + ca[i] * ambient[i] + cd[i] * diffuse[i]);
+    let [r, g, b] = each!(3, |i| ce[i] + ca[i] * ambient[i] + cd[i] * diffuse[i]);
     output.diffuse = [r, g, b, cd[3]];
-    output.specular = each!(i in 3 => cs[i] * specular[i]);
+    output.specular = each!(3, |i| cs[i] * specular[i]);
 }

@@ -63,7 +63,7 @@ impl Material<'_> {
             Coordinates::WorldReflection | Coordinates::CameraReflection => {
                 let to_eye = surface.to_eye(input);
                 let twice = dot(to_eye, surface.normal) * L::float(2.0);
-                let reflected = each!(i in 3 => surface.normal[i] * twice - to_eye[i]);
+                let reflected = each!(3, |i| surface.normal[i] * twice - to_eye[i]);
                 if stage.coordinates == Coordinates::WorldReflection {
                     reflected
                 } else {
@@ -86,9 +86,9 @@ impl Material<'_> {
 /// Applies the three rows of an affine transform to a position and, without the translation, to a normal.
 #[inline(always)]
 fn apply<L: Lanes>(rows: &[[L::F; 4]; 3], position: &mut Vector<L>, normal: &mut Vector<L>) {
-    let linear = each!(i in 3 => [rows[i][0], rows[i][1], rows[i][2]]);
+    let linear = each!(3, |i| [rows[i][0], rows[i][1], rows[i][2]]);
     (*position, *normal) =
-        (each!(i in 3 => dot(linear[i], *position) + rows[i][3]), each!(i in 3 => dot(linear[i], *normal)));
+        (each!(3, |i| dot(linear[i], *position) + rows[i][3]), each!(3, |i| dot(linear[i], *normal)));
 }
 
 /// Skins a vertex, and then moves it by a per-instance stream's transform.
@@ -105,10 +105,17 @@ fn deform<L: Lanes>(input: &VertexInput<L>, position: &mut Vector<L>, normal: &m
             }
             // A joint past the end counts as the last.
             let index = L::round(index).within(0, (joints.len() / 12 - 1).min(i32::MAX as usize / 48) as i32);
-            let [a, b, c] = each!(i in 3 => L::load_quads(bytemuck::must_cast_slice(joints), index * L::splat(48) + L::splat(16 * i as i32)));
+            let [a, b, c] = each!(3, |i| L::load_quads(
+                bytemuck::must_cast_slice(joints),
+                index * L::splat(48) + L::splat(16 * i as i32)
+            ));
             let joint = [[a[0], a[3], b[2], c[1]], [a[1], b[0], b[3], c[2]], [a[2], b[1], c[0], c[3]]];
             let counts = !weight.abs().le(L::float(0.0));
-            rows = each!(i in 3 => each!(j in 4 => L::F::select(counts, rows[i][j] + joint[i][j].as_float() * weight, rows[i][j])));
+            rows = each!(3, |i| each!(4, |j| L::F::select(
+                counts,
+                rows[i][j] + joint[i][j].as_float() * weight,
+                rows[i][j]
+            )));
         }
         apply::<L>(&rows, position, normal);
     }
@@ -157,7 +164,7 @@ impl VertexShader for Material<'_> {
             }
             surface.position = input.place(&instance.to_world, position);
             if plan.vertex_fog {
-                let from_eye: Vector<L> = each!(i in 3 => surface.position[i] - L::float(instance.view.eye[i]));
+                let from_eye: Vector<L> = each!(3, |i| surface.position[i] - L::float(instance.view.eye[i]));
                 let range = state.fog_site == FogSite::VertexRange;
                 let distance = if range {
                     dot(from_eye, from_eye).sqrt()
@@ -174,7 +181,7 @@ impl VertexShader for Material<'_> {
         } else {
             if plan.diffuse as u8 >= 3 {
                 let color = input.get(Semantic::Diffuse).unwrap_or(output.diffuse);
-                output.diffuse = each!(i in 4 => color[i] * L::float(self.diffuse[i]));
+                output.diffuse = each!(4, |i| color[i] * L::float(self.diffuse[i]));
             }
             if plan.specular {
                 let [r, g, b, _] = input.read(Semantic::Specular);

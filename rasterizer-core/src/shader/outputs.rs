@@ -49,15 +49,15 @@ impl Lookup {
     #[inline(always)]
     pub(crate) fn coordinates<L: Lanes>(self, inputs: &impl Inputs<L>, wanted: bool) -> ([L::F; 3], [[L::F; 3]; 2]) {
         let (first, count, zero) = (usize::from(self.first), usize::from(self.count), L::float(0.0));
-        let mut at = each!(i in 3 => if i < count { inputs.value(first + i) } else { zero });
-        let mut changes = each!(i in 3 => if wanted && i < count { inputs.derivatives(first + i) } else { [zero; 2] });
+        let mut at = each!(3, |i| if i < count { inputs.value(first + i) } else { zero });
+        let mut changes = each!(3, |i| if wanted && i < count { inputs.derivatives(first + i) } else { [zero; 2] });
         if self.projected {
             let inverse = L::float(1.0) / inputs.value(first + count);
             let divisor = if wanted { inputs.derivatives(first + count) } else { [zero; 2] };
-            at = each!(i in 3 => at[i] * inverse);
-            changes = each!(i in 3 => each!(axis in 2 => (changes[i][axis] - at[i] * divisor[axis]) * inverse));
+            at = each!(3, |i| at[i] * inverse);
+            changes = each!(3, |i| each!(2, |axis| (changes[i][axis] - at[i] * divisor[axis]) * inverse));
         }
-        (at, each!(axis in 2 => each!(i in 3 => changes[i][axis])))
+        (at, each!(2, |axis| each!(3, |i| changes[i][axis])))
     }
 }
 

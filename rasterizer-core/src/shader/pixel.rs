@@ -126,10 +126,10 @@ impl Tinting {
                 };
             }
             Channels::Rgb => {
-                Rgba::from_channels(each!(i in 4 => if i < 3 { inputs.channel(self.first + i) } else { full }))
+                Rgba::from_channels(each!(4, |i| if i < 3 { inputs.channel(self.first + i) } else { full }))
                     .with_alpha_of(tint)
             }
-            Channels::Rgba => Rgba::from_channels(each!(i in 4 => inputs.channel(self.first + i))),
+            Channels::Rgba => Rgba::from_channels(each!(4, |i| inputs.channel(self.first + i))),
         };
         match color {
             Some(color) => color * varying,
@@ -141,30 +141,71 @@ impl Tinting {
 impl<L: Lanes, G, I> crate::sealed::Sealed for Shading<'_, L, G, I> {}
 
 impl<L: Lanes, G: Program, I: Inputs<L>> Pixel<L> for Shading<'_, L, G, I> {
-    inlined! {
-        fn state(&self) -> &State { &self.program.plan().state }
-        fn position(&self) -> [L; 2] { self.inputs.position() }
-        fn diffuse(&self) -> Rgba<L> { self.program.plan().tinting().apply(self.inputs, None) }
-        fn specular(&self) -> Rgba<L> {
-            let plan = self.program.plan();
-            Rgba::from_channels(each!(i in 4 => if plan.specular && i < 3 { self.inputs.channel(plan.first_specular() + i) } else { L::splat(0) }))
+    #[inline(always)]
+    fn state(&self) -> &State {
+        &self.program.plan().state
+    }
+
+    #[inline(always)]
+    fn position(&self) -> [L; 2] {
+        self.inputs.position()
+    }
+
+    #[inline(always)]
+    fn diffuse(&self) -> Rgba<L> {
+        self.program.plan().tinting().apply(self.inputs, None)
+    }
+
+    #[inline(always)]
+    fn specular(&self) -> Rgba<L> {
+        let plan = self.program.plan();
+        Rgba::from_channels(each!(4, |i| if plan.specular && i < 3 {
+            self.inputs.channel(plan.first_specular() + i)
+        } else {
+            L::splat(0)
+        }))
+    }
+
+    #[inline(always)]
+    fn value_count(&self) -> usize {
+        self.program.plan().values - usize::from(self.program.plan().pixel_fog)
+    }
+
+    #[inline(always)]
+    fn value(&self, index: usize) -> L::F {
+        if index < self.value_count() { self.inputs.value(index) } else { L::float(0.0) }
+    }
+
+    #[inline(always)]
+    fn derivatives(&self, index: usize) -> [L::F; 2] {
+        if G::Pixel::DERIVATIVES && index < self.value_count() {
+            self.inputs.derivatives(index)
+        } else {
+            [L::float(0.0); 2]
         }
-        fn value_count(&self) -> usize { self.program.plan().values - usize::from(self.program.plan().pixel_fog) }
-        fn value(&self, index: usize) -> L::F { if index < self.value_count() { self.inputs.value(index) } else { L::float(0.0) } }
-        fn derivatives(&self, index: usize) -> [L::F; 2] {
-            if G::Pixel::DERIVATIVES && index < self.value_count() { self.inputs.derivatives(index) } else { [L::float(0.0); 2] }
+    }
+
+    #[inline(always)]
+    fn texel(&self, unit: usize) -> Option<Rgba<L>> {
+        self.program.plan().lookups.get(unit)?.as_ref()?;
+        self.inputs.texel(unit)
+    }
+
+    #[inline(always)]
+    fn discard(&mut self, mask: L::Mask) {
+        if G::Pixel::DISCARDS {
+            self.shaded.kept = self.shaded.kept & !mask;
         }
-        fn texel(&self, unit: usize) -> Option<Rgba<L>> {
-            self.program.plan().lookups.get(unit)?.as_ref()?;
-            self.inputs.texel(unit)
-        }
-        fn discard(&mut self, mask: L::Mask) {
-            if G::Pixel::DISCARDS {
-                self.shaded.kept = self.shaded.kept & !mask;
-            }
-        }
-        fn set_second_color(&mut self, color: Rgba<L>) { self.shaded.second = color }
-        fn unit(&self, unit: usize) -> Option<Unit<'_>> { self.program.unit(unit) }
+    }
+
+    #[inline(always)]
+    fn set_second_color(&mut self, color: Rgba<L>) {
+        self.shaded.second = color
+    }
+
+    #[inline(always)]
+    fn unit(&self, unit: usize) -> Option<Unit<'_>> {
+        self.program.unit(unit)
     }
 }
 

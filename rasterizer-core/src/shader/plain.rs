@@ -183,12 +183,12 @@ impl<S: PlainPixelShader> PixelShader for Plain<S> {
     #[inline(always)]
     fn shade<L: Lanes>(&self, pixel: &mut impl Pixel<L>) -> Rgba<L> {
         let (position, black) = (pixel.position(), Rgba::gray(L::splat(0)));
-        let [a, b, c, d] = each!(unit in 4 => pixel.texel(unit).unwrap_or(black).pack());
+        let [a, b, c, d] = each!(4, |unit| pixel.texel(unit).unwrap_or(black).pack());
         let (colors, mut values) =
             ([pixel.diffuse().pack(), pixel.specular().pack(), a, b, c, d], heapless::Vec::<_, MAX_VALUES>::new());
         for index in 0..pixel.value_count() {
             let [across, down] = pixel.derivatives(index);
-            let _ = values.push(each!(i in 3 => L::bits_of([pixel.value(index), across, down][i])));
+            let _ = values.push(each!(3, |i| L::bits_of([pixel.value(index), across, down][i])));
         }
         let (mut result, mut dropped) = (L::splat(0), 0);
         for lane in 0..L::N {
@@ -199,7 +199,7 @@ impl<S: PlainPixelShader> PixelShader for Plain<S> {
             let mut one =
                 PlainPixel { position, colors, values: heapless::Vec::new(), units: &|unit| pixel.unit(unit) };
             for parts in &values {
-                let _ = one.values.push(each!(i in 3 => f32::from_bits(parts[i].words()[lane] as u32)));
+                let _ = one.values.push(each!(3, |i| f32::from_bits(parts[i].words()[lane] as u32)));
             }
             match self.0.shade(&one) {
                 Some(color) => result = L::select(L::mask(1 << lane), L::splat(Rgba8::from_vec4(color).word()), result),

@@ -72,7 +72,7 @@ impl<L: Lanes> Registers<L> {
             }
             Operation::Dot3 => {
                 let (a, b, full) = (a.channels(), b.channels(), L::splat(255));
-                let [x, y, z] = each!(i in 3 => (a[i] + a[i] - full) * (b[i] + b[i] - full));
+                let [x, y, z] = each!(3, |i| (a[i] + a[i] - full) * (b[i] + b[i] - full));
                 Rgba::gray((((x + y + z) * L::splat(257) + L::splat(1 << 15)) >> 16).within(0, 255))
             }
         }

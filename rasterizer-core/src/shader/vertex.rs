@@ -96,55 +96,73 @@ pub struct VertexInput<'a, L: Lanes> {
 }
 
 impl<'a, L: Lanes> VertexInput<'a, L> {
-    inlined! {
-        /// The element that means `semantic`, if the mesh has one. Components that it lacks are `(0, 0, 0, 1)`.
-        pub fn get(&self, semantic: Semantic) -> Option<[L::F; 4]> {
-            let found;
-            let attribute = match semantic {
-                Semantic::Position => &self.sources.usual[0],
-                Semantic::Normal => &self.sources.usual[1],
-                Semantic::TexCoord(0) => &self.sources.usual[2],
-                Semantic::Diffuse => &self.sources.usual[3],
-                _ => {
-                    found = Attribute::find(self.sources.draw.mesh, semantic);
-                    &found
-                }
-            };
-            Some(attribute.as_ref()?.fetch(self.vertex, self.instance.index))
-        }
+    /// The element that means `semantic`, if the mesh has one. Components that it lacks are `(0, 0, 0, 1)`.
+    #[inline(always)]
+    pub fn get(&self, semantic: Semantic) -> Option<[L::F; 4]> {
+        let found;
+        let attribute = match semantic {
+            Semantic::Position => &self.sources.usual[0],
+            Semantic::Normal => &self.sources.usual[1],
+            Semantic::TexCoord(0) => &self.sources.usual[2],
+            Semantic::Diffuse => &self.sources.usual[3],
+            _ => {
+                found = Attribute::find(self.sources.draw.mesh, semantic);
+                &found
+            }
+        };
+        Some(attribute.as_ref()?.fetch(self.vertex, self.instance.index))
+    }
 
-        /// The element that means `semantic`, or `(0, 0, 0, 1)`.
-        pub fn read(&self, semantic: Semantic) -> [L::F; 4] {
-            self.get(semantic).unwrap_or([L::float(0.0), L::float(0.0), L::float(0.0), L::float(1.0)])
-        }
+    /// The element that means `semantic`, or `(0, 0, 0, 1)`.
+    #[inline(always)]
+    pub fn read(&self, semantic: Semantic) -> [L::F; 4] {
+        self.get(semantic).unwrap_or([L::float(0.0), L::float(0.0), L::float(0.0), L::float(1.0)])
+    }
 
-        /// The vertex's index, without the base vertex.
-        pub fn index(&self) -> L { self.vertex - L::splat(self.sources.draw.base_vertex) }
-        /// The instance that it belongs to.
-        pub fn instance(&self) -> &'a Instance<'a> { self.instance }
-        /// The pipeline's state.
-        pub fn state(&self) -> &'a State { &self.plan.state }
-        /// The share of a colour that the fog leaves at `distance`, for [`VertexOutput::fog`].
-        pub fn fog_at(&self, distance: L::F) -> L::F {
-            let thickness = fog::thickness::<L>(self.state().fog, &self.instance.view.fog, distance);
-            fog::share(self.state().fog, fog::fixed::<L>(thickness)).to_float() * L::float(1.0 / 255.0)
-        }
+    /// The vertex's index, without the base vertex.
+    #[inline(always)]
+    pub fn index(&self) -> L {
+        self.vertex - L::splat(self.sources.draw.base_vertex)
+    }
 
-        /// `matrix` times the point `(x, y, z, 1)`.
-        pub fn transform(&self, matrix: &Mat4, [x, y, z]: [L::F; 3]) -> [L::F; 4] {
-            let m = matrix.to_cols_array_2d();
-            each!(i in 4 => x * L::float(m[0][i]) + y * L::float(m[1][i]) + (z * L::float(m[2][i]) + L::float(m[3][i])))
-        }
-        /// `matrix` times a vector.
-        pub fn turn(&self, matrix: &Mat3, [x, y, z]: [L::F; 3]) -> [L::F; 3] {
-            let m = matrix.to_cols_array_2d();
-            each!(i in 3 => x * L::float(m[0][i]) + y * L::float(m[1][i]) + z * L::float(m[2][i]))
-        }
-        /// `transform` applied to a point.
-        pub fn place(&self, transform: &Affine3, point: [L::F; 3]) -> [L::F; 3] {
-            let turned = self.turn(&transform.matrix3, point);
-            each!(i in 3 => turned[i] + L::float(transform.translation[i]))
-        }
+    /// The instance that it belongs to.
+    #[inline(always)]
+    pub fn instance(&self) -> &'a Instance<'a> {
+        self.instance
+    }
+
+    /// The pipeline's state.
+    #[inline(always)]
+    pub fn state(&self) -> &'a State {
+        &self.plan.state
+    }
+
+    /// The share of a colour that the fog leaves at `distance`, for [`VertexOutput::fog`].
+    #[inline(always)]
+    pub fn fog_at(&self, distance: L::F) -> L::F {
+        let thickness = fog::thickness::<L>(self.state().fog, &self.instance.view.fog, distance);
+        fog::share(self.state().fog, fog::fixed::<L>(thickness)).to_float() * L::float(1.0 / 255.0)
+    }
+
+    /// `matrix` times the point `(x, y, z, 1)`.
+    #[inline(always)]
+    pub fn transform(&self, matrix: &Mat4, [x, y, z]: [L::F; 3]) -> [L::F; 4] {
+        let m = matrix.to_cols_array_2d();
+        each!(4, |i| x * L::float(m[0][i]) + y * L::float(m[1][i]) + (z * L::float(m[2][i]) + L::float(m[3][i])))
+    }
+
+    /// `matrix` times a vector.
+    #[inline(always)]
+    pub fn turn(&self, matrix: &Mat3, [x, y, z]: [L::F; 3]) -> [L::F; 3] {
+        let m = matrix.to_cols_array_2d();
+        each!(3, |i| x * L::float(m[0][i]) + y * L::float(m[1][i]) + z * L::float(m[2][i]))
+    }
+
+    /// `transform` applied to a point.
+    #[inline(always)]
+    pub fn place(&self, transform: &Affine3, point: [L::F; 3]) -> [L::F; 3] {
+        let turned = self.turn(&transform.matrix3, point);
+        each!(3, |i| turned[i] + L::float(transform.translation[i]))
     }
 }
 

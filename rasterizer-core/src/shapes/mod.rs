@@ -113,7 +113,8 @@ impl<'a> Shape<'a> {
         Self { sweep: if turns > 0.0 { turns.min(1.0) } else { 0.0 }, ..self }
     }
 
-    /// Mirrors it in Z, to look the same to a right-handed camera whose front faces are counter-clockwise, as glTF's are.
+    /// Mirrors it in Z, to look the same to a right-handed camera whose front faces are counter-clockwise, as glTF's
+    /// are.
     #[must_use]
     pub const fn right_handed(self) -> Self {
         Self { right_handed: true, ..self }

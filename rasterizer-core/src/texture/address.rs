@@ -51,26 +51,38 @@ impl<L: Lanes> Coordinate<L> for FloatCoordinate<L> {
 pub(crate) struct FixedCoordinate(pub I12F20);
 
 impl Coordinate<Scalar> for FixedCoordinate {
-    inlined! {
-        fn whole(self) -> Scalar { Scalar(self.0.to_bits() >> 20) }
-        fn position(self, texels: Scalar, offset: Scalar) -> Scalar {
-            // Rounded for a linear filter, as in floats.
-            let position = (self.0.frac().to_bits() as u32).wrapping_mul(texels.0 as u32);
-            Scalar((position.wrapping_add((offset.0 as u32) << 4) >> 12) as i32) - offset
-        }
-        fn saturated(self) -> Self { Self(self.0.clamp(I12F20::ZERO, I12F20::ONE - I12F20::DELTA)) }
-        fn to_float(self) -> f32 { self.0.to_bits() as f32 * (1.0 / (1 << 20) as f32) }
+    #[inline(always)]
+    fn whole(self) -> Scalar {
+        Scalar(self.0.to_bits() >> 20)
+    }
 
-        fn wrapped(self, texels: Scalar, offset: Scalar) -> Scalar {
-            if texels.0 & (texels.0 - 1) != 0 {
-                let position = self.position(texels, offset);
-                return position + ((position >> 31) & texels << 8);
-            }
-            // The same bits. With a constant size the offset moves out of the pixel loop, and one bit field is left.
-            let shift = 12u32.wrapping_sub(texels.0.trailing_zeros());
-            let before = (offset << shift) - (offset << shift >> 8);
-            ((Scalar(self.0.to_bits()) - before) >> shift) & ((texels << 8) - Scalar(1))
+    #[inline(always)]
+    fn position(self, texels: Scalar, offset: Scalar) -> Scalar {
+        // Rounded for a linear filter, as in floats.
+        let position = (self.0.frac().to_bits() as u32).wrapping_mul(texels.0 as u32);
+        Scalar((position.wrapping_add((offset.0 as u32) << 4) >> 12) as i32) - offset
+    }
+
+    #[inline(always)]
+    fn saturated(self) -> Self {
+        Self(self.0.clamp(I12F20::ZERO, I12F20::ONE - I12F20::DELTA))
+    }
+
+    #[inline(always)]
+    fn to_float(self) -> f32 {
+        self.0.to_bits() as f32 * (1.0 / (1 << 20) as f32)
+    }
+
+    #[inline(always)]
+    fn wrapped(self, texels: Scalar, offset: Scalar) -> Scalar {
+        if texels.0 & (texels.0 - 1) != 0 {
+            let position = self.position(texels, offset);
+            return position + ((position >> 31) & texels << 8);
         }
+        // The same bits. With a constant size the offset moves out of the pixel loop, and one bit field is left.
+        let shift = 12u32.wrapping_sub(texels.0.trailing_zeros());
+        let before = (offset << shift) - (offset << shift >> 8);
+        ((Scalar(self.0.to_bits()) - before) >> shift) & ((texels << 8) - Scalar(1))
     }
 }
 
@@ -116,7 +128,7 @@ impl<L: Lanes> Taps<L> {
         let taps = [position >> 8, (position >> 8) + L::splat(1)];
         let first = if matches!(mode, Address::Wrap | Address::Clamp) { taps[0] } else { texel(mode, taps[0], texels) };
         let texels = [first, texel(mode, taps[1], texels)];
-        let outside = each!(i in 2 => L::all(mode == Address::Border) & !texels[i].eq(taps[i]));
+        let outside = each!(2, |i| L::all(mode == Address::Border) & !texels[i].eq(taps[i]));
         Self { texels, outside, weight: Self::weight(position, offset) }
     }
 

@@ -10,7 +10,7 @@ pub(super) fn read<L: Lanes>(words: &[i32], place: Place<L>, first: L, has_alpha
     let texel = (place.y & L::splat(3)) << 2 | (place.x & L::splat(3));
     let second = L::gather(words, place.at + L::splat(1));
     let [ends, choices] =
-        if has_alpha { each!(i in 2 => L::gather(words, place.at + L::splat(2 + i as i32))) } else { [first, second] };
+        if has_alpha { each!(2, |i| L::gather(words, place.at + L::splat(2 + i as i32))) } else { [first, second] };
     let color = color(ends, choices.shr_each(texel << 1) & L::splat(3), has_alpha);
     if has_alpha { color.with_alpha_of(Rgba::gray(alpha(first, second, texel))) } else { color }
 }

@@ -24,7 +24,8 @@ impl Unit<'_> {
     /// For a level of detail in 1/256 levels.
     #[inline(always)]
     pub(crate) fn detail_at<L: Lanes>(&self, lod: L) -> Detail<L> {
-        let [bias, least, most] = each!(i in 3 => i32::from([self.sampler.lod_bias, self.sampler.min_lod, self.sampler.max_lod][i].to_bits()));
+        let [bias, least, most] =
+            each!(3, |i| i32::from([self.sampler.lod_bias, self.sampler.min_lod, self.sampler.max_lod][i].to_bits()));
         let lod = (lod + L::splat(bias.clamp(-4096, 4095))).min(L::splat(most)).max(L::splat(least));
         Detail { lod, samples: L::splat(1), step: [L::float(0.0); 2] }
     }
@@ -32,8 +33,8 @@ impl Unit<'_> {
     /// For an ordinary unit, from the change in u and v for a pixel across, and for a pixel down.
     #[inline(always)]
     pub(crate) fn ordinary_detail<L: Lanes>(&self, changes: [[L::F; 2]; 2]) -> Detail<L> {
-        let size = each!(i in 2 => L::float(self.shape.size[i].into()));
-        let [across, down] = each!(axis in 2 => {
+        let size = each!(2, |i| L::float(self.shape.size[i].into()));
+        let [across, down] = each!(2, |axis| {
             let (u, v) = (changes[axis][0] * size[0], changes[axis][1] * size[1]);
             u * u + v * v
         });
@@ -43,7 +44,8 @@ impl Unit<'_> {
     /// `ordinary_detail` in integers, from changes with 20 fraction bits.
     #[inline(always)]
     pub(crate) fn fixed_detail(&self, changes: [[i32; 2]; 2]) -> Detail<Scalar> {
-        let [across, down] = each!(axis in 2 => each!(i in 2 => (changes[axis][i].unsigned_abs().min((1 << 20) - 1)) * u32::from(self.shape.size[i])));
+        let [across, down] = each!(2, |axis| each!(2, |i| (changes[axis][i].unsigned_abs().min((1 << 20) - 1))
+            * u32::from(self.shape.size[i])));
         // Cut to 15 bits, so that a sum of two squares fits.
         let cut = (across[0] | across[1] | down[0] | down[1] | 1 << 14).ilog2() - 14;
         let [across, down] = [across, down].map(|[u, v]| (u >> cut).pow(2) + (v >> cut).pow(2));
@@ -61,12 +63,12 @@ impl Unit<'_> {
             let inverse = L::float(1.0) / at[2];
             for change in &mut changes {
                 let along = face.axes(*change);
-                *change = each!(i in 3 => (along[i] - at[i] * inverse * along[2]) * inverse * L::float(0.5));
+                *change = each!(3, |i| (along[i] - at[i] * inverse * along[2]) * inverse * L::float(0.5));
             }
         }
         let depth = if self.shape.kind == Kind::Volume { self.shape.size[2] } else { 0 };
-        let size = each!(i in 3 => L::float([self.shape.size[0], self.shape.size[1], depth][i].into()));
-        let [x, y] = each!(axis in 2 => each!(i in 3 => changes[axis][i] * size[i]));
+        let size = each!(3, |i| L::float([self.shape.size[0], self.shape.size[1], depth][i].into()));
+        let [x, y] = each!(2, |axis| each!(3, |i| changes[axis][i] * size[i]));
         let (mut across, mut down) = (x[0] * x[0] + x[1] * x[1], y[0] * y[0] + y[1] * y[1]);
         if depth != 0 {
             (across, down) = (across + x[2] * x[2], down + y[2] * y[2]);
@@ -81,7 +83,7 @@ impl Unit<'_> {
         // Samples less than a texel apart add nothing.
         let needed = ratio.at_most(longer.sqrt()).within(1.0, most);
         let samples = L::truncate(needed + L::float(0.99));
-        let step = each!(i in 2 => L::F::select(down.lt(across), changes[0][i], changes[1][i]) / samples.to_float());
+        let step = each!(2, |i| L::F::select(down.lt(across), changes[0][i], changes[1][i]) / samples.to_float());
         Detail { samples, step, ..self.detail_at(log2_of_root(longer / (ratio * ratio))) }
     }
 }

@@ -42,7 +42,7 @@ impl Unit<'_> {
     /// For a unit that `has_square_footprints`.
     #[inline(always)]
     pub(crate) fn footprint<L: Lanes, U: Coordinate<L>>(&self, level: &Level<L>, coordinates: [U; 2]) -> Footprint<L> {
-        let [x, y] = each!(i in 2 => {
+        let [x, y] = each!(2, |i| {
             // Spelt out, so that the other modes leave no code here.
             let (u, texels, offset) = (coordinates[i], level.size[i], L::splat(128));
             match self.sampler.addresses[i] {
@@ -80,7 +80,7 @@ impl Unit<'_> {
         lod: L,
     ) -> C {
         let [min, mag] =
-            each!(i in 2 => L::splat(if [self.sampler.min, self.sampler.mag][i] == Filter::Linear { 128 } else { 0 }));
+            each!(2, |i| L::splat(if [self.sampler.min, self.sampler.mag][i] == Filter::Linear { 128 } else { 0 }));
         let offset = L::select(L::splat(0).lt(lod), min, mag);
         let (mut level, weight) = self.levels(lod);
         // A loop, so that there is one copy of its body. A weight of 0 changes nothing, so leaving early is exact.
@@ -109,7 +109,7 @@ impl Unit<'_> {
         {
             return color;
         }
-        let taps = each!(i in 3 => match face {
+        let taps = each!(3, |i| match face {
             Some(_) => {
                 let position = coordinates[i].saturated().position(level.size[i], offset);
                 let texels = [position >> 8, (position >> 8) + L::splat(1)];
@@ -130,8 +130,8 @@ impl Unit<'_> {
         };
         let (mut colors, mut missing) = ([C::from_rgba(Rgba::gray(L::splat(0))); 8], [L::all(false); 4]);
         for tap in 0..count {
-            let mut texel = each!(i in 3 => if tap >> i & 1 == 0 { taps[i].texels[0] } else { taps[i].texels[1] });
-            let outside = each!(i in 3 => if tap >> i & 1 == 0 { taps[i].outside[0] } else { taps[i].outside[1] });
+            let mut texel = each!(3, |i| if tap >> i & 1 == 0 { taps[i].texels[0] } else { taps[i].texels[1] });
+            let outside = each!(3, |i| if tap >> i & 1 == 0 { taps[i].outside[0] } else { taps[i].outside[1] });
             if let Some(face) = face {
                 (texel, missing[tap & 3]) = face.texel([texel[0], texel[1]], level.size[0]);
             }
@@ -147,11 +147,11 @@ impl Unit<'_> {
                 colors[tap] = C::choose(missing[tap], mean, colors[tap]);
             }
         }
-        let near = C::bilinear(each!(i in 4 => colors[i]), taps[0].weight, taps[1].weight);
+        let near = C::bilinear(each!(4, |i| colors[i]), taps[0].weight, taps[1].weight);
         if count < 8 {
             return near;
         }
-        near.lerp(C::bilinear(each!(i in 4 => colors[4 + i]), taps[0].weight, taps[1].weight), taps[2].weight)
+        near.lerp(C::bilinear(each!(4, |i| colors[4 + i]), taps[0].weight, taps[1].weight), taps[2].weight)
     }
 
     #[inline(always)]
@@ -174,17 +174,17 @@ impl Unit<'_> {
             let met = Face::of(coordinates);
             let axes = met.axes(coordinates);
             let scale = L::float(0.5) / axes[2];
-            (face, coordinates) = (Some(met), each!(i in 3 => axes[i] * scale + L::float(0.5)));
+            (face, coordinates) = (Some(met), each!(3, |i| axes[i] * scale + L::float(0.5)));
         }
         let (mut mean, mut taken) = (C::from_rgba(Rgba::gray(L::splat(0))), 0);
         loop {
             let mut at = coordinates;
             if self.is_anisotropic() {
                 let along = (L::splat(2 * taken + 1) - detail.samples).to_float() * L::float(0.5);
-                let moved = each!(i in 2 => at[i] + detail.step[i] * along);
-                [at[0], at[1]] = each!(i in 2 => L::F::select(detail.samples.eq(L::splat(1)), at[i], moved[i]));
+                let moved = each!(2, |i| at[i] + detail.step[i] * along);
+                [at[0], at[1]] = each!(2, |i| L::F::select(detail.samples.eq(L::splat(1)), at[i], moved[i]));
             }
-            let color: C = self.sample_on(face, each!(i in 3 => FloatCoordinate(at[i])), detail.lod);
+            let color: C = self.sample_on(face, each!(3, |i| FloatCoordinate(at[i])), detail.lod);
             let weight =
                 L::select(L::splat(taken).lt(detail.samples), L::splat((256 + taken / 2) / (taken + 1)), L::splat(0));
             mean = if taken == 0 { color } else { mean.lerp(color, weight) };

@@ -104,8 +104,8 @@ impl<L: Lanes> Texel<L> for Rgba<L> {
                 Self { red_blue: (red_blue & nibbles) * widen, green_alpha: (green_alpha & nibbles) * widen }
             }
             TexelFormat::Argb1555 => {
-                let fields = each!(i in 3 => (bits >> (10 - 5 * i as u32)) & L::splat(31));
-                let [r, g, b] = each!(i in 3 => fields[i] << 3 | fields[i] >> 2);
+                let fields = each!(3, |i| (bits >> (10 - 5 * i as u32)) & L::splat(31));
+                let [r, g, b] = each!(3, |i| fields[i] << 3 | fields[i] >> 2);
                 Self::from_channels([r, g, b, (bits >> 15) * L::splat(255)])
             }
             TexelFormat::L8 => Self::gray(bits).opaque(),
@@ -129,13 +129,11 @@ impl<L: Lanes> Texel<L> for Rgba<L> {
         match unit.shape.format {
             TexelFormat::Rgba8 => {
                 let words = L::load_squares(unit.words, at, pitch);
-                Some(each!(i in 4 => Self::unpack(words[i])))
+                Some(each!(4, |i| Self::unpack(words[i])))
             }
             TexelFormat::Rgb565 => {
                 let (at, below) = (L::load(at), L::load(at) + L::load(pitch));
-                Some(
-                    each!(i in 4 => Self::from_565(L::gather(unit.halves, [at, below][i / 2] + L::splat(i as i32 & 1)))),
-                )
+                Some(each!(4, |i| Self::from_565(L::gather(unit.halves, [at, below][i / 2] + L::splat(i as i32 & 1)))))
             }
             _ => None,
         }
@@ -157,7 +155,7 @@ impl Texel<Scalar> for Narrow {
         fn read_square(unit: &Unit, at: &[i32], pitch: &[i32]) -> Option<[Self; 4]> {
             let (at, pitch) = (Scalar::load(at), Scalar::load(pitch));
             let taps = [at, at + Scalar(1), at + pitch, at + pitch + Scalar(1)];
-            Some(each!(i in 4 => Self::read(unit, Place { at: taps[i], x: at, y: at })))
+            Some(each!(4, |i| Self::read(unit, Place { at: taps[i], x: at, y: at })))
         }
     }
 }
@@ -168,7 +166,7 @@ impl<L: Lanes> Texel<L> for Linear<L> {
         match unit.shape.format {
             TexelFormat::Rgba32F => {
                 let words = L::load_quads(unit.bytes, place.at << 2);
-                Self(each!(i in 4 => words[i].as_float()))
+                Self(each!(4, |i| words[i].as_float()))
             }
             TexelFormat::Depth32F => Self::red(L::gather(unit.words, place.at).as_float()),
             TexelFormat::Depth16 => Self::red(L::gather(unit.halves, place.at).to_float() / L::float(65535.0)),

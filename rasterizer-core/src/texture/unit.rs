@@ -73,60 +73,79 @@ impl<'a> Unit<'a> {
         }
     }
 
-    inlined! {
-        pub(crate) fn is_mipmapped(&self) -> bool { self.shape.levels > 1 && !matches!(self.sampler.mip, MipFilter::None) }
+    #[inline(always)]
+    pub(crate) fn is_mipmapped(&self) -> bool {
+        self.shape.levels > 1 && !matches!(self.sampler.mip, MipFilter::None)
+    }
 
-        /// Whether what it reads depends on how fast the coordinates change.
-        pub(crate) fn needs_detail(&self) -> bool {
-            self.is_mipmapped() || self.sampler.min != self.sampler.mag || self.is_anisotropic()
-        }
+    /// Whether what it reads depends on how fast the coordinates change.
+    #[inline(always)]
+    pub(crate) fn needs_detail(&self) -> bool {
+        self.is_mipmapped() || self.sampler.min != self.sampler.mag || self.is_anisotropic()
+    }
 
-        /// The same unit, for a caller that knows it to be 2D, so that the code for volumes goes.
-        pub(crate) fn flat(mut self) -> Self {
-            self.shape.kind = Kind::Flat;
-            self
-        }
+    /// The same unit, for a caller that knows it to be 2D, so that the code for volumes goes.
+    #[inline(always)]
+    pub(crate) fn flat(mut self) -> Self {
+        self.shape.kind = Kind::Flat;
+        self
+    }
 
-        /// The same unit, for a caller that knows it to be that, so that the code for other layouts goes.
-        pub(crate) fn padded_rgba8(mut self) -> Self {
-            (self.shape.format, self.shape.padded) = (TexelFormat::Rgba8, true);
-            self.flat()
-        }
+    /// The same unit, for a caller that knows it to be that, so that the code for other layouts goes.
+    #[inline(always)]
+    pub(crate) fn padded_rgba8(mut self) -> Self {
+        (self.shape.format, self.shape.padded) = (TexelFormat::Rgba8, true);
+        self.flat()
+    }
 
-        /// With a copy of its sampler, which a loop can keep in registers.
-        pub(crate) fn with_sampler(self, sampler: &'a Sampler) -> Self { Self { sampler, ..self } }
+    /// With a copy of its sampler, which a loop can keep in registers.
+    #[inline(always)]
+    pub(crate) fn with_sampler(self, sampler: &'a Sampler) -> Self {
+        Self { sampler, ..self }
+    }
 
-        /// Whether a sample is always one texel.
-        pub(crate) fn is_unfiltered(&self) -> bool {
-            let Sampler { min, mag, mip, .. } = *self.sampler;
-            min == Filter::Point && mag == Filter::Point && (mip != MipFilter::Linear || self.shape.levels == 1)
-        }
+    /// Whether a sample is always one texel.
+    #[inline(always)]
+    pub(crate) fn is_unfiltered(&self) -> bool {
+        let Sampler { min, mag, mip, .. } = *self.sampler;
+        min == Filter::Point && mag == Filter::Point && (mip != MipFilter::Linear || self.shape.levels == 1)
+    }
 
-        pub(crate) fn is_anisotropic(&self) -> bool { self.sampler.anisotropy > 1 && self.shape.kind == Kind::Flat }
+    #[inline(always)]
+    pub(crate) fn is_anisotropic(&self) -> bool {
+        self.sampler.anisotropy > 1 && self.shape.kind == Kind::Flat
+    }
 
-        /// Whether it is an ordinary picture: 2D, and read with one sample a level.
-        pub(crate) fn is_ordinary(&self) -> bool {
-            self.shape.kind == Kind::Flat && self.sampler.compare.is_none() && !self.is_anisotropic()
-        }
+    /// Whether it is an ordinary picture: 2D, and read with one sample a level.
+    #[inline(always)]
+    pub(crate) fn is_ordinary(&self) -> bool {
+        self.shape.kind == Kind::Flat && self.sampler.compare.is_none() && !self.is_anisotropic()
+    }
 
-        /// Whether the four taps of every sample are neighbours in memory.
-        pub(crate) fn has_square_footprints(&self) -> bool {
-            let Sampler { addresses: [u, v, _], min, mag, compare, .. } = *self.sampler;
-            let continuous = matches!(u, Address::Wrap | Address::Clamp) && matches!(v, Address::Wrap | Address::Clamp);
-            self.shape.padded && continuous && min == Filter::Linear && mag == Filter::Linear && compare.is_none()
-        }
+    /// Whether the four taps of every sample are neighbours in memory.
+    #[inline(always)]
+    pub(crate) fn has_square_footprints(&self) -> bool {
+        let Sampler { addresses: [u, v, _], min, mag, compare, .. } = *self.sampler;
+        let continuous = matches!(u, Address::Wrap | Address::Clamp) && matches!(v, Address::Wrap | Address::Clamp);
+        self.shape.padded && continuous && min == Filter::Linear && mag == Filter::Linear && compare.is_none()
+    }
 
-        /// Whether 8 bits a channel would spoil its texels before they are filtered.
-        pub(crate) fn wants_floats(&self) -> bool { self.shape.format.is_full_only() }
+    /// Whether 8 bits a channel would spoil its texels before they are filtered.
+    #[inline(always)]
+    pub(crate) fn wants_floats(&self) -> bool {
+        self.shape.format.is_full_only()
+    }
 
-        pub(super) fn palette_words(&self) -> &'a [i32] { cast(self.palette) }
+    #[inline(always)]
+    pub(super) fn palette_words(&self) -> &'a [i32] {
+        cast(self.palette)
     }
 
     /// `level` must be one that the texture has.
     #[inline(always)]
     pub(crate) fn level<L: Lanes>(&self, level: L) -> Level<L> {
         let (one, mipmapped) = (L::splat(1), self.is_mipmapped());
-        let size = each!(i in 3 => {
+        let size = each!(3, |i| {
             let side = L::splat(self.shape.size[i].into());
             if mipmapped { side.shr_each(level).max(one) } else { side }
         });

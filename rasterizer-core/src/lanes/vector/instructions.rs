@@ -36,7 +36,7 @@ pub trait Instructions: Simd {
         fn zip_x4(self, a: i32x4<Self>, b: i32x4<Self>) -> (i32x4<Self>, i32x4<Self>) { a.interleave(b) }
 
         fn look_up_x4(self, at: i32x4<Self>, table: &[i32; 16]) -> i32x4<Self> {
-            i32x4::load_array(self, each!(lane in 4 => table[at[lane] as usize & 15]))
+            i32x4::load_array(self, each!(4, |lane| table[at[lane] as usize & 15]))
         }
         fn look_up_x8(self, at: i32x8<Self>, table: &[i32; 16]) -> i32x8<Self> {
             let (low, high) = at.split();

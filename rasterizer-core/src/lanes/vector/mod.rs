@@ -142,12 +142,12 @@ macro_rules! width {
                     // SAFETY: every index, and every sum with its pitch, is at least two words from the end.
                     let rows = unsafe {
                         match uniform {
-                            true => each!(k in 4 => $i32::<S>::read_squares(top, top.add(pitch[0] as usize), &at[k..], None)),
-                            false => each!(k in 4 => $i32::<S>::read_squares(top, top, &at[k..], Some(&pitch[k..]))),
+                            true => each!(4, |k| $i32::<S>::read_squares(top, top.add(pitch[0] as usize), &at[k..], None)),
+                            false => each!(4, |k| $i32::<S>::read_squares(top, top, &at[k..], Some(&pitch[k..]))),
                         }
                     };
                     let columns = Self::transpose(rows);
-                    each!(k in 4 => Self(columns[k]))
+                    each!(4, |k| Self(columns[k]))
                 }
 
                 fn load_quads(from: &[u8], at: Self) -> [Self; 4] {
@@ -155,14 +155,14 @@ macro_rules! width {
                     let at = at.limited(last);
                     let at = core::hint::black_box(&at);
                     // SAFETY: no offset is above `last`.
-                    let rows = unsafe { each!(k in 4 => $i32::<S>::read_quads(from.as_ptr(), &at.words()[k..])) };
+                    let rows = unsafe { each!(4, |k| $i32::<S>::read_quads(from.as_ptr(), &at.words()[k..])) };
                     let columns = Self::transpose(rows);
-                    each!(k in 4 => Self(columns[k]))
+                    each!(4, |k| Self(columns[k]))
                 }
 
                 fn store_quads(words: [Self; 4], to: &mut [i32], stride: usize) {
                     let to = to[..stride.saturating_mul($n - 1).saturating_add(4)].as_mut_ptr();
-                    for (k, row) in Self::transpose(each!(k in 4 => words[k].0)).into_iter().enumerate() {
+                    for (k, row) in Self::transpose(each!(4, |k| words[k].0)).into_iter().enumerate() {
                         // SAFETY: the slice above covers the last lane's four words.
                         unsafe { row.write_quads(to.add(k * stride), 4 * stride) }
                     }
