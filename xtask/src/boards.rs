@@ -13,9 +13,7 @@ const MODEL: &str = "boards/rp2040/knot.glb";
 pub fn check(shell: &Shell) -> Result<()> {
     let host = Host::as_tested(shell)?;
     let _products = crate::share_firmware_builds(shell);
-    // Clippy as the compiler lints while it builds, which saves a second pass over the HALs.
-    let _clippy =
-        (shell.push_env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"), shell.push_env("CLIPPY_ARGS", "-Dwarnings"));
+    let _clippy = crate::lint_while_building(shell);
     for board in BOARDS {
         let _folder = shell.push_dir(format!("boards/{board}"));
         cmd!(shell, "cargo fmt --check").run()?;

@@ -20,31 +20,46 @@ const CHIPS: [Chip; 2] = [
     Chip { name: "m0", target: "thumbv6m-none-eabi", machine: "mps2-an385" },
 ];
 
+/// The firmware's binaries.
+#[derive(Clone, Copy, PartialEq)]
+enum Program {
+    Scene,
+    Animated,
+    Demo,
+}
+
 const SCENES: [&str; 5] = ["crate", "room", "spot-gouraud", "spot-textured", "spot-zoom"];
 const FOLDER: &str = "benches/firmware";
+const QUICKSTART: &str = "asset-baker/quickstart";
+/// Seconds into an animated model's first clip.
+const TIME: &str = "0.3";
 const DEVICE: [&str; 4] = ["--format", "rgb565", "--size", "320x240"];
 const MOST_RAM: u64 = 36 * 1024;
 
 pub fn check(shell: &Shell, record: bool) -> Result<()> {
     let (host, mut table) = (Host::as_tested(shell)?, Table::new());
     let _products = crate::share_firmware_builds(shell);
-    let own = shell.current_dir().join(FOLDER).join("arm.gltf");
-    let corpus =
-        crate::corpus_scenes().into_iter().flat_map(|folder| SCENES.map(|name| folder.join(format!("{name}.glb"))));
+    let own = (Program::Animated, shell.current_dir().join(QUICKSTART).join("arm.glb"));
+    let corpus = crate::corpus_scenes()
+        .into_iter()
+        .flat_map(|folder| SCENES.map(|name| (Program::Scene, folder.join(format!("{name}.glb")))));
     println!("{:24} {:>16} {:>8} {:>8}", "", "modelled cycles", "RAM", "code");
-    for scene in corpus.chain([own.clone()]) {
-        let expected =
-            host.report(&[&["bench", &scene.to_string_lossy(), "--frames", "1"], &DEVICE[..]].concat())?.crc32;
+    for (program, scene) in corpus.chain([own]) {
+        let picture = shell.current_dir().join("target/firmware-frame.png");
+        let render = ["render", &scene.to_string_lossy(), "-o", &picture.to_string_lossy()];
+        let pose: &[&str] = if program == Program::Animated { &["--time", TIME] } else { &[] };
+        let expected = host.report(&[&render[..], &DEVICE, pose].concat())?.crc32;
         for chip in CHIPS {
             let name = format!("{} {}", scene.file_stem().unwrap_or_default().display(), chip.name);
-            let figures = chip.measure(shell, &scene, &expected).context(name.clone())?;
+            let figures = chip.measure(shell, program, &scene, &expected).context(name.clone())?;
             println!("{name:24} {:16} {:8} {:8}", figures.cycles, figures.ram, figures.code);
-            ensure!(scene == own || figures.ram <= MOST_RAM, "{name} takes more than {MOST_RAM} bytes of RAM");
+            ensure!(program != Program::Scene || figures.ram <= MOST_RAM, "{name} takes over {MOST_RAM} bytes of RAM");
             table.insert(name, figures);
         }
     }
     if record { baseline::record(shell, table) } else { baseline::compare(shell, &table) }?;
     demos(shell, &host)?;
+    quickstart(shell)?;
 
     let (_folder, target) = (shell.push_dir(FOLDER), CHIPS[0].target);
     cmd!(shell, "cargo fmt --check").run()?;
@@ -52,9 +67,19 @@ pub fn check(shell: &Shell, record: bool) -> Result<()> {
     Ok(())
 }
 
+/// The manual's crate, which is outside the workspace, prints a picture.
+fn quickstart(shell: &Shell) -> Result<()> {
+    let _folder = shell.push_dir(QUICKSTART);
+    cmd!(shell, "cargo fmt --check").run()?;
+    let _clippy = crate::lint_while_building(shell);
+    let picture = cmd!(shell, "cargo run --quiet --release").read()?;
+    ensure!(picture.contains(['.', '+', '#']), "{QUICKSTART} printed an empty picture");
+    Ok(())
+}
+
 /// Every demo gives the host's CRC.
 fn demos(shell: &Shell, host: &Host) -> Result<()> {
-    let log = CHIPS[0].run(shell, &CHIPS[0].build(shell, "demo", None)?)?;
+    let log = CHIPS[0].run(shell, &CHIPS[0].build(shell, Program::Demo, None)?)?;
     for line in log.lines() {
         let name = field(line, "demo")?;
         let (logged, expected) =
@@ -73,9 +98,14 @@ pub fn field<'a>(log: &'a str, name: &str) -> Result<&'a str> {
 }
 
 impl Chip {
-    fn build(self, shell: &Shell, binary: &str, scene: Option<&Path>) -> Result<PathBuf> {
+    fn build(self, shell: &Shell, program: Program, scene: Option<&Path>) -> Result<PathBuf> {
         let (_folder, target) = (shell.push_dir(FOLDER), self.target);
-        let build = cmd!(shell, "cargo build --quiet --release --bin {binary} --target {target}");
+        let binary = match program {
+            Program::Scene => "scene",
+            Program::Animated => "animated",
+            Program::Demo => "demo",
+        };
+        let build = cmd!(shell, "cargo build --quiet --release --bin {binary} --target {target}").env("TIME", TIME);
         build.envs(scene.map(|scene| ("SCENE", scene))).quiet().run()?;
         Ok(PathBuf::from(shell.var("CARGO_TARGET_DIR")?).join(format!("{target}/release/{binary}")))
     }
@@ -85,8 +115,8 @@ impl Chip {
         Ok(cmd!(shell, "timeout 300 {FOLDER}/run {machine} {elf}").quiet().read()?)
     }
 
-    fn measure(self, shell: &Shell, scene: &Path, expected: &str) -> Result<Figures> {
-        let (elf, name) = (self.build(shell, "scene", Some(scene))?, self.name);
+    fn measure(self, shell: &Shell, program: Program, scene: &Path, expected: &str) -> Result<Figures> {
+        let (elf, name) = (self.build(shell, program, Some(scene))?, self.name);
         let log = self.run(shell, &elf)?;
         ensure!(field(&log, "crc32")? == expected, "the host's CRC is {expected}, but the firmware logged {log}");
 

@@ -54,6 +54,11 @@ fn share_firmware_builds(shell: &Shell) -> xshell::PushEnv<'_> {
     shell.push_env("CARGO_TARGET_DIR", shell.current_dir().join("target/firmware"))
 }
 
+/// Clippy as the compiler lints while it builds, which saves a second pass over the dependencies.
+fn lint_while_building(shell: &Shell) -> [xshell::PushEnv<'_>; 2] {
+    [shell.push_env("RUSTC_WORKSPACE_WRAPPER", "clippy-driver"), shell.push_env("CLIPPY_ARGS", "-Dwarnings")]
+}
+
 fn main() -> Result<()> {
     let (chore, shell) = (Chore::parse(), Shell::new()?);
     shell.change_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
