@@ -72,9 +72,9 @@ fn quickstart(shell: &Shell) -> Result<()> {
     let _folder = shell.push_dir(QUICKSTART);
     cmd!(shell, "cargo fmt --check").run()?;
     let _clippy = crate::lint_while_building(shell);
-    // Unoptimised, the baker is the one that the firmware has built already.
+    // Unoptimised and with a named target, the baker is the one that the firmware has built already.
     let _baker = shell.push_env("CARGO_PROFILE_RELEASE_BUILD_OVERRIDE_OPT_LEVEL", "0");
-    let picture = cmd!(shell, "cargo run --quiet --release").read()?;
+    let picture = cmd!(shell, "cargo run --quiet --release --target host-tuple").read()?;
     ensure!(picture.contains(['.', '+', '#']), "{QUICKSTART} printed an empty picture");
     Ok(())
 }
