@@ -28,7 +28,11 @@ enum Chore {
         record: bool,
     },
     /// Build and lint the boards' firmware, and check the CRC of one app on three more CPUs in QEMU
-    Boards,
+    Boards {
+        /// Of the real boards, build only the Pico
+        #[arg(long)]
+        quick: bool,
+    },
     /// Time the desktop renderer, in turns with Mesa llvmpipe where that is installed
     Bench {
         /// How often each renderer takes its turn
@@ -66,7 +70,7 @@ fn main() -> Result<()> {
         Chore::Ci => Ok(xshell::cmd!(shell, "bash .ci/run").run()?),
         Chore::Lint => lint::run(&shell),
         Chore::Firmware { record } => firmware::check(&shell, record),
-        Chore::Boards => boards::check(&shell),
+        Chore::Boards { quick } => boards::check(&shell, quick),
         Chore::Bench { turns } => bench::run(&shell, turns),
         Chore::Gallery => host::Host::release(&shell)?.draw_gallery(),
     }
