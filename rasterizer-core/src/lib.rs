@@ -41,7 +41,7 @@ pub mod scene;
 pub mod app;
 pub mod shapes;
 
-pub use color::{Format, Gray8, Rgb565, Rgba8};
+pub use color::{Format, Gray8, Rgb565, Rgba8, Xrgb8};
 pub use compact::{Compact, CompactFrame, CompactRenderer};
 pub use error::Error;
 pub use full::{Full, FullRenderer, parallel};

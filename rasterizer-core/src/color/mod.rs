@@ -8,7 +8,7 @@ mod pixel;
 pub(crate) use linear::Linear;
 pub(crate) use narrow::Narrow;
 pub use packed::Rgba;
-pub use pixel::{Format, Gray8, Rgb565, Rgba8};
+pub use pixel::{Format, Gray8, Rgb565, Rgba8, Xrgb8};
 
 use crate::lanes::Lanes;
 

@@ -144,6 +144,22 @@ impl Format for Rgb565 {
     }
 }
 
+/// A word `0x00RRGGBB`, as window systems and Linux framebuffers take. It has no alpha.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Xrgb8(pub u32);
+
+impl crate::sealed::Sealed for Xrgb8 {}
+
+impl Format for Xrgb8 {
+    const TEXELS: TexelFormat = TexelFormat::Xrgb8;
+
+    inlined! {
+        fn from_rgba8(color: Rgba8) -> Self { Self((color.word() as u32).swap_bytes() >> 8) }
+        fn to_rgba8(self) -> Rgba8 { Rgba8::from_word((self.0 << 8 | 255).swap_bytes() as i32) }
+    }
+}
+
 /// A byte of grey. A colour becomes its luma, by the weights of BT.601.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]

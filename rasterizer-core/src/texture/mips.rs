@@ -96,6 +96,7 @@ fn encode(format: TexelFormat, color: Vec4, to: &mut [u8]) {
         TexelFormat::Depth32F => return to.copy_from_slice(&r.to_le_bytes()),
         TexelFormat::Rgba8 => return to.copy_from_slice(&[r, g, b, a].map(byte)),
         TexelFormat::Srgba8 => return to.copy_from_slice(&[srgb(r), srgb(g), srgb(b), byte(a)]),
+        TexelFormat::Xrgb8 => return to.copy_from_slice(&[b, g, r, 0.0].map(byte)),
         TexelFormat::L8 => return to.fill(byte(r)),
         TexelFormat::A8 => return to.fill(byte(a)),
         TexelFormat::Rgb565 => wire,

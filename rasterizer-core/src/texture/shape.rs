@@ -34,6 +34,8 @@ pub enum TexelFormat {
     Rgba32F,
     /// Like `Rgb565`, high byte first: what drawing into [`Rgb565`](crate::Rgb565) pixels leaves.
     Rgb565BigEndian,
+    /// Blue, green, red and an unused byte: what drawing into [`Xrgb8`](crate::Xrgb8) pixels leaves. Alpha is 1.
+    Xrgb8,
 }
 
 impl TexelFormat {
@@ -43,7 +45,7 @@ impl TexelFormat {
             Self::Palette4 | Self::Bc1 => 4,
             Self::L8 | Self::A8 | Self::Palette8 | Self::Bc3 => 8,
             Self::Rgb565 | Self::Rgb565BigEndian | Self::Argb4444 | Self::Argb1555 | Self::Depth16 => 16,
-            Self::Rgba8 | Self::Srgba8 | Self::Depth32F => 32,
+            Self::Rgba8 | Self::Srgba8 | Self::Xrgb8 | Self::Depth32F => 32,
             Self::Rgba32F => 128,
         }
     }

@@ -54,7 +54,7 @@ impl Unit<'_> {
     pub(super) fn border<L: Lanes>(&self) -> Rgba<L> {
         let crate::Rgba8 { r, g, b, a } = self.sampler.border;
         let [r, g, b, a] = match self.shape.format {
-            TexelFormat::Rgb565 | TexelFormat::Rgb565BigEndian => [r, g, b, 255],
+            TexelFormat::Rgb565 | TexelFormat::Rgb565BigEndian | TexelFormat::Xrgb8 => [r, g, b, 255],
             TexelFormat::L8 => [r, r, r, 255],
             TexelFormat::A8 => [0, 0, 0, a],
             TexelFormat::Depth16 | TexelFormat::Depth32F => [r, 0, 0, 255],
@@ -95,6 +95,10 @@ impl<L: Lanes> Texel<L> for Rgba<L> {
             // The float formats are read as `Linear`.
             TexelFormat::Rgba8 | TexelFormat::Srgba8 | TexelFormat::Depth32F | TexelFormat::Rgba32F => {
                 Self::unpack(bits)
+            }
+            TexelFormat::Xrgb8 => {
+                let Self { red_blue, green_alpha } = Self::unpack(bits);
+                Self { red_blue: red_blue << 16 | red_blue >> 16, green_alpha }.opaque()
             }
             TexelFormat::Rgb565 => Self::from_565(bits),
             TexelFormat::Rgb565BigEndian => Self::from_565(bits >> 8 | (bits & L::splat(255)) << 8),
