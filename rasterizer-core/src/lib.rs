@@ -39,6 +39,8 @@ pub mod asset;
 pub mod scene;
 
 pub mod app;
+#[cfg(feature = "debug")]
+pub mod debug;
 pub mod shapes;
 
 pub use color::{Format, Gray8, Rgb565, Rgba8, Xrgb8};
@@ -59,6 +61,16 @@ pub use record::{
 pub use rect::Rect;
 pub use texture::{TexelFormat, Texture, TextureShape};
 pub use {bytemuck, fixed, glam};
+
+#[cfg(feature = "debug")]
+use debug::Probe;
+
+/// Without the debug layer nothing more is asked of a pipeline, so its vtable and the firmware do not grow.
+#[cfg(not(feature = "debug"))]
+trait Probe {}
+
+#[cfg(not(feature = "debug"))]
+impl<T> Probe for T {}
 
 mod sealed {
     pub trait Sealed {}

@@ -16,6 +16,8 @@ pub enum Input {
     PointerMove(Vec2),
     /// The finger lifted, or the button came up.
     PointerUp(Vec2),
+    /// The mouse moved so far with its second or middle button down, or with Shift and its main one.
+    Pan(Vec2),
     /// A knob turned clockwise by so many clicks, or the mouse's wheel away from the user.
     Encoder(i32),
 }

@@ -28,12 +28,14 @@
 //! # Ok::<(), tilebeam_core::Error>(())
 //! ```
 
+mod controls;
 mod input;
 mod runner;
 mod screen;
 
 use core::time::Duration;
 
+pub use controls::Controls;
 pub use input::{Input, Key};
 pub use runner::Runner;
 pub use screen::{PixelScreen, Screen, TileScreen};
@@ -67,6 +69,10 @@ pub trait App {
     /// Takes an event from a keyboard, a pointer, a touch panel or a knob.
     fn input(&mut self, input: Input) {}
 
+    /// Lists what can be adjusted while it runs. A window calls it several times a second, between frames. Firmware
+    /// that never calls it holds none of its code.
+    fn controls(&mut self, controls: &mut dyn Controls) {}
+
     /// Called when the app can no longer be seen.
     fn suspend(&mut self) {}
 
@@ -74,6 +80,7 @@ pub trait App {
     fn resume(&mut self) {}
 
     /// Whether the last frame will stay right until the next input or resize, so that nothing need be drawn.
+    /// A mouse that only hovers brings no frame, unless it makes this false.
     fn is_still(&self) -> bool {
         false
     }

@@ -2,7 +2,7 @@
 
 use core::time::Duration;
 
-use super::{App, Input, Screen, Time};
+use super::{App, Controls, Input, Screen, Time};
 use crate::Error;
 
 /// Holds an [`App`], and keeps the promises that the trait makes about when each method is called.
@@ -44,6 +44,11 @@ impl<A: App> Runner<A> {
         self.app.input(input);
     }
 
+    /// Lets the app list its controls.
+    pub fn controls(&mut self, controls: &mut dyn Controls) {
+        self.app.controls(controls);
+    }
+
     /// Suspends or resumes the app, unless it already is so. A frame also resumes it.
     pub fn set_suspended(&mut self, suspended: bool) {
         match (core::mem::replace(&mut self.suspended, suspended), suspended) {
@@ -65,6 +70,7 @@ impl<A: App> App for &mut A {
         fn resize(&mut self, width: u16, height: u16) { A::resize(self, width, height) }
         fn update(&mut self, time: Time) { A::update(self, time) }
         fn input(&mut self, input: Input) { A::input(self, input) }
+        fn controls(&mut self, controls: &mut dyn Controls) { A::controls(self, controls) }
         fn suspend(&mut self) { A::suspend(self) }
         fn resume(&mut self) { A::resume(self) }
         fn is_still(&self) -> bool { A::is_still(self) }

@@ -52,7 +52,7 @@ impl<S: StateSource, V: VertexShader, X: PixelShader> Program for Pipeline<'_, S
 }
 
 /// A pipeline of any type, ready for one profile. Firmware holds a kernel only if it records a draw with it.
-pub trait Kernel<P: Profile>: Sync {
+pub trait Kernel<P: Profile>: Sync + crate::Probe {
     fn parts(&self) -> (&Plan, &Bindings<'_>);
     /// The vertex shader, if it is the fixed-function one.
     fn material(&self) -> Option<&Material<'_>>;
