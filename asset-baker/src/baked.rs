@@ -10,7 +10,7 @@ use tilebeam_core::state::State;
 use tilebeam_core::{Pipeline, TextureShape};
 
 /// A checked `.tbm` file that owns its bytes.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq)]
 pub struct Baked {
     /// Words, for their alignment.
     words: Vec<u32>,
@@ -19,7 +19,7 @@ pub struct Baked {
 }
 
 /// What takes the space in a [`Baked`] file. Sizes are in bytes.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Contents {
     /// Vertices as stored: one that two clusters share counts twice, and instances do not count.
@@ -39,7 +39,7 @@ pub struct Contents {
 }
 
 /// One texture of a [`Baked`] file.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct TextureInfo {
     /// Its name, which may be empty.
@@ -91,6 +91,23 @@ impl Baked {
     }
 
     /// Calls `draw` with the model and dynamic pipelines. `adjust` may change each material's state.
+    ///
+    /// ```no_run
+    /// use tilebeam_bake::{Baker, Source};
+    /// use tilebeam_core::scene::Studio;
+    /// use tilebeam_core::{Command, CommandList, Compact, Target};
+    ///
+    /// let baked = Baker::new().bake(&Source::open("fox.glb")?)?;
+    /// let (target, studio): (_, Studio) = (Target::new(320, 240), Studio::new(baked.asset(), 320.0 / 240.0));
+    /// baked.with_model(|state| state.with_dither(true), |model| {
+    ///     let view = studio.view();
+    ///     let mut commands = vec![Command::EMPTY; model.asset().command_count()];
+    ///     let mut list = CommandList::<Compact>::new(target, &mut commands)?;
+    ///     model.record(&mut list, &view)
+    ///     // Render the list here, while the model lives.
+    /// })?;
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn with_model<T>(&self, adjust: impl Fn(State) -> State, draw: impl FnOnce(&Model) -> T) -> T {
         let asset = self.asset();
         let (meshes, textures): (Vec<_>, Vec<_>) = (asset.meshes().collect(), asset.textures().collect());
@@ -154,8 +171,14 @@ impl Baked {
     }
 }
 
+impl AsRef<[u8]> for Baked {
+    fn as_ref(&self) -> &[u8] {
+        self.bytes()
+    }
+}
+
 impl fmt::Debug for Baked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Baked").field("len", &self.bytes().len()).field("notes", &self.notes).finish()
+        f.debug_struct("Baked").field("len", &self.bytes().len()).field("notes", &self.notes).finish_non_exhaustive()
     }
 }

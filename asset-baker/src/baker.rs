@@ -8,13 +8,15 @@ use crate::load::Content;
 use crate::materials::Textures;
 use crate::model::Model;
 use crate::write::{Stage, write};
-use crate::{Baked, Reach, Source, geometry, reach};
+use crate::{Access, Baked, Source, geometry, limits, printable, reach};
 
 /// The longest side that the Compact profile samples.
 const COMPACT_TEXTURE_SIDE: u16 = 4096;
+const ALLOW_MISSING: &str =
+    "to bake without it, pass --allow-missing (in a build script, use Baker::with_missing_allowed)";
 
 /// How a texture's smaller levels are made. Only a texture whose sampler reads them gets any.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Mips {
     /// There are none. That saves a quarter of a texture's flash and is faster to draw, but distant detail shimmers.
@@ -28,7 +30,15 @@ pub enum Mips {
 
 /// Bakes models. By default it makes what a microcontroller draws fastest: quantized vertices in clusters, and RGB565
 /// textures at their own size, or RGBA8 where alpha counts.
-#[derive(Clone, Debug, PartialEq)]
+///
+/// ```no_run
+/// use tilebeam_bake::{Baker, Mips, Source};
+///
+/// let baked = Baker::new().with_fit(256 * 1024).with_mips(Mips::Off).bake(&Source::open("truck.glb")?)?;
+/// std::fs::write("truck.tbm", baked.bytes())?;
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Baker {
     pub(crate) lossless: bool,
     pub(crate) texel_format: Option<TexelFormat>,
@@ -39,7 +49,7 @@ pub struct Baker {
     pub(crate) highlights: bool,
     pub(crate) any_lights: bool,
     pub(crate) allow_missing: bool,
-    pub(crate) reach: Reach,
+    pub(crate) access: Access,
 }
 
 impl Default for Baker {
@@ -61,7 +71,7 @@ impl Baker {
             highlights: true,
             any_lights: false,
             allow_missing: false,
-            reach: Reach::OwnFolder,
+            access: Access::OwnFolder,
         }
     }
 
@@ -121,10 +131,10 @@ impl Baker {
         Self { allow_missing, ..self }
     }
 
-    /// Sets where [`build`](Self::build) lets a model's buffers lie.
+    /// Sets where [`build`](Self::build) lets a model's buffers lie. [`Source::open_with`] takes its own.
     #[must_use]
-    pub const fn with_reach(self, reach: Reach) -> Self {
-        Self { reach, ..self }
+    pub const fn with_access(self, access: Access) -> Self {
+        Self { access, ..self }
     }
 
     pub(crate) fn largest_texture(&self) -> u16 {
@@ -137,16 +147,20 @@ impl Baker {
     /// # Errors
     /// If a file is missing and that is not allowed, or if the choices cannot be met.
     pub fn bake(&self, source: &Source) -> Result<Baked> {
-        self.bake_with_progress(source, &mut |_| {})
+        self.bake_with_progress(source, |_| {})
     }
 
     /// Bakes a model, and tells `progress` now and then the share of the work that is done.
     ///
     /// # Errors
     /// As for [`bake`](Self::bake).
-    pub fn bake_with_progress(&self, source: &Source, progress: &mut dyn FnMut(f32)) -> Result<Baked> {
+    pub fn bake_with_progress(&self, source: &Source, mut progress: impl FnMut(f32)) -> Result<Baked> {
+        self.bake_source(source, &mut progress)
+    }
+
+    fn bake_source(&self, source: &Source, progress: &mut dyn FnMut(f32)) -> Result<Baked> {
         if let Some(missing) = source.missing().first().filter(|_| !self.allow_missing) {
-            return Err(missing.clone().with_advice("to bake without it, pass --allow-missing"));
+            return Err(missing.clone().with_advice(ALLOW_MISSING));
         }
         match &source.content {
             Content::Model(model) => self.bake_model(model, progress),
@@ -156,14 +170,37 @@ impl Baker {
     }
 
     fn pass_through(&self, baked: &Baked) -> Result<Baked, String> {
-        let Self { lossless, allow_missing, reach, .. } = *self;
-        if *self != (Self { lossless, allow_missing, reach, ..Self::new() }) {
+        let Self { lossless, allow_missing, access, .. } = *self;
+        if *self != (Self { lossless, allow_missing, access, ..Self::new() }) {
             return Err("it is already baked: to bake it otherwise, start from the file that it was made from".into());
         }
         Ok(baked.clone())
     }
 
+    /// The side to shrink textures to, if at their own size they would take too much memory.
+    fn affordable_side(&self, model: &Model) -> Result<Option<u16>, String> {
+        let sizes = model.texture_sizes();
+        limits::TEXELS.check(sizes.iter().map(|size| size.iter().product::<u64>()).sum::<u64>())?;
+        let bytes_at = |side: u16| -> u64 {
+            let shrunk = |&[width, height, faces]: &[u64; 3]| {
+                let halvings = width.max(height).div_ceil(side.into()).next_power_of_two();
+                width.div_ceil(halvings) * height.div_ceil(halvings) * faces
+            };
+            // RGBA8, with a third more for mips.
+            sizes.iter().map(shrunk).sum::<u64>() * 16 / 3
+        };
+        let mut sides = std::iter::successors(Some(self.largest_texture()), |side| (*side > 1).then_some(side / 2));
+        let side = sides.find(|&side| bytes_at(side) <= limits::BAKED_TEXTURE_BYTES.most);
+        Ok(side.filter(|&side| side < self.largest_texture() && self.max_texture_size.is_none() && self.fit.is_none()))
+    }
+
     fn bake_model(&self, model: &Model, progress: &mut dyn FnMut(f32)) -> Result<Baked, String> {
+        let Some(side) = self.affordable_side(model)? else { return self.bake_to_fit(model, Vec::new(), progress) };
+        let note = format!("its textures are shrunk to {side} a side, for {}", limits::BAKED_TEXTURE_BYTES);
+        self.clone().with_max_texture_size(side).bake_to_fit(model, vec![note], progress)
+    }
+
+    fn bake_to_fit(&self, model: &Model, notes: Vec<String>, progress: &mut dyn FnMut(f32)) -> Result<Baked, String> {
         let stage = Stage::new(model)?;
         let mut geometry = geometry::bake(model, self, &mut |share| progress(share * 0.5));
         let mut textures = Textures::bake(model, self, &mut |share| progress(0.5 + share * 0.5))?;
@@ -178,7 +215,8 @@ impl Baker {
                 None => {
                     let reach = reach::measure(baked.asset()).map_err(|error| error.to_string())?;
                     let choices = fit.choices(&baked);
-                    return Ok(baked.finished(reach, [stage.notes, textures.notes(model)].concat(), choices));
+                    let notes = [notes, stage.notes, textures.notes(model)].concat();
+                    return Ok(baked.finished(reach, notes.iter().map(|note| printable(note)).collect(), choices));
                 }
             }
         }

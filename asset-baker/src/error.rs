@@ -3,9 +3,13 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+/// A cause may quote a name of any length. Past this many characters, its middle is left out.
+const MAX_CAUSE: usize = 1000;
+
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// A fault in a file, or something in it that is not supported. It prints as `file:line: cause`.
+/// A fault in a file, or something in it that is not supported. It prints as `file:line: cause`, with any control
+/// character escaped.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Error {
     path: PathBuf,
@@ -15,7 +19,14 @@ pub struct Error {
 
 impl Error {
     pub(crate) fn new(path: &Path, cause: impl fmt::Display) -> Self {
-        Self { path: path.to_owned(), line: None, cause: cause.to_string() }
+        let mut cause = cause.to_string();
+        let starts = || cause.char_indices().map(|(at, _)| at);
+        if let Some((from, to)) = starts().nth(MAX_CAUSE / 2).zip(starts().nth_back(MAX_CAUSE / 2))
+            && from < to
+        {
+            cause.replace_range(from..to, "...");
+        }
+        Self { path: path.to_owned(), line: None, cause }
     }
 
     /// Lines count from 1.
@@ -30,6 +41,11 @@ impl Error {
     /// The file at fault.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The line at fault, counted from 1, if the file has lines and one is to blame.
+    pub fn line(&self) -> Option<usize> {
+        self.line
     }
 }
 
@@ -49,7 +65,8 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// Text from a file with its control characters escaped, so that it stays one line of text in a terminal.
-pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().collect() } else { String::from(c) }).collect()
+/// Text from a file, with what would break its line or turn its direction escaped.
+pub(crate) fn printable(text: &str) -> String {
+    let is_raw = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if is_raw(c) { c.escape_default().collect() } else { String::from(c) }).collect()
 }

@@ -14,6 +14,7 @@
 // In the order that data flows.
 mod error;
 mod image;
+mod limits;
 mod load;
 mod model;
 
@@ -30,9 +31,16 @@ mod script;
 
 pub use baked::{Baked, Contents, TextureInfo};
 pub use baker::{Baker, Mips};
-pub use error::{Error, printable};
-pub use load::{Reach, Source};
+pub use error::Error;
+use error::printable;
+pub use load::{Access, Source};
 pub use tilebeam_core::TexelFormat;
+
+/// Each can be handed to another thread, and that must stay so.
+const _: () = {
+    const fn is_shared<T: Send + Sync>() {}
+    is_shared::<(Baked, Baker, Contents, Error, Source)>();
+};
 
 /// Compiles the manual's examples.
 #[cfg(doctest)]

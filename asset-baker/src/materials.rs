@@ -27,10 +27,9 @@ impl Textures {
         for primitive in model.meshes.iter().flat_map(|mesh| &mesh.primitives) {
             mapped[primitive.material] |= !primitive.coordinates.is_empty();
         }
-        let mut uses: Vec<(usize, Usage)> = Vec::new();
+        let (mut uses, mut known) = (Vec::<(usize, Usage)>::new(), HashMap::new());
         let mut add = |Map { image, sampler }: Map, alpha: Alpha, unlit: bool| {
-            let known = uses.iter().position(|(known, usage)| *known == image && usage.alpha == alpha);
-            let at = known.unwrap_or_else(|| {
+            let at = *known.entry((image, alpha.key())).or_insert_with(|| {
                 uses.push((image, Usage { alpha, mipmapped: false, filtered: false, copied: true }));
                 uses.len() - 1
             });
@@ -40,11 +39,8 @@ impl Textures {
             at as u32
         };
         let textures_of = |(material, mapped): (&Material, bool)| {
-            let alpha = match material.alpha {
-                Alpha::Mask(cutoff) => Alpha::Mask((cutoff / material.color.w).min(1.0)),
-                other => other,
-            };
-            [(material.color_map, alpha), (material.emissive_map, Alpha::Opaque)]
+            material
+                .maps()
                 .map(|(map, alpha)| map.filter(|_| mapped).map_or(format::NONE, |map| add(map, alpha, material.unlit)))
         };
         let of_material = model.materials.iter().zip(mapped).map(textures_of).collect();

@@ -25,7 +25,7 @@ impl Baker {
         }
         let folder = std::env::var_os("OUT_DIR").map(PathBuf::from);
         let folder = folder.ok_or_else(|| Error::new(path, "OUT_DIR is not set: call `build` from a build script"))?;
-        let source = Source::open_within(path, self.reach)?;
+        let source = Source::open_with(path, self.access)?;
         for file in source.files() {
             println!("cargo::rerun-if-changed={}", printable(&file.to_string_lossy()));
         }

@@ -2,24 +2,32 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+const MAX_LINKS: usize = 40;
 
 /// Writes a file whole or not at all: on any failure, what was at `path` stays as it was.
 ///
 /// A link is followed, and a device or a pipe is written to in place.
 ///
 /// # Errors
-/// If the file cannot be written. The message names it.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+/// If the file is read-only or cannot be written. The message names it.
+pub fn write_atomically(path: impl AsRef<Path>, bytes: &[u8]) -> io::Result<()> {
+    let path = path.as_ref();
     replace(path, bytes).map_err(|error| io::Error::new(error.kind(), format!("cannot write {path:?}: {error}")))
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let existing = fs::metadata(path).ok();
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return fs::write(path, bytes);
+    match &existing {
+        Some(existing) if !existing.is_file() => return fs::write(path, bytes),
+        // Renaming over it would ask only its folder.
+        Some(existing) if existing.permissions().readonly() => {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only"));
+        }
+        _ => {}
     }
-    let path = if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    let path = destination(path)?;
     // `File::create_new` gives the usual permissions, where tempfile's own would be the owner's alone.
     let mut file =
         tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |name| fs::File::create_new(name))?;
@@ -30,4 +38,15 @@ fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     file.as_file().sync_all()?;
     file.persist(path)?;
     Ok(())
+}
+
+/// Where links lead, even if nothing is there yet.
+fn destination(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MAX_LINKS {
+        let Ok(target) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("its links go round in a circle"))
 }

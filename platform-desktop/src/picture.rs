@@ -63,7 +63,7 @@ impl<F: Format> Picture<F> {
         let mut writer = encoder.write_header()?;
         writer.write_image_data(&rgb)?;
         writer.finish()?;
-        crate::write_atomically(path.as_ref(), &file)
+        crate::write_atomically(path, &file)
     }
 }
 

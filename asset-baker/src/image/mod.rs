@@ -3,7 +3,10 @@
 mod dds;
 mod raster;
 
+use glam::Vec4;
 use tilebeam_core::{Format, Gray8, Rgba8, TexelFormat};
+
+use crate::model::to_srgb;
 
 #[derive(Clone, Debug, Default)]
 pub struct Image {
@@ -30,12 +33,22 @@ pub fn decode_any(bytes: &[u8]) -> Result<Image, String> {
     if bytes.starts_with(b"DDS ") { dds::decode(bytes) } else { raster::decode(bytes) }
 }
 
+/// The width, height and faces that its header gives.
+pub fn size(bytes: &[u8]) -> Result<[u64; 3], String> {
+    if bytes.starts_with(b"DDS ") { dds::size(bytes) } else { raster::size(bytes) }
+}
+
+/// Light is encoded as sRGB, and clipped at 1.
+fn from_linear(light: Vec4) -> Rgba8 {
+    Rgba8::from_vec4(light.truncate().map(to_srgb).extend(light.w))
+}
+
 fn check_size(width: u32, height: u32) -> Result<(), String> {
     let most = tilebeam_core::TextureShape::MAX_SIZE.into();
     if (1..=most).contains(&width) && (1..=most).contains(&height) {
         return Ok(());
     }
-    Err(format!("it is {width}x{height}, and each side must be from 1 to {most}"))
+    Err(format!("it is {width}x{height}, and each side must be from 1 to the limit of {most}"))
 }
 
 pub fn luma(color: Rgba8) -> u8 {

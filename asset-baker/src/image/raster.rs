@@ -5,16 +5,32 @@ use std::io::Cursor;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits};
 use tilebeam_core::Rgba8;
 
-use super::{Image, check_size};
-use crate::model::to_srgb;
+use super::{Image, check_size, from_linear};
 
 const SUPPORTED: &str = "PNG, JPEG, BMP, TGA, HDR or DDS";
 /// The most that an image may take once it is decoded.
 const MAX_DECODED_BYTES: u64 = 1 << 30;
-/// No supported format packs pixels tighter: deflate gives 1032 bytes for one, and a byte holds up to 8 pixels.
-const MAX_PIXELS_PER_BYTE: u64 = 1032 * 8;
 
-pub fn decode(bytes: &[u8]) -> Result<Image, String> {
+/// The tightest that a format packs pixels. A JPEG spends a bit on 64 and a TGA two bytes on 128. Deflate gives 1032 bytes
+/// for one, and a byte holds up to 8 pixels.
+fn most_pixels_per_byte(format: ImageFormat) -> u64 {
+    match format {
+        ImageFormat::Jpeg => 64 * 8,
+        ImageFormat::Tga => 64,
+        _ => 1032 * 8,
+    }
+}
+
+fn name(format: ImageFormat) -> String {
+    format!("{format:?}").to_uppercase()
+}
+
+fn unreadable(format: ImageFormat) -> impl Fn(ImageError) -> String {
+    move |error| format!("cannot read it as {}: {}", name(format), error.to_string().trim_end())
+}
+
+/// Reads and checks the header.
+fn open(bytes: &[u8]) -> Result<(impl ImageDecoder, ImageFormat), String> {
     // TGA alone has no signature. Its first bytes say whether it has a palette, and then its type.
     let format = match (image::guess_format(bytes), bytes) {
         (_, [_, 0 | 1, 1..=3 | 9..=11, ..]) => ImageFormat::Tga,
@@ -22,31 +38,39 @@ pub fn decode(bytes: &[u8]) -> Result<Image, String> {
         (_, [b'#', b'?', ..]) => ImageFormat::Hdr,
         _ => return Err(format!("it is not a {SUPPORTED} image")),
     };
-    let name = format!("{format:?}").to_uppercase();
     if !format.reading_enabled() {
-        return Err(format!("{name} images are not supported: save it as {SUPPORTED}"));
+        return Err(format!("{} images are not supported: save it as {SUPPORTED}", name(format)));
     }
-    let unreadable = |error: ImageError| format!("cannot read it as {name}: {}", error.to_string().trim_end());
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_DECODED_BYTES);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(limits);
-    let decoder = reader.into_decoder().map_err(unreadable)?;
+    let decoder = reader.into_decoder().map_err(unreadable(format))?;
 
     let (width, height) = decoder.dimensions();
     check_size(width, height)?;
-    if u64::from(width * height) > bytes.len() as u64 * MAX_PIXELS_PER_BYTE {
+    if u64::from(width * height) > bytes.len() as u64 * most_pixels_per_byte(format) {
         return Err(format!("its header says {width}x{height}, which its {} bytes cannot hold", bytes.len()));
     } else if decoder.total_bytes() > MAX_DECODED_BYTES {
         return Err(format!("at {width}x{height} it would take more than the limit of 1 GiB"));
     }
+    Ok((decoder, format))
+}
+
+pub fn size(bytes: &[u8]) -> Result<[u64; 3], String> {
+    let (width, height) = open(bytes)?.0.dimensions();
+    Ok([width.into(), height.into(), 1])
+}
+
+pub fn decode(bytes: &[u8]) -> Result<Image, String> {
+    let (decoder, format) = open(bytes)?;
+    let (width, height) = decoder.dimensions();
     if format == ImageFormat::Jpeg && jpeg_is_cut_short(bytes) {
         return Err("cannot read it as JPEG: it is cut short".into());
     }
-    let pixels = match DynamicImage::from_decoder(decoder).map_err(unreadable)? {
+    let pixels = match DynamicImage::from_decoder(decoder).map_err(unreadable(format))? {
         DynamicImage::ImageRgb32F(light) => {
-            let encoded = |linear: &image::Rgb<f32>| glam::Vec3::from(linear.0.map(to_srgb)).extend(1.0);
-            light.pixels().map(|linear| Rgba8::from_vec4(encoded(linear))).collect()
+            light.pixels().map(|linear| from_linear(glam::Vec3::from(linear.0).extend(1.0))).collect()
         }
         stored => bytemuck::cast_slice::<u8, [u8; 4]>(stored.into_rgba8().as_raw())
             .iter()

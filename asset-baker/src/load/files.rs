@@ -1,42 +1,76 @@
-//! Finding and reading the files that a model names.
+//! Reading a model's files, and noting what could not be done with them.
 
+use std::collections::HashMap;
 use std::fs;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::Reach;
+use super::{Access, search};
 use crate::error::{Error, Result};
+use crate::limits;
 
-const MAX_FILE_BYTES: u64 = 1 << 30;
 const MAX_WARNINGS: usize = 100;
 
 /// A loader reads through this, and tells it what it could not do.
-#[derive(Debug)]
+#[derive(Default)]
 pub struct Files {
-    pub reach: Reach,
+    pub access: Access,
     pub(super) read: Vec<PathBuf>,
+    /// Names that may not have been followed, each after the file that holds it.
+    named: Vec<(PathBuf, String)>,
     pub(super) warnings: Vec<Error>,
     pub(super) missing: Vec<Error>,
+    contents: HashMap<PathBuf, Arc<Vec<u8>>>,
+    bytes: u64,
 }
 
 impl Files {
-    pub fn new(reach: Reach) -> Self {
-        Self { reach, read: Vec::new(), warnings: Vec::new(), missing: Vec::new() }
+    pub fn new(access: Access) -> Self {
+        Self { access, ..Self::default() }
     }
 
-    /// Reads a regular file, and notes it so that a build script is run again when it changes.
-    pub fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
-        let unreadable = |error| Error::new(path, format_args!("cannot read it: {error}"));
+    /// Reads a regular file once, and notes it so that a build script is run again when it changes.
+    pub fn read(&mut self, path: &Path) -> Result<Arc<Vec<u8>>> {
+        let unreadable = |error: io::Error| Error::new(path, format_args!("cannot read it: {error}"));
         let metadata = fs::metadata(path).map_err(unreadable)?;
         if !metadata.is_file() {
             return Err(Error::new(path, "it is not a regular file"));
         }
-        if metadata.len() > MAX_FILE_BYTES {
-            return Err(Error::new(path, "it is larger than the limit of 1 GiB"));
+        let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if let Some(bytes) = self.contents.get(&real) {
+            return Ok(bytes.clone());
         }
-        if !self.read.iter().any(|known| known == path) {
-            self.read.push(path.to_owned());
+        self.bytes = self.bytes.saturating_add(metadata.len());
+        limits::FILE_BYTES
+            .check(self.bytes)
+            .map_err(|cause| Error::new(self.read.first().map_or(path, |it| it), cause))?;
+        // Some of a system's own files claim to be regular and empty, and never end.
+        let mut bytes = Vec::with_capacity(metadata.len() as usize);
+        fs::File::open(path).and_then(|file| file.take(metadata.len()).read_to_end(&mut bytes)).map_err(unreadable)?;
+        if bytes.starts_with(b"version https://git-lfs.") {
+            return Err(Error::new(path, "it is a Git LFS pointer, and not the file itself: run `git lfs pull`"));
         }
-        fs::read(path).map_err(unreadable)
+        self.read.push(path.to_owned());
+        Ok(self.contents.entry(real).or_insert(bytes.into()).clone())
+    }
+
+    /// Frees what was read.
+    pub fn close(&mut self) {
+        self.contents.clear();
+    }
+
+    /// Notes that the file `from` names another, which belongs to the model even if it is not drawn.
+    pub fn mention(&mut self, from: &Path, name: &str) {
+        self.named.push((from.to_owned(), name.to_owned()));
+    }
+
+    /// Whether `path` is a file that was read or mentioned, by whatever name.
+    pub fn include(&self, path: &Path) -> bool {
+        let is_same = |own: &PathBuf| same_file::is_same_file(own, path).unwrap_or(false);
+        let mut named = self.named.iter().filter_map(|(from, name)| search::find(from, "file", name).ok());
+        // Comparing opens both files, which for a pipe would wait.
+        path.is_file() && (self.read.iter().any(is_same) || named.any(|own| is_same(&own)))
     }
 
     /// Names something that is not supported. The same warning is kept once.
@@ -44,47 +78,16 @@ impl Files {
         note(&mut self.warnings, warning);
     }
 
-    /// Names a file that [`find`] did not find.
+    /// Names a file that was not found.
     pub fn miss(&mut self, warning: Error) {
         note(&mut self.missing, warning);
     }
 }
 
-fn note(notes: &mut Vec<Error>, note: Error) {
+pub fn note(notes: &mut Vec<Error>, note: Error) {
     if notes.len() < MAX_WARNINGS && !notes.contains(&note) {
         notes.push(note);
     }
-}
-
-/// The folder of a file, which is `.` for a bare name.
-pub fn folder_of(file: &Path) -> &Path {
-    file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// The file that `name` means in the file `from`, with either kind of slash and in any letter case. A path from
-/// another computer is looked for by its last part. The error is a cause that says where it looked.
-pub fn find(from: &Path, what: &str, name: &str) -> Result<PathBuf, String> {
-    let (folder, parts): (_, Vec<_>) =
-        (folder_of(from), name.split(['/', '\\']).filter(|part| !part.is_empty()).collect());
-    let walk = |parts: &[&str]| {
-        let found = parts.iter().try_fold(folder.to_owned(), |folder, part| entry_named(&folder, part));
-        found.filter(|path| path.is_file())
-    };
-    Some(folder.join(name))
-        .filter(|path| path.is_file())
-        .or_else(|| walk(&parts))
-        .or_else(|| walk(&parts[parts.len().saturating_sub(1)..]))
-        .ok_or_else(|| format!("{what} \"{name}\" not found (looked in {})", folder.join("").display()))
-}
-
-fn entry_named(folder: &Path, name: &str) -> Option<PathBuf> {
-    Some(folder.join(name)).filter(|exact| exact.exists()).or_else(|| {
-        let (wanted, entries) = (name.to_lowercase(), fs::read_dir(folder).ok()?.flatten());
-        entries
-            .filter(|entry| entry.file_name().to_string_lossy().to_lowercase() == wanted)
-            .map(|entry| entry.path())
-            .min()
-    })
 }
 
 /// A file's name without its folder.

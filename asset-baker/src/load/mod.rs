@@ -5,14 +5,16 @@ mod files;
 mod gltf;
 mod mtl;
 mod obj;
+mod search;
 mod sides;
 mod stl;
+mod tbm;
 mod text;
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use files::Files;
-use tilebeam_core::asset::format::MAGIC;
 
 use crate::Baked;
 use crate::error::{Error, Result};
@@ -20,9 +22,9 @@ use crate::model::Model;
 
 /// Where a model's raw buffers may lie. A buffer can be any file, so a stranger's model could use one to carry a
 /// private file into firmware.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-pub enum Reach {
+pub enum Access {
     /// In the model's folder, or below it.
     #[default]
     OwnFolder,
@@ -30,14 +32,22 @@ pub enum Reach {
     Anywhere,
 }
 
-#[derive(Debug)]
 pub(crate) enum Content {
     Model(Box<Model>),
     Baked(Baked),
 }
 
-/// A model file that has been read, with the files that it names.
-#[derive(Debug)]
+/// A model file that has been read, with the files that it names. One source can be baked many ways.
+///
+/// ```no_run
+/// use tilebeam_bake::{Baker, Source};
+///
+/// let source = Source::open("ship.obj")?;
+/// source.warnings().iter().for_each(|warning| eprintln!("{warning}"));
+/// let near = Baker::new().bake(&source)?;
+/// let far = Baker::new().with_triangles(300).bake(&source)?;
+/// # Ok::<(), tilebeam_bake::Error>(())
+/// ```
 pub struct Source {
     pub(crate) path: PathBuf,
     pub(crate) content: Content,
@@ -48,34 +58,32 @@ impl Source {
     /// Reads a model file of any supported kind, or a `.tbm` file.
     ///
     /// # Errors
-    /// If it cannot be read, is damaged, or needs something that is not supported. A texture or material library that
-    /// is [missing](Self::missing) is no error.
+    /// If it cannot be read, is damaged, is past a limit, or needs something that is not supported. A texture or
+    /// material library that is [missing](Self::missing) is no error.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        Self::open_within(path, Reach::OwnFolder)
+        Self::open_with(path, Access::OwnFolder)
     }
 
-    /// Reads a model file whose buffers may lie within `reach`.
+    /// Reads a model file whose buffers may lie where `access` says.
     ///
     /// # Errors
     /// As for [`open`](Self::open).
-    pub fn open_within(path: impl AsRef<Path>, reach: Reach) -> Result<Self> {
-        let (path, mut files) = (path.as_ref(), Files::new(reach));
-        let bytes = files.read(path)?;
-        let named_as_baked = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("tbm"));
-        let content = if named_as_baked || bytes.starts_with(&MAGIC) {
-            Content::Baked(Baked::from_bytes(&bytes).map_err(|error| Error::new(path, error))?)
-        } else {
-            let mut model = dispatch::load(path, &bytes, &mut files)?;
-            drop(bytes);
-            model.tidy().map_err(|cause| Error::new(path, cause))?;
-            Content::Model(Box::new(model))
-        };
+    pub fn open_with(path: impl AsRef<Path>, access: Access) -> Result<Self> {
+        let (path, mut files) = (path.as_ref(), Files::new(access));
+        let content = dispatch::load(path, &mut files)?;
+        files.close();
         Ok(Self { path: path.to_owned(), content, files })
     }
 
     /// Every file that was read, the model's own first.
     pub fn files(&self) -> &[PathBuf] {
         &self.files.read
+    }
+
+    /// Whether writing to `path` would damage the model: whether it is, by any name, one of [`files`](Self::files) or a
+    /// file that they name but that is not drawn, such as a normal map.
+    pub fn includes(&self, path: impl AsRef<Path>) -> bool {
+        self.files.include(path.as_ref())
     }
 
     /// What the file holds that will not be drawn as it says.
@@ -86,5 +94,13 @@ impl Source {
     /// The textures and material libraries that were not found. The model is drawn without them.
     pub fn missing(&self) -> &[Error] {
         &self.files.missing
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Files { read, warnings, missing, .. } = &self.files;
+        let mut source = f.debug_struct("Source");
+        source.field("files", read).field("warnings", warnings).field("missing", missing).finish_non_exhaustive()
     }
 }

@@ -1,14 +1,31 @@
 //! Which sides of a surface to draw, for the formats that do not say.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use crate::model::Model;
 
-/// The back faces of a closed surface are never seen, so they are culled. Any other would show holes, so it gets both.
+/// The back faces of a closed surface are never seen, so they are culled. Any other would show holes, and one
+/// that is inside out its far side, so they get both.
 pub fn choose(mut model: Model) -> Model {
-    let open = !is_closed(&model);
+    let open = !is_closed(&model) || volume(&model) < 0.0;
     model.materials.iter_mut().for_each(|material| material.double_sided = open);
     model
+}
+
+/// Six times what a closed surface holds, and negative if it faces inwards.
+fn volume(model: &Model) -> f64 {
+    let (mut apex, mut sum) = (None::<DVec3>, 0.0);
+    for (node, mesh) in model.nodes.iter().filter_map(|node| Some((node, &model.meshes[node.mesh?]))) {
+        for primitive in &mesh.primitives {
+            for triangle in primitive.triangles() {
+                let corners = triangle.map(|corner| primitive.positions[corner as usize].as_dvec3() + node.translation);
+                let apex = *apex.get_or_insert(corners[0]);
+                let [a, b, c] = corners.map(|corner| corner - apex);
+                sum += a.dot(b.cross(c));
+            }
+        }
+    }
+    sum
 }
 
 /// Whether every edge is walked as often one way as the other. Then their hashes cancel, and no table is needed.

@@ -7,15 +7,14 @@ use tilebeam_core::Rgba8;
 
 use super::{Files, text};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::model::{Extent, Material, Mesh, Model, Node, Primitive};
 
 const HEADER_BYTES: usize = 80;
 const FACET_BYTES: usize = 50;
 
 pub fn load(path: &Path, bytes: &[u8], files: &mut Files) -> Result<Model> {
-    // A binary header may begin with "solid" too, but what follows it has zero bytes.
-    let is_text = !text::decode(&bytes[..bytes.len().min(HEADER_BYTES + 4 + FACET_BYTES)]).contains('\0');
-    let (primitive, translation) = if is_text {
+    let (primitive, translation) = if is_text(bytes) {
         let corners = read_text(&text::decode(bytes)).map_err(|(line, cause)| Error::new(path, cause).at_line(line))?;
         let center = Extent::around(corners.iter().copied()).far_center().unwrap_or_default().as_dvec3();
         let positions = corners.iter().map(|corner| (corner - center).as_vec3()).collect();
@@ -35,12 +34,21 @@ pub fn load(path: &Path, bytes: &[u8], files: &mut Files) -> Result<Model> {
     })
 }
 
+/// A binary header may begin with "solid" too, but what follows it has zero bytes. So may a name that was padded.
+fn is_text(bytes: &[u8]) -> bool {
+    let start = |len: usize| text::decode(&bytes[..bytes.len().min(len)]).to_ascii_lowercase();
+    !start(HEADER_BYTES + 4 + FACET_BYTES).contains('\0') || start(1000).matches("vertex ").count() >= 3
+}
+
 fn read_text(text: &str) -> Result<Vec<DVec3>, (usize, String)> {
     let mut corners = Vec::new();
     // The line and first corner of the facet that is being read, and the line of its solid.
     let (mut facet, mut solid) = (None, None);
     text::statements(text, |statement| {
         match (statement.keyword, facet) {
+            ("vertex", Some((_, first))) if corners.len() > first + 3 => {
+                return Err("a facet must have 3 vertices".into());
+            }
             ("vertex", Some(_)) => corners.push(DVec3::from(statement.finite_numbers(3)?.0)),
             ("outer" | "endloop", Some(_)) | ("end", Some(_))
                 if statement.words().all(|word| word.eq_ignore_ascii_case("loop")) => {}
@@ -48,7 +56,12 @@ fn read_text(text: &str) -> Result<Vec<DVec3>, (usize, String)> {
                 3 => facet = None,
                 count => return Err(format!("a facet has {count} vertices, and must have 3")),
             },
-            ("facet", None) => facet = Some((statement.line, corners.len())),
+            ("facet", None) => {
+                limits::STORED.check(corners.len() / 3 + 1)?;
+                facet = Some((statement.line, corners.len()));
+            }
+            // CAD programs put this after the name of a solid.
+            ("color", None) if solid.is_some() => {}
             ("solid", None) => solid = Some(statement.line),
             ("endsolid" | "end", None) => solid = None,
             (other, Some(_)) => {
@@ -79,6 +92,7 @@ fn read_binary(path: &Path, bytes: &[u8], files: &mut Files) -> Result<Primitive
         files.warn(Error::new(path, mismatch).with_advice("the rest are ignored"));
     }
 
+    limits::STORED.check(count).map_err(|cause| Error::new(path, cause))?;
     let facets = &facets[..count];
     let mut positions = Vec::with_capacity(count * 3);
     for (number, facet) in (1..).zip(facets) {

@@ -31,25 +31,27 @@ pub fn statements(text: &str, mut each: impl FnMut(Statement) -> Result<(), Stri
             joined.pop();
             joined.extend([" ", last]);
         }
-        let whole = whole.trim_ascii();
+        let whole = whole.trim();
         let (keyword, rest) =
-            whole.split_at(whole.bytes().position(|c| c.is_ascii_whitespace() || c == b'#').unwrap_or(whole.len()));
+            whole.split_at(whole.find(|c: char| c.is_whitespace() || c == '#').unwrap_or(whole.len()));
         let keyword: Cow<str> = if keyword.bytes().any(|c| c.is_ascii_uppercase()) {
             keyword.to_lowercase().into()
         } else {
             keyword.into()
         };
         if !keyword.is_empty() {
-            each(Statement { line, keyword: &keyword, rest: rest.trim_ascii() }).map_err(|cause| (line, cause))?;
+            each(Statement { line, keyword: &keyword, rest: rest.trim() }).map_err(|cause| (line, cause))?;
         }
     }
     Ok(())
 }
 
 impl<'a> Statement<'a> {
-    /// What follows the keyword, up to any comment.
+    /// What follows the keyword, up to any comment. The `#` of a number such as `1.#INF` starts none.
     pub fn words(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.rest.split_once('#').map_or(self.rest, |(before, _)| before).split_ascii_whitespace()
+        let comment =
+            self.rest.match_indices('#').find(|&(at, _)| !is_visual_c_nan(&self.rest[..at], &self.rest[at..]));
+        self.rest[..comment.map_or(self.rest.len(), |(at, _)| at)].split_whitespace()
     }
 
     /// What follows the keyword as one name. Exporters write names such as `Material #25` and `#ff0000`, so here a
@@ -93,11 +95,26 @@ impl<'a> Statement<'a> {
     }
 }
 
-fn number(word: &str) -> Result<f64, String> {
-    word.parse().map_err(|_| {
+/// Whether a word is cut inside one of the ways that older Visual C prints what is not a finite number.
+fn is_visual_c_nan(before: &str, after: &str) -> bool {
+    before.ends_with("1.") && ["#IN", "#QNAN", "#SNAN"].iter().any(|mark| after.starts_with(mark))
+}
+
+pub fn number(word: &str) -> Result<f64, String> {
+    word.parse().or_else(|_| {
+        if word.contains("1.#") || word.ends_with("nan(ind)") {
+            return Ok(f64::NAN);
+        }
         let advice = if word.contains(',') { ": write decimals with a point, and spaces between numbers" } else { "" };
-        format!("{} is not a number{advice}", quoted(word))
+        with_decimal_comma(word).ok_or_else(|| format!("{} is not a number{advice}", quoted(word)))
     })
+}
+
+/// As a program writes that follows its computer's language. `1,500` could as well be a thousand and a half.
+fn with_decimal_comma(word: &str) -> Option<f64> {
+    let (whole, fraction) = word.trim_start_matches(['-', '+']).split_once(',')?;
+    let is_ambiguous = fraction.len() == 3 && whole.len() <= 3 && whole != "0";
+    word.replacen(',', ".", 1).parse().ok().filter(|_| !is_ambiguous && !whole.is_empty() && !fraction.is_empty())
 }
 
 /// A word for a message, cut short if it is long.

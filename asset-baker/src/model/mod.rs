@@ -11,6 +11,8 @@ mod tidy;
 pub use pose::Extent;
 pub use primitive::{Primitive, Target};
 
+use std::collections::HashSet;
+
 use glam::{Affine3, DAffine3, DQuat, DVec3, Vec3, Vec4};
 use tilebeam_core::state::{Address, Sampler};
 
@@ -28,6 +30,19 @@ pub struct Model {
     pub lights: Vec<Light>,
     pub skins: Vec<Skin>,
     pub clips: Vec<Clip>,
+}
+
+impl Model {
+    /// The width, height and faces of each texture that baking makes: one for each way that an image's alpha is used.
+    pub fn texture_sizes(&self) -> Vec<[u64; 3]> {
+        let maps = self.materials.iter().flat_map(Material::maps);
+        let mut uses: HashSet<_> = maps.filter_map(|(map, alpha)| Some((map?.image, alpha.key()))).collect();
+        if self.meshes.is_empty() {
+            uses.extend((0..self.images.len()).map(|image| (image, Alpha::Blend.key())));
+        }
+        let size = |image: &Image| [image.width.into(), image.height.into(), if image.cube { 6 } else { 1 }];
+        uses.iter().map(|&(image, _)| size(&self.images[image].image)).collect()
+    }
 }
 
 /// Its transform is `f64`, so a loader can put the offset of far-off coordinates here without losing their detail.
@@ -101,6 +116,17 @@ impl Default for Material {
     }
 }
 
+impl Material {
+    /// Its colour map and its emissive map, each with how the alpha of its texels is used.
+    pub fn maps(&self) -> [(Option<Map>, Alpha); 2] {
+        let alpha = match self.alpha {
+            Alpha::Mask(cutoff) => Alpha::Mask((cutoff / self.color.w).min(1.0)),
+            other => other,
+        };
+        [(self.color_map, alpha), (self.emissive_map, Alpha::Opaque)]
+    }
+}
+
 /// A Blinn-Phong highlight.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Highlight {
@@ -115,6 +141,17 @@ pub enum Alpha {
     /// A pixel is drawn, opaque, if its alpha is this or more.
     Mask(f32),
     Blend,
+}
+
+impl Alpha {
+    /// Equal for those that do the same to a texture. A cutoff counts as the least byte that passes it.
+    pub fn key(self) -> u16 {
+        match self {
+            Self::Mask(cutoff) => (libm::ceilf(cutoff * 255.0) as u8).into(),
+            Self::Opaque => 256,
+            Self::Blend => 257,
+        }
+    }
 }
 
 /// An image with its sampler, of which the filters and the wrap, clamp and mirror address modes count.

@@ -4,23 +4,14 @@ use glam::Vec3;
 
 use super::{Extent, Model, Node};
 
-/// Each counts every instance.
-const MAX_INDICES: u64 = 300_000_000;
-const MAX_DRAWS: u64 = 1_000_000;
-
 impl Model {
     pub fn tidy(&mut self) -> Result<(), String> {
-        if self.drawn(|primitive| primitive.indices.len()) > MAX_INDICES {
-            return Err(format!("it draws more than the limit of {} triangles", MAX_INDICES / 3));
-        }
-        if self.drawn(|_| 1) > MAX_DRAWS {
-            return Err(format!("it draws more than the limit of {MAX_DRAWS} parts"));
-        }
         for mesh in &mut self.meshes {
             mesh.primitives.retain(|primitive| !primitive.indices.is_empty());
             for primitive in &mut mesh.primitives {
                 *primitive = primitive.compacted();
-                if !primitive.positions.iter().all(|position| position.is_finite()) {
+                let changes = primitive.targets.iter().flat_map(|target| &target.positions);
+                if !primitive.morphed(&mesh.weights).iter().chain(changes).all(|position| position.is_finite()) {
                     return Err("a vertex's position is infinite or not a number".into());
                 }
                 primitive.coordinates.iter_mut().filter(|uv| !uv.is_finite()).for_each(|uv| *uv = glam::Vec2::ZERO);

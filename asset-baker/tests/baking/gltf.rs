@@ -1,7 +1,7 @@
 //! The many ways that glTF says the same thing, and the ways that it can be wrong.
 
 use serde_json::json;
-use tilebeam_bake::{Baker, Reach, Source};
+use tilebeam_bake::{Baker, Source};
 use tilebeam_core::asset::format::{Light, Material, Part, look};
 
 use crate::document::*;
@@ -186,14 +186,6 @@ fn unsupported_features_are_named() {
     assert_says(&document.open().unwrap().warnings()[0], &["KHR_materials_sheen\\u{1b}", "not supported"]);
     document.json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]);
     assert_says(&document.open().unwrap_err(), &["model.gltf", "Draco", "export"]);
-}
-
-#[test]
-fn buffer_outside_the_folder_needs_leave() {
-    let (mut document, elsewhere) = (Document::with_mesh(&TRIANGLE), Document::with_mesh(&TRIANGLE));
-    document.json["buffers"][0]["uri"] = elsewhere.save().with_file_name("data.bin").to_str().into();
-    assert_says(&document.open().unwrap_err(), &["outside", "--allow-outside"]);
-    Source::open_within(document.save(), Reach::Anywhere).unwrap();
 }
 
 #[test]

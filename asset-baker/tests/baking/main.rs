@@ -6,5 +6,7 @@ mod document;
 mod format;
 mod geometry;
 mod gltf;
+mod limits;
 mod scene;
 mod skybox;
+mod spellings;

@@ -38,7 +38,7 @@ fn damaged_or_unsupported_image_is_refused_by_name() {
     for (file, expected) in [
         (whole[..whole.len() / 2].to_vec(), "a.png: cannot read it as PNG"),
         (tga(16000), "its header says 16000x16000, which its 18 bytes cannot hold"),
-        (tga(20000), "each side must be from 1 to 16384"),
+        (tga(20000), "each side must be from 1 to the limit of 16384"),
         (b"GIF89a......".to_vec(), "GIF images are not supported"),
         (Vec::new(), "it is not a PNG, JPEG"),
     ] {

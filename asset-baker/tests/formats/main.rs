@@ -3,6 +3,7 @@
 mod dds;
 mod folder;
 mod images;
+mod limits;
 mod mips;
 mod mtl;
 mod obj;

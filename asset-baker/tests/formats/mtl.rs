@@ -22,7 +22,13 @@ fn material(statements: &str) -> Material {
 
 #[test]
 fn texture_is_found_however_its_path_is_written() {
-    for name in [r".\Maps\Old Wood.PNG", "\"maps/old wood.png\" # oak", r"C:\Users\me\t.png", "-bm 1 -s 1 1 1 t.png"] {
+    for name in [
+        r".\Maps\Old Wood.PNG",
+        "\"maps/old wood.png\" # oak",
+        r"C:\Users\me\t.png",
+        r"\\?\D:\Work\Maps\old wood.png",
+        "-bm 1 -s 1 1 1 t.png",
+    ] {
         assert_eq!(level(&with_images(&format!("map_Kd {name}\r\n")), 0), [ORANGE], "{name}");
     }
 }
@@ -103,4 +109,23 @@ fn damage_names_the_library_or_image() {
     let obj = ("a.obj", MAPPED.as_bytes());
     assert_refused(&[obj, ("m.mtl", b"newmtl m\nKd red")], "m.mtl:2: \"red\" is not a number");
     assert_refused(&[obj, ("m.mtl", b"newmtl m\nmap_Kd t.png"), ("t.png", b"hello")], "t.png: it is not a PNG");
+}
+
+#[test]
+fn names_that_are_not_utf_8_work_or_say_so() {
+    let using = |name: &[u8]| [MAPPED.as_bytes(), b"usemtl ", name, b"\nf 1 2 3"].concat();
+    let baked = bake(&EXACT, &[("a.obj", &using(b"caf\xe9")), ("m.mtl", b"newmtl m\nnewmtl caf\xe9\nKd 1 0 0")]);
+    assert_eq!(materials(&baked)[1].color, Vec4::new(1.0, 0.0, 0.0, 1.0));
+    let alike = [("a.obj", &using(b"\xe2\xe4")[..]), ("m.mtl", b"newmtl \xe0\xe1\nnewmtl \xe2\xe4")];
+    assert_refused(&alike, "m.mtl:2: its materials' names are not UTF-8");
+    let source = open(&[("a.obj", MAPPED.as_bytes()), ("m.mtl", b"newmtl m\nmap_Kd caf\xe9.png"), ("café.png", b"")]);
+    assert_one(source.unwrap().missing(), "its name is not UTF-8");
+}
+
+#[test]
+fn values_that_cannot_be_meant_get_a_warning() {
+    for (statement, cause) in [("Kd 255 128 0", "m.mtl:2: a colour runs from 0 to 1"), ("d 0", "invisible")] {
+        let source = open(&[("a.obj", MAPPED.as_bytes()), ("m.mtl", format!("newmtl m\n{statement}").as_bytes())]);
+        assert_one(source.unwrap().warnings(), cause);
+    }
 }

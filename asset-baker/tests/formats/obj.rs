@@ -29,6 +29,11 @@ fn every_spelling_bakes_to_the_clean_files_bytes() {
         CLEAN.trim_end().into(),
         [b"# caf\xe9 \x83\x5c\n# C:\\models\\\n", CLEAN.as_bytes()].concat(),
         CLEAN.replace("f 1 ", "f 1 \\\r\n").into(),
+        CLEAN.replace(' ', "\u{a0}").into(),
+        CLEAN.replace("1.5", "1,500000").into(),
+        CLEAN.replace("f 1 2 3", "f 1/1/1 2/2/1 3/3/1").into(),
+        format!("{CLEAN}vn -1.#IND00 1.#QNAN0 -nan(ind) # unused\n").into(),
+        CLEAN.replace("m.mtl", "m.mtl ./m.mtl").into(),
         CLEAN.replace("1.5", "+15.E-1").into(),
         CLEAN.replace("v 0 0 0", "V 0 0 0 1").into(),
         CLEAN.replace("f 1 2 3", "f 1/0/0 2//0 3/0").into(),
@@ -97,6 +102,7 @@ fn only_a_closed_surface_has_its_back_faces_culled() {
     assert!(!double_sided(TETRAHEDRON));
     assert!(double_sided(&TETRAHEDRON.replace("f 2 3 4", "")));
     assert!(double_sided(&TETRAHEDRON.replace("f 2 3 4", "f 2 4 3")));
+    assert!(double_sided(&TETRAHEDRON.replace("v 1 0 0", "v -1 0 0")), "mirrored, and so inside out");
 }
 
 #[test]
@@ -146,17 +152,27 @@ fn damage_is_reported_with_its_line_and_cause() {
     for (line, cause) in [
         ("f 1 2 5", "there is no vertex 5: the file has 4"),
         ("f 1 2 -5", "there is no vertex -5"),
-        ("f 1//1 2//1 3//1", "there is no normal 1"),
+        ("f 1//1 2//1 3//2\nvn 0 0 1", "there is no normal 2"),
+        ("v 1 2 1.#INF", "\"1.#INF\" is too large or not a number"),
+        ("v 1,2,3", "\"1,2,3\" is not a number"),
         ("f 0 1 2", "\"0\" names no vertex"),
         ("f 1 2 99999999999", "\"99999999999\" is not a vertex"),
         ("f 1 2", "\"f\" takes 3 or more vertices"),
         ("v 1 2", "\"v\" takes 3 to 7 numbers, but has 2"),
-        ("v 1,5 2 3", "\"1,5\" is not a number: write decimals with a point"),
+        ("v 1,500 2 3", "\"1,500\" is not a number: write decimals with a point"),
         ("v 1 nan 3", "\"nan\" is too large or not a number"),
         ("v 1 1e39 3", "\"1e39\" is too large"),
     ] {
         assert_refused(&[("a.obj", format!("{TETRAHEDRON}{line}").as_bytes())], &format!("a.obj:9: {cause}"));
     }
     assert_refused(&[("a.obj", b"")], "a.obj: it has no vertices");
+    for (file, cause) in [
+        (&b"v\0 \x001\0"[..], "UTF-16 without a byte-order mark"),
+        (b"\n<!DOCTYPE html>", "it is a web page"),
+        (b"PK\x03\x04\0", "it is a ZIP archive"),
+        (b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
+    ] {
+        assert_refused(&[("a.obj", file)], cause);
+    }
     assert_refused(&[("a.obj", b"<html>Not found</html>")], "is not an OBJ file");
 }

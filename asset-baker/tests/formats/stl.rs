@@ -32,6 +32,8 @@ fn every_spelling_bakes_to_the_clean_files_bytes() {
         format!("\u{feff}{TEXT}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         TEXT.to_uppercase().replace('\n', "\r\n\t").into(),
         TEXT.replace("1.5", "1.500000e+000").replace("normal 0 0 0", "normal -1.#IND00 nan nan").into(),
+        TEXT.replace("1.5", "1,500000e+000").into(),
+        TEXT.replacen("a part\n", "a part\0\0\0\n  color 0.8 0.8 0.8\n", 1).into(),
         TEXT.replace("end", "end ").into(),
         [b"solid caf\xe9\nendsolid\n", TEXT.as_bytes()].concat(),
     ];
@@ -59,7 +61,7 @@ fn damage_is_reported_with_its_place_and_cause() {
         (vec![0; 83], "a.stl: it ends inside its header"),
         (Vec::new(), "a.stl: it has no triangles"),
         (TEXT.replace("vertex 0 1 0\n", "").into(), "a.stl:7: a facet has 2 vertices"),
-        (TEXT.replace("1.5", "1,5").into(), "a.stl:5: \"1,5\" is not a number"),
+        (TEXT.replace("1.5", "1,500").into(), "a.stl:5: \"1,500\" is not a number"),
         (TEXT[..TEXT.find("endloop").unwrap()].into(), "a.stl:2: the file ends inside this facet"),
         (TEXT[..TEXT.find("endsolid").unwrap()].into(), "a.stl:1: this solid has no \"endsolid\""),
     ] {

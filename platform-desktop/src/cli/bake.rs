@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use tilebeam_bake::{Baker, Mips, TexelFormat};
-use tilebeam_desktop::write_atomically;
 
 use super::info;
 use super::input::Input;
-use super::output::print;
+use super::output::{print, save};
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "Examples:
   tilebeam bake fox.glb -o fox.tbm
-  tilebeam bake truck.glb -o truck.tbm --fit 256K")]
+  tilebeam bake truck.glb -o truck.tbm --fit 256K
+  tilebeam bake ship.obj -o ship.tbm --triangles 2000 --texels palette8 --max-texture-size 128 --mips off")]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,
@@ -107,7 +107,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     let Arguments { input, output, .. } = arguments;
     let (source, baker) = (input.open(Some(output))?, arguments.baker());
     let baked = if arguments.allow_missing { input.bake_plain(&source, baker) } else { input.bake(&source, &baker) }?;
-    write_atomically(output, baked.bytes())?;
+    save(output, baked.bytes())?;
     if arguments.json {
         return print(info::describe(&baked));
     }

@@ -11,6 +11,8 @@ use tilebeam_desktop::{OwnedCompactRenderer, ThreadedRenderer};
 use super::BadArgument;
 
 const MAX_THREADS: usize = ThreadedRenderer::MAX_THREADS;
+/// In the tiles of all threads together.
+const MAX_TILE_SAMPLES: u64 = 1 << 26;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum FormatName {
@@ -46,10 +48,10 @@ pub struct Drawing {
     profile: Option<ProfileName>,
     /// Instruction set of the full profile: auto, scalar, sse4.2, avx2, avx512 or neon
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = parse_simd)]
-    simd: Simd,
+    pub simd: Simd,
     /// Threads of the full profile [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MAX_THREADS as i64))]
-    threads: Option<u16>,
+    pub threads: Option<u16>,
     /// Size of a tile, which never changes a pixel [default: 128x64 in full, bands of 16 rows in compact]
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     tile: Option<[u32; 2]>,
@@ -96,7 +98,12 @@ impl Drawing {
             return Err(BadArgument(message));
         }
         let [across, down] = self.tile.unwrap_or(tile).map(|side| side.min(limit.into()) as u16);
-        Ok(Target::new(width as u16, height as u16).with_tiles(across, down).with_samples(self.msaa))
+        let target = Target::new(width as u16, height as u16).with_tiles(across, down).with_samples(self.msaa);
+        if target.tile_pixels() as u64 * self.msaa as u64 * self.threads() as u64 > MAX_TILE_SAMPLES {
+            let message = "--tile is too large: its pixels times --msaa and --threads are past the limit of 67,108,864";
+            return Err(BadArgument(message.into()));
+        }
+        Ok(target)
     }
 
     pub fn run<J: Job>(&self, job: J) -> Result<J::Output> {

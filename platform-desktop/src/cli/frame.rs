@@ -6,6 +6,7 @@ use tilebeam_core::scene::{Clip, Needs, Node, Orbit, Player, Scene, Scratch, Stu
 use tilebeam_core::{Command, CommandList, Error, Format, Render, Rgba8, Statistics, Target};
 
 use super::BadArgument;
+use super::output::tell;
 
 /// The flags that choose a pose.
 #[derive(Args, Clone, Debug)]
@@ -34,8 +35,15 @@ pub struct Shot<'a> {
 impl Moment {
     /// The clip that is named, or else the first if there is one.
     pub fn clip<'a>(&self, asset: Asset<'a>) -> Result<Option<Clip<'a>>, BadArgument> {
-        let Some(name) = &self.clip else { return Ok(asset.clips().next()) };
-        asset.clip(name).or_else(|| asset.clips().nth(name.parse().ok()?)).map(Some).ok_or_else(|| {
+        Ok(asset.clips().nth(self.clip_number(asset)?.unwrap_or(0)))
+    }
+
+    /// The number of the clip that poses the model, or none for the rest pose.
+    pub fn clip_number(&self, asset: Asset) -> Result<Option<usize>, BadArgument> {
+        let count = asset.clips().len();
+        let Some(name) = &self.clip else { return Ok(self.time.filter(|_| count > 0).map(|_| 0)) };
+        let named = asset.clips().position(|clip| clip.name() == name);
+        named.or_else(|| name.parse().ok().filter(|&number| number < count)).map(Some).ok_or_else(|| {
             let known: Vec<_> =
                 asset.clips().enumerate().map(|(number, clip)| format!("{number} {:?}", clip.name())).collect();
             let known = if known.is_empty() { "none".into() } else { known.join(", ") };
@@ -50,7 +58,7 @@ impl Moment {
         let mut player = self.clip(asset)?.map(Player::new);
         match &mut player {
             Some(player) => player.seek(self.time.unwrap_or(0.0)),
-            None => eprintln!("warning: the model has no clips, so --time changes nothing"),
+            None => tell("warning: the model has no clips, so --time changes nothing"),
         }
         Ok(Shot { player, turn: None })
     }

@@ -4,7 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 use tilebeam_core::Format;
-use tilebeam_desktop::{Picture, write_atomically};
+use tilebeam_desktop::Picture;
+
+use super::output;
 
 /// In hundredths of a second. Browsers play a shorter frame much slower.
 const SHORTEST_DELAY: f64 = 2.0;
@@ -37,6 +39,6 @@ impl Gif {
     }
 
     pub fn save(self, path: &Path) -> Result<()> {
-        Ok(write_atomically(path, &self.encoder.into_inner()?)?)
+        output::save(path, &self.encoder.into_inner()?)
     }
 }

@@ -10,6 +10,9 @@ use super::input::Input;
 use super::output::print;
 
 #[derive(Args, Clone, Debug)]
+#[command(after_help = "Examples:
+  tilebeam info fox.glb
+  tilebeam info fox.tbm --json")]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use clap::Args;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use tilebeam_bake::{Baked, Baker, Reach, Source, printable};
+use tilebeam_bake::{Access, Baked, Baker, Source};
 
 use super::BadArgument;
 use super::drawing::{Drawing, ProfileName};
+use super::output::{prepare, tell};
 
 #[derive(Args, Clone, Debug)]
 pub struct Input {
@@ -21,25 +22,23 @@ pub struct Input {
 }
 
 impl Input {
-    /// Reads it, prints its warnings, and refuses an output that would replace a file that was read.
+    /// Reads it, prints its warnings, and refuses an output that would replace a file of the model.
     pub fn open(&self, output: Option<&Path>) -> Result<Source> {
+        prepare(output)?;
         let source =
-            Source::open_within(&self.file, if self.allow_outside { Reach::Anywhere } else { Reach::OwnFolder })?;
-        if let Some(path) = output
-            && let Ok(real) = path.canonicalize()
-            && source.files().iter().any(|file| file.canonicalize().is_ok_and(|file| file == real))
-        {
+            Source::open_with(&self.file, if self.allow_outside { Access::Anywhere } else { Access::OwnFolder })?;
+        if let Some(path) = output.filter(|path| source.includes(path)) {
             return Err(
                 BadArgument(format!("the output {path:?} is one of the input files: choose another name")).into()
             );
         }
-        source.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        source.warnings().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         Ok(source)
     }
 
     /// Bakes it without whatever is missing, with a warning for each.
     pub fn bake_plain(&self, source: &Source, baker: Baker) -> Result<Baked> {
-        source.missing().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        source.missing().iter().for_each(|warning| tell(format_args!("warning: {warning}")));
         self.bake(source, &baker.with_missing_allowed(true))
     }
 
@@ -48,7 +47,7 @@ impl Input {
         const STEPS: u64 = 1000;
         let (start, mut bar) = (Instant::now(), None);
         let style = ProgressStyle::with_template("baking {wide_bar} {percent:>3}%")?;
-        let baked = baker.bake_with_progress(source, &mut |share| {
+        let baked = baker.bake_with_progress(source, |share| {
             if start.elapsed() > Duration::from_millis(300) {
                 let new = || ProgressBar::new(STEPS).with_style(style.clone()).with_finish(ProgressFinish::AndClear);
                 bar.get_or_insert_with(new).set_position((share * STEPS as f32) as u64);
@@ -56,13 +55,18 @@ impl Input {
         })?;
         drop(bar);
         let file = self.file.display();
-        baked.notes().iter().for_each(|note| eprintln!("warning: {}", printable(&format!("{file}: {note}"))));
+        baked.notes().iter().for_each(|note| tell(format_args!("warning: {file}: {note}")));
         Ok(baked)
     }
 
     /// Compact draws what a build script would bake by default, and Full the file's own numbers.
     pub fn bake_for(&self, drawing: &Drawing, output: Option<&Path>) -> Result<Baked> {
         drawing.target()?;
-        self.bake_plain(&self.open(output)?, Baker::new().with_lossless(drawing.profile() == ProfileName::Full))
+        let baker = Baker::new().with_lossless(drawing.profile() == ProfileName::Full);
+        let baked = self.bake_plain(&self.open(output)?, baker)?;
+        if baked.asset().command_count() == 0 {
+            tell(format_args!("warning: {}: it has no triangles, lines or points to draw", self.file.display()));
+        }
+        Ok(baked)
     }
 }

@@ -14,6 +14,8 @@ pub mod render;
 
 use std::fmt;
 
+pub use output::tell;
+
 /// An argument that parses, but cannot be obeyed.
 #[derive(Debug)]
 pub struct BadArgument(pub String);

@@ -18,6 +18,8 @@ use super::input::Input;
 use super::output::{Output, describe, print};
 
 const SECONDS_PER_TURN: f32 = 4.0;
+/// A GIF is held in memory until it is whole.
+const MAX_GIF_PIXELS: u64 = 1_000_000_000;
 
 #[derive(Args, Clone, Debug)]
 #[command(after_help = "Examples:
@@ -54,6 +56,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     }
     if output.path.is_none() && !output.json {
         return Err(BadArgument("say where the picture goes, with -o OUT.png".into()).into());
+    }
+    if drawing.target()?.area().area() as u64 * u64::from(arguments.frames.unwrap_or(1)) > MAX_GIF_PIXELS {
+        return Err(BadArgument("--frames times --size is past the limit of 1,000,000,000 pixels".into()).into());
     }
     let baked = input.bake_for(drawing, output.path.as_deref())?;
     baked.with_model(|state| state.with_dither(drawing.dither), |model| drawing.run(Rendering { arguments, model }))

@@ -9,10 +9,13 @@ use super::preset::{Chip, Preset};
 pub(super) const REFRESH_NANOS: u64 = 16_666_667;
 /// Each refresh starts with this long in which no row is scanned, and TE is high.
 const BLANKING_NANOS: u64 = 1_000_000;
+/// So does each row, for this part of its time.
+const ROW_BLANKING: u64 = 8;
 
 const RESET: u8 = 0x01;
 const SLEEP_IN: u8 = 0x10;
 const SLEEP_OUT: u8 = 0x11;
+const NORMAL_MODE: u8 = 0x13;
 const INVERSION_OFF: u8 = 0x20;
 const INVERSION_ON: u8 = 0x21;
 const DISPLAY_OFF: u8 = 0x28;
@@ -20,9 +23,13 @@ const DISPLAY_ON: u8 = 0x29;
 const COLUMNS: u8 = 0x2a;
 const ROWS: u8 = 0x2b;
 const WRITE: u8 = 0x2c;
+const SCROLL_AREA: u8 = 0x33;
 const TEARING_OFF: u8 = 0x34;
 const TEARING_ON: u8 = 0x35;
 const ADDRESS_MODE: u8 = 0x36;
+const SCROLL_START: u8 = 0x37;
+const IDLE_OFF: u8 = 0x38;
+const IDLE_ON: u8 = 0x39;
 const PIXEL_FORMAT: u8 = 0x3a;
 const WRITE_MORE: u8 = 0x3c;
 
@@ -39,12 +46,19 @@ struct Registers {
     awake: bool,
     on: bool,
     inverted: bool,
+    /// Only the top bit of each channel shows.
+    idle: bool,
     tearing: bool,
+    /// Whether TE is also high between rows.
+    tearing_rows: bool,
     address_mode: u8,
     pixel_format: u8,
     /// The first and last column, then the first and last row.
     window: [[u16; 2]; 2],
     pointer: [u16; 2],
+    /// The first row that scrolls and how many do, and the row of memory that the first of them shows.
+    scroll_area: [u16; 2],
+    scroll_start: Option<u16>,
 }
 
 impl Registers {
@@ -53,11 +67,15 @@ impl Registers {
             awake: false,
             on: false,
             inverted: false,
+            idle: false,
             tearing: false,
+            tearing_rows: false,
             address_mode: 0,
             pixel_format: 6,
             window: preset.memory.map(|side| [0, side - 1]),
             pointer: [0; 2],
+            scroll_area: [0, preset.memory[1]],
+            scroll_start: None,
         }
     }
 }
@@ -93,6 +111,8 @@ impl Controller {
             INVERSION_OFF | INVERSION_ON => registers.inverted = command == INVERSION_ON,
             DISPLAY_OFF | DISPLAY_ON => registers.on = command == DISPLAY_ON,
             TEARING_OFF | TEARING_ON => registers.tearing = command == TEARING_ON,
+            IDLE_OFF | IDLE_ON => registers.idle = command == IDLE_ON,
+            NORMAL_MODE => registers.scroll_start = None,
             COLUMNS => self.windows += 1,
             WRITE => registers.pointer = registers.window.map(|[first, _]| first),
             _ => {}
@@ -101,20 +121,34 @@ impl Controller {
 
     /// Takes a parameter, or a byte of a pixel, that arrives at the time `now`.
     pub fn data(&mut self, byte: u8, now: u64) {
-        // No command has more than four that matter.
-        if self.pending.len() <= 4 {
+        // No command has more than six that matter.
+        if self.pending.len() <= 6 {
             self.pending.push(byte);
         }
         let two_bytes = self.registers.pixel_format == 5 && self.preset.chip != Chip::Ili9488;
+        let twelve_bits =
+            self.registers.pixel_format == 3 && !matches!(self.preset.chip, Chip::Ili9341 | Chip::Ili9488);
+        let from_nibbles = |nibbles: [u8; 3]| nibbles.map(|nibble| nibble << 2 | nibble >> 2);
         match (self.command, &self.pending[..]) {
             (ADDRESS_MODE, &[mode]) => self.registers.address_mode = mode,
             (PIXEL_FORMAT, &[format]) => self.registers.pixel_format = format & 7,
+            (TEARING_ON, &[mode]) => self.registers.tearing_rows = mode & 1 != 0,
+            (SCROLL_AREA, &[a, b, c, d, _, _]) => self.registers.scroll_area = [[a, b], [c, d]].map(u16::from_be_bytes),
+            (SCROLL_START, &[high, low]) => self.registers.scroll_start = Some(u16::from_be_bytes([high, low])),
             (COLUMNS | ROWS, &[a, b, c, d]) => {
                 self.registers.window[usize::from(self.command == ROWS)] = [[a, b], [c, d]].map(u16::from_be_bytes);
             }
             (WRITE | WRITE_MORE, &[high, low]) if two_bytes => {
                 let widen = |five_bits: u8| five_bits << 1 | five_bits >> 4;
                 self.store([widen(high >> 3), (high & 7) << 3 | low >> 5, widen(low & 31)], now);
+            }
+            // Two pixels share three bytes.
+            (WRITE | WRITE_MORE, &[first, middle]) if twelve_bits => {
+                self.store(from_nibbles([first >> 4, first & 15, middle >> 4]), now);
+                self.pending.extend([first, middle]);
+            }
+            (WRITE | WRITE_MORE, &[_, middle, last]) if twelve_bits => {
+                self.store(from_nibbles([middle & 15, last >> 4, last & 15]), now);
             }
             (WRITE | WRITE_MORE, &[red, green, blue]) => self.store([red >> 2, green >> 2, blue >> 2], now),
             _ => {}
@@ -145,7 +179,23 @@ impl Controller {
     }
 
     pub fn tear_line(&self, now: u64) -> bool {
-        self.registers.tearing && self.registers.awake && now % REFRESH_NANOS < BLANKING_NANOS
+        let row_nanos = (REFRESH_NANOS - BLANKING_NANOS) / u64::from(self.preset.memory[1]);
+        let between_rows = |scanning: u64| scanning % row_nanos >= row_nanos - row_nanos / ROW_BLANKING;
+        let scanning = (now % REFRESH_NANOS).checked_sub(BLANKING_NANOS);
+        let is_blank = scanning.is_none_or(|scanning| self.registers.tearing_rows && between_rows(scanning));
+        self.registers.tearing && self.registers.awake && is_blank
+    }
+
+    /// The row of memory that a row of the screen shows. Scrolling counts rows in the order that they are refreshed.
+    fn scrolled(&self, row: u16) -> u16 {
+        let (Registers { scroll_area, scroll_start, address_mode, .. }, rows) =
+            (&self.registers, self.preset.memory[1]);
+        let scanned = |row: u16| if address_mode & BOTTOM_UP == 0 { row } else { rows - 1 - row };
+        let area = scroll_area[0]..scroll_area[0].saturating_add(scroll_area[1]).min(rows);
+        match scroll_start.filter(|start| area.contains(start) && area.contains(&scanned(row))) {
+            Some(start) => scanned(area.start + (scanned(row) + start - 2 * area.start) % (area.end - area.start)),
+            None => row,
+        }
     }
 
     /// The colour of a pixel of the glass, counted with the panel upright.
@@ -154,9 +204,13 @@ impl Controller {
         if !(registers.awake && registers.on) {
             return Rgba8::BLACK;
         }
-        let mut color = self.memory[usize::from(y + offset[1]) * usize::from(memory[0]) + usize::from(x + offset[0])];
+        let row = self.scrolled(y + offset[1]);
+        let mut color = self.memory[usize::from(row) * usize::from(memory[0]) + usize::from(x + offset[0])];
         if (registers.address_mode & BGR != 0) != self.preset.bgr {
             color.reverse();
+        }
+        if registers.idle {
+            color = color.map(|channel| (channel >> 5) * 63);
         }
         let negative = if registers.inverted == self.preset.inverted { 0 } else { u8::MAX };
         let [red, green, blue] = color.map(|channel| (channel << 2 | channel >> 4) ^ negative);

@@ -76,7 +76,7 @@ fn models_have_the_triangles_and_size_that_trimesh_reads() {
     });
 }
 
-fn models_under(folder: &Path) -> Vec<PathBuf> {
+pub fn models_under(folder: &Path) -> Vec<PathBuf> {
     let is_model = |path: &Path| {
         path.extension()
             .is_some_and(|kind| ["glb", "gltf", "obj", "stl"].iter().any(|known| kind.eq_ignore_ascii_case(known)))

@@ -2,6 +2,10 @@
 
 mod commands;
 mod corpus;
+#[cfg(target_os = "linux")]
+mod fuzz;
+#[cfg(target_os = "linux")]
+mod outputs;
 
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -15,6 +19,21 @@ fn run(folder: &Path, command: &str, file: &Path, flags: &str) -> (i32, String, 
     let output = tilebeam.current_dir(folder).arg(command).arg(file).args(flags.split_whitespace()).output().unwrap();
     let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
     (output.status.code().unwrap(), out, errors)
+}
+
+/// The same for any arguments, with no display, in 4 GiB and 10 seconds of CPU time, and after the shell has run
+/// `before`. A signal gives no status. `TILEBEAM_COMMAND` names another build to run.
+#[cfg(target_os = "linux")]
+fn capped(folder: &Path, before: &str, arguments: &[impl AsRef<std::ffi::OsStr>]) -> (Option<i32>, String, String) {
+    let tilebeam = std::env::var_os("TILEBEAM_COMMAND").unwrap_or(env!("CARGO_BIN_EXE_tilebeam").into());
+    // `timeout` ends a command that waits for ever, which takes no CPU time.
+    let script =
+        format!("ulimit -v 4194304; ulimit -t 10; ulimit -c 0\n{before}\nexec timeout -s KILL 600 \"$0\" \"$@\"");
+    let mut shell = Command::new("sh");
+    shell.current_dir(folder).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+    let output = shell.args(["-c", &script]).arg(tilebeam).args(arguments).output().unwrap();
+    let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+    (output.status.code(), out, errors)
 }
 
 fn json(folder: &Path, command: &str, file: &Path, flags: &str) -> Value {
@@ -53,4 +72,10 @@ fn compare(a: &[u8], b: &[u8]) -> (f64, f64) {
 /// A small skinned model with one clip, "Bend", of 2 seconds.
 fn arm() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../asset-baker/quickstart/arm.glb")
+}
+
+/// Small models of every kind, which between them use nearly every feature.
+#[cfg(target_os = "linux")]
+fn seeds() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/models/fuzz/seeds")
 }

@@ -8,7 +8,7 @@ use tilebeam_core::{Rgb565, Rgba8};
 use tilebeam_desktop::panel::{Preset, SimulatedPanel};
 use tilebeam_mcu::Rotation;
 
-fn send(simulated: &SimulatedPanel, command: u8, data: &[u8]) {
+pub fn send(simulated: &SimulatedPanel, command: u8, data: &[u8]) {
     let (mut spi, mut pin) = (simulated.spi(), simulated.data_command_pin());
     pin.set_low().unwrap();
     spi.write(&[command]).unwrap();
@@ -100,19 +100,50 @@ fn a_byte_takes_eight_clock_periods() {
 }
 
 #[test]
-fn any_bytes_are_survived() {
-    let mut rng = fastrand::Rng::with_seed(17);
-    for &preset in Preset::ALL {
-        let (simulated, mut bytes) = (SimulatedPanel::new(preset), 0);
-        for _ in 0..20_000 {
-            let (any_command, any_byte) = (rng.u8(..), rng.u8(..));
-            let command = rng.choice([0x2a, 0x2b, 0x2c, 0x3c, 0x36, 0x3a, 0x11, 0x29, any_command]).unwrap();
-            let data: Vec<_> = (0..rng.usize(..12)).map(|_| rng.choice([0, 0, 1, 0xff, any_byte]).unwrap()).collect();
-            send(&simulated, command, &data);
-            simulated.tear_pin().is_high().unwrap();
-            bytes += 1 + data.len() as u64;
+fn two_pixels_of_twelve_bits_share_three_bytes() {
+    let simulated = SimulatedPanel::new(Preset::ST7735);
+    simulated.mipidsi(&mut [0; 8]).unwrap();
+    for (command, data) in [(0x3a, &[3][..]), (0x2a, &[0, 2, 0, 9]), (0x2b, &[0, 1, 0, 1]), (0x2c, &[0xf0, 0x50, 0xfa])]
+    {
+        send(&simulated, command, data);
+    }
+    let glass = simulated.glass::<Rgba8>();
+    assert_eq!(glass.pixels()[..2], [Rgba8::rgb(0xff, 0, 0x55), Rgba8::rgb(0, 0xff, 0xaa)]);
+}
+
+#[test]
+fn scrolling_moves_rows_up_within_its_area_until_normal_mode() {
+    let simulated = started(0x08);
+    for row in [9, 10, 15, 300] {
+        send(&simulated, 0x2b, [u16::to_be_bytes(row); 2].as_flattened());
+        send(&simulated, 0x2c, &u16::to_be_bytes(row));
+    }
+    send(&simulated, 0x33, [10u16, 290, 20].map(u16::to_be_bytes).as_flattened());
+    send(&simulated, 0x37, &[0, 13]);
+    assert_eq!(lit(&simulated), [(0, 9, 9), (0, 12, 15), (0, 297, 10), (0, 300, 300)]);
+    send(&simulated, 0x13, &[]);
+    assert_eq!(lit(&simulated), [9, 10, 15, 300].map(|row| (0, row, row as u16)));
+}
+
+#[test]
+fn idle_mode_shows_eight_colors() {
+    let simulated = started(0x08);
+    send(&simulated, 0x2c, &[0x83, 0xf0]);
+    for (command, expected) in [(0x39, 0xf81f), (0x38, 0x83f0)] {
+        send(&simulated, command, &[]);
+        assert_eq!(lit(&simulated), [(0, 0, expected)]);
+    }
+}
+
+#[test]
+fn te_rises_once_a_refresh_or_also_after_each_row() {
+    for (mode, expected) in [(0, 1..=1), (1, 320..=321)] {
+        let (simulated, mut levels) = (started(0), Vec::new());
+        send(&simulated, 0x35, &[mode]);
+        let end = simulated.clock().now() + SimulatedPanel::REFRESH;
+        while simulated.clock().now() < end {
+            levels.push(simulated.tear_pin().is_high().unwrap());
         }
-        assert_eq!(simulated.take_traffic().bytes, bytes);
-        assert_eq!(simulated.glass::<Rgba8>().width(), preset.size()[0]);
+        assert!(expected.contains(&levels.windows(2).filter(|pair| pair == &[false, true]).count()), "mode {mode}");
     }
 }

@@ -1,6 +1,7 @@
 //! 2D items painted into each band, under or over the scene.
 
 use core::convert::Infallible;
+use core::fmt;
 use core::marker::PhantomData;
 
 use embedded_graphics::prelude::{Dimensions, DrawTarget, Drawable, Pixel, Size};
@@ -70,6 +71,12 @@ impl<'a, F: Format> Layer<'a, F> {
     }
 }
 
+impl<F: Format> fmt::Debug for Layer<'_, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Layer").field("over", &self.over).field("area", &self.area).finish_non_exhaustive()
+    }
+}
+
 fn add_area(fingerprint: &mut Fingerprint, area: Rect, content: u32) {
     fingerprint.add(u32::from(area.x) << 16 | u32::from(area.y));
     fingerprint.add(u32::from(area.width) << 16 | u32::from(area.height));
@@ -118,6 +125,12 @@ impl<F: Format> Canvas<'_, F> {
                 add_area(fingerprint, area, bytemuck::must_cast::<Rgba8, _>(color.to_rgba8()));
             }
         }
+    }
+}
+
+impl<F> fmt::Debug for Canvas<'_, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Canvas").field("screen", &self.screen).field("clip", &self.clip).finish_non_exhaustive()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The scene as one item on somebody else's screen.
 
 use core::cell::Cell;
+use core::fmt;
 use core::marker::PhantomData;
 
 use embedded_graphics::prelude::{Dimensions, DrawTarget, DrawTargetExt, Drawable, Point};
@@ -58,6 +59,12 @@ impl<'a, 'c, C: Color, F: Format> SceneView<'a, 'c, C, F> {
     #[must_use]
     pub fn with_dither(self, dither: bool) -> Self {
         Self { dither, ..self }
+    }
+}
+
+impl<C, F: Format> fmt::Debug for SceneView<'_, '_, C, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SceneView").field("area", &self.bounding_box()).finish_non_exhaustive()
     }
 }
 

@@ -1,5 +1,7 @@
 //! The async driver.
 
+use core::fmt;
+
 use embedded_hal::digital::OutputPin;
 use lcd_async::Display;
 use lcd_async::interface::Interface;
@@ -13,6 +15,9 @@ use crate::{Color, Error};
 /// straight from the band buffer.
 ///
 /// RGB666 is widened in place, so each band buffer must be half as long again as a tile.
+///
+/// The driver does not tell the size of its glass, so only a window past the controller's memory is
+/// [`OutsidePanel`](Error::OutsidePanel).
 pub struct LcdAsyncLink<DI: Interface, M: Model, RST: OutputPin> {
     display: Display<DI, M, RST>,
 }
@@ -50,7 +55,6 @@ impl<DI: Interface<Word = u8>, M: Model<ColorFormat: Color>, RST: OutputPin> Lin
     }
 
     async fn open(&mut self, window: Rect) -> Result<(), Error<DI::Error>> {
-        // The driver does not tell the size of the glass, only that of the controller's memory.
         let (columns, rows) = M::FRAMEBUFFER_SIZE;
         let turned = self.display.orientation().rotation.is_vertical();
         check_window(window, if turned { rows } else { columns }, if turned { columns } else { rows })?;
@@ -62,6 +66,12 @@ impl<DI: Interface<Word = u8>, M: Model<ColorFormat: Color>, RST: OutputPin> Lin
         #[allow(unsafe_code, reason = "the driver has no safe way to send pixels apart from their window")]
         let interface = unsafe { self.display.dcs() };
         interface.send_data_slice(bytes).await.map_err(Error::Bus)
+    }
+}
+
+impl<DI: Interface, M: Model, RST: OutputPin> fmt::Debug for LcdAsyncLink<DI, M, RST> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LcdAsyncLink").finish_non_exhaustive()
     }
 }
 

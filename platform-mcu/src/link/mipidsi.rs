@@ -1,6 +1,7 @@
 //! The blocking driver.
 
 use core::convert::Infallible;
+use core::fmt;
 
 use embedded_graphics::prelude::{OriginDimensions, Size};
 use embedded_hal::digital::OutputPin;
@@ -15,7 +16,8 @@ use crate::{Color, Error};
 /// A [`Sink`] and a [`Link`] over a mipidsi display, which sees to rotation, offsets and colour order.
 ///
 /// On SPI or an 8-bit bus, an RGB565 band goes out in one write, straight from where it was drawn, so the interface's
-/// own buffer can be a few bytes. RGB666 is widened through that buffer, and goes out a bufferful at a time.
+/// own buffer need hold only one pixel; with less, mipidsi panics. RGB666 is widened through that buffer, and
+/// goes out a bufferful at a time.
 pub struct MipidsiSink<DI, M, RST>
 where
     DI: Interface,
@@ -92,6 +94,17 @@ where
 
     async fn write(&mut self, window: Rect, bytes: &[u8]) -> Result<(), Error<DI::Error>> {
         write_to_sink(self, window, bytes)
+    }
+}
+
+impl<DI, M, RST> fmt::Debug for MipidsiSink<DI, M, RST>
+where
+    DI: Interface,
+    M: Model<ColorFormat: InterfacePixelFormat<DI::Word>>,
+    RST: OutputPin,
+{
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MipidsiSink").finish_non_exhaustive()
     }
 }
 

@@ -6,11 +6,12 @@ use bytemuck::Pod;
 use glam::Affine3;
 
 use super::Asset;
-use super::format::{self, Batch, Channel, Header, Map, NONE, Part, Span, attribute};
+use super::format::{self, Batch, Channel, Header, Map, NONE, Part, Span, attribute, look};
 use crate::{Cluster, ClusterTriangle, Rgba8, Texture};
 
 /// Why a `.tbm` file was refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum AssetError {
     /// It does not begin as a `.tbm` file does.
@@ -92,6 +93,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<Asset<'_>, AssetError> {
     each("texture", asset.images(), |_, texture| asset.check_texture(texture))?;
     each("material", asset.materials(), |_, material| {
         asset.check_name(material.name)?;
+        require(material.flags & !look::ALL == 0, "flags")?;
         asset.check_map(&material.color_map).and(asset.check_map(&material.emissive_map))
     })?;
     each("part", asset.parts(), |_, part| asset.check_part(part))?;
@@ -160,6 +162,7 @@ impl<'a> Asset<'a> {
     fn check_part(&self, part: &Part) -> Checked {
         require((part.material as usize) < self.material_count(), "material")?;
         require(usize::from(part.topology) < format::TOPOLOGIES.len(), "topology")?;
+        require(part.attributes & !attribute::ALL == 0, "attributes")?;
         let (count, packed) = (part.vertex_count, part.has(attribute::PACKED));
         let array = |span, size: usize, field| {
             require(self.whole::<u8>(span, field)?.len() as u64 == u64::from(count) * size as u64, field)

@@ -220,6 +220,8 @@ pub mod attribute {
     pub const JOINTS: u8 = 8;
     /// They are quantized, in one array for each attribute.
     pub const PACKED: u8 = 16;
+    /// The other bits are kept for later, so a file that sets one is refused.
+    pub const ALL: u8 = 31;
 }
 
 /// How a [`Material`] is drawn.
@@ -232,6 +234,8 @@ pub mod look {
     pub const HIGHLIGHTS: u16 = 32;
     /// Its parts are packed clusters, and its lights are few and directional.
     pub const BAKED: u16 = 64;
+    /// The other bits are kept for later, so a file that sets one is refused.
+    pub const ALL: u16 = 127;
 }
 
 impl Light {

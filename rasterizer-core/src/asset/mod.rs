@@ -20,7 +20,7 @@ use glam::{Affine3, Vec3};
 use format::{Header, Span};
 
 /// Bytes that start at a multiple of 4, as [`Asset::open`] needs: `&Aligned(*include_bytes!("fox.tbm")).0`.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 #[repr(C, align(4))]
 pub struct Aligned<T: ?Sized>(pub T);
 
@@ -168,7 +168,7 @@ impl core::fmt::Debug for Asset<'_> {
     }
 }
 
-/// Includes a model that `tilebeam_bake::Bake::build` baked in `build.rs`, as a module of the name given there.
+/// Includes a model that `tilebeam_bake::Baker::build` baked in `build.rs`, as a module of the name given there.
 ///
 /// The module holds `MODEL`, a [`Model`](crate::asset::Model) whose meshes, textures and static pipelines all lie in
 /// flash, and the constant `ASSET`, from which to size storage.

@@ -52,7 +52,7 @@ impl<P: Profile, T: Pipelines<P>> Pipelines<P> for &[T] {
 ///
 /// It records its rest pose by itself, in no RAM but the commands. To move its parts, add it to a
 /// [`Scene`](crate::scene::Scene).
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub struct Model<'a, M: ?Sized = &'a [Pipeline<'a>]> {
     pub(crate) asset: Asset<'a>,
     pub(crate) meshes: &'a [Mesh<'a>],
@@ -103,11 +103,16 @@ impl<'a, M: ?Sized> Model<'a, M> {
         let placed = Draw::new(const { &Mesh::from_stream(crate::Stream::EMPTY) }).at(world);
         let placed = placed.with_flipped_winding(mirrored);
         asset.opaque().iter().try_for_each(|batch| self.record_batch(list, view, batch, &placed))?;
-        if asset.translucent().is_empty() { Ok(()) } else { self.record_translucent(list, view, &placed) }
+        match asset.translucent().len() {
+            0 => Ok(()),
+            // Sorting takes a pass for each roomful, and a desktop has stack to spare.
+            1024.. if usize::BITS == 64 => self.record_translucent::<P, 8192>(list, view, &placed),
+            _ => self.record_translucent::<P, 32>(list, view, &placed),
+        }
     }
 
     #[inline(never)]
-    fn record_translucent<P: Profile>(
+    fn record_translucent<P: Profile, const ROOM: usize>(
         &'a self,
         list: &mut CommandList<'_, 'a, P>,
         view: &'a View<'a>,
@@ -127,7 +132,7 @@ impl<'a, M: ?Sized> Model<'a, M> {
                 }
             }
         };
-        order::ascending(&mut [[0; 3]; 32], &keys, &mut |[_, index, _]| {
+        order::ascending(&mut [[0; 3]; ROOM], &keys, &mut |[_, index, _]| {
             batches.get(index as usize).map_or(Ok(()), |batch| self.record_batch(list, view, batch, placed))
         })
     }

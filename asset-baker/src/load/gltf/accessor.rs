@@ -3,16 +3,14 @@
 use bytemuck::Pod;
 
 use super::{Loader, Parsed, item, json, within};
+use crate::limits;
 
-/// In all of a file's accessors together: about ten million triangles' worth, and 1 GiB.
-pub const MAX_NUMBERS: usize = 1 << 28;
-
-const BYTE: u32 = 5120;
-const UNSIGNED_BYTE: u32 = 5121;
-const SHORT: u32 = 5122;
-const UNSIGNED_SHORT: u32 = 5123;
-const UNSIGNED_INT: u32 = 5125;
-const FLOAT: u32 = 5126;
+const BYTE: usize = 5120;
+const UNSIGNED_BYTE: usize = 5121;
+const SHORT: usize = 5122;
+const UNSIGNED_SHORT: usize = 5123;
+const UNSIGNED_INT: usize = 5125;
+const FLOAT: usize = 5126;
 
 /// The size of a stored number, and what reads it.
 type Reader<T> = (usize, fn(&[u8]) -> T);
@@ -21,7 +19,7 @@ fn stored<T: Pod>(bytes: &[u8]) -> T {
     bytemuck::pod_read_unaligned(bytes)
 }
 
-fn float_reader(component: u32, normalized: bool) -> Parsed<Reader<f32>> {
+fn float_reader(component: usize, normalized: bool) -> Parsed<Reader<f32>> {
     Ok(match (component, normalized) {
         (FLOAT, _) => (4, stored),
         (BYTE, false) => (1, |bytes| stored::<i8>(bytes).into()),
@@ -37,7 +35,7 @@ fn float_reader(component: u32, normalized: bool) -> Parsed<Reader<f32>> {
     })
 }
 
-fn index_reader(component: u32) -> Parsed<Reader<u32>> {
+fn index_reader(component: usize) -> Parsed<Reader<u32>> {
     Ok(match component {
         UNSIGNED_BYTE => (1, |bytes| bytes[0].into()),
         UNSIGNED_SHORT => (2, |bytes| stored::<u16>(bytes).into()),
@@ -53,9 +51,12 @@ fn width_of(accessor: &json::Accessor) -> usize {
 
 impl Loader<'_> {
     pub fn spend(&mut self, numbers: usize) -> Parsed<()> {
-        let left = self.allowance.checked_sub(numbers);
-        self.allowance = left.ok_or_else(|| format!("the file holds more than the limit of {MAX_NUMBERS} numbers"))?;
-        Ok(())
+        self.spent = self.spent.saturating_add(numbers);
+        limits::NUMBERS.check(self.spent)
+    }
+
+    pub fn count(&self, index: usize) -> Parsed<usize> {
+        item(&self.root.accessors, "accessors", index).map(|accessor| accessor.count)
     }
 
     /// How many numbers each of an accessor's elements has.
@@ -65,38 +66,49 @@ impl Loader<'_> {
 
     /// An accessor's elements as `T`, which is `f32` or made of them.
     pub fn floats<T: Pod>(&mut self, index: usize) -> Parsed<Vec<T>> {
-        let numbers =
-            self.numbers(index, size_of::<T>() / 4, |from| float_reader(from.component_type, from.normalized))?;
-        Ok(bytemuck::cast_slice(&numbers).to_vec())
+        self.picked_floats(index, None, false)
+    }
+
+    /// The same, but only those at `picks`, which must be under its count. Integers that can only be `fractions` are read
+    /// so even if the file does not say that they are normalized.
+    pub fn picked_floats<T: Pod>(&mut self, index: usize, picks: Option<&[u32]>, fractions: bool) -> Parsed<Vec<T>> {
+        let reader = |from: &json::Accessor| float_reader(from.component_type, from.normalized || fractions);
+        Ok(bytemuck::cast_slice(&self.numbers(index, size_of::<T>() / 4, picks, &reader)?).to_vec())
     }
 
     pub fn indices(&mut self, index: usize) -> Parsed<Vec<u32>> {
-        self.numbers(index, 1, |accessor| index_reader(accessor.component_type))
+        self.numbers(index, 1, None, &|accessor| index_reader(accessor.component_type))
     }
 
     fn numbers<T: Pod>(
         &mut self,
         index: usize,
         width: usize,
-        reader: fn(&json::Accessor) -> Parsed<Reader<T>>,
+        picks: Option<&[u32]>,
+        reader: &dyn Fn(&json::Accessor) -> Parsed<Reader<T>>,
     ) -> Parsed<Vec<T>> {
         let accessor = item(&self.root.accessors, "accessors", index)?;
         let mut read = || {
             if width_of(accessor) != width {
                 return Err(format!("its type is \"{}\", but each element must have {width} numbers", accessor.kind));
             }
-            let reader = reader(accessor)?;
-            let mut numbers = match accessor.buffer_view {
-                Some(view) => self.elements(view, accessor.byte_offset, [accessor.count, width], reader)?,
-                None => {
-                    self.spend(accessor.count.saturating_mul(width))?;
+            let (reader, shape) = (reader(accessor)?, [accessor.count, width]);
+            let mut numbers = match (accessor.buffer_view, &accessor.sparse) {
+                (Some(view), None) => return self.elements(view, accessor.byte_offset, shape, picks, reader),
+                (Some(view), Some(_)) => self.elements(view, accessor.byte_offset, shape, None, reader)?,
+                (None, _) => {
+                    if accessor.count > self.longest {
+                        limits::UNSTORED_ELEMENTS.check(accessor.count)?;
+                    }
+                    self.spend(accessor.count * width)?;
                     vec![T::zeroed(); accessor.count * width]
                 }
             };
             if let Some(sparse) = &accessor.sparse {
                 self.substitute(sparse, width, reader, &mut numbers).map_err(within("sparse"))?;
             }
-            Ok(numbers)
+            let Some(picks) = picks else { return Ok(numbers) };
+            Ok(picks.iter().flat_map(|&at| &numbers[at as usize * width..][..width]).copied().collect())
         };
         read().map_err(within(format_args!("accessors[{index}]")))
     }
@@ -110,8 +122,8 @@ impl Loader<'_> {
     ) -> Parsed<()> {
         let json::Sparse { count, indices, values } = sparse;
         let index_reader = index_reader(indices.component_type)?;
-        let places = self.elements(indices.buffer_view, indices.byte_offset, [*count, 1], index_reader)?;
-        let values = self.elements(values.buffer_view, values.byte_offset, [*count, width], reader)?;
+        let places = self.elements(indices.buffer_view, indices.byte_offset, [*count, 1], None, index_reader)?;
+        let values = self.elements(values.buffer_view, values.byte_offset, [*count, width], None, reader)?;
         for (&place, value) in places.iter().zip(values.chunks(width)) {
             let element = all.chunks_mut(width).nth(place as usize);
             element.ok_or_else(|| format!("index {place} is past the accessor's count"))?.copy_from_slice(value);
@@ -124,6 +136,7 @@ impl Loader<'_> {
         view: usize,
         offset: usize,
         [count, width]: [usize; 2],
+        picks: Option<&[u32]>,
         reader: Reader<T>,
     ) -> Parsed<Vec<T>> {
         let ((bytes, stride), (size, read)) = (self.view(view)?, reader);
@@ -138,10 +151,12 @@ impl Loader<'_> {
         let Some(own) = bytes.get(offset..offset.saturating_add(span)) else {
             return Err(format!("its {count} elements run past the {} bytes of bufferViews[{view}]", bytes.len()));
         };
-        self.spend(count * width)?;
-        let mut numbers = Vec::with_capacity(count * width);
-        for element in own.chunks(stride) {
-            numbers.extend(element[..width * size].chunks_exact(size).map(read));
+        let wanted = picks.map_or(count, <[u32]>::len);
+        self.longest = self.longest.max(count);
+        self.spend(wanted * width)?;
+        let mut numbers = Vec::with_capacity(wanted * width);
+        for at in (0..wanted).map(|at| picks.map_or(at, |picks| picks[at] as usize)) {
+            numbers.extend(own[at * stride..][..width * size].chunks_exact(size).map(read));
         }
         Ok(numbers)
     }

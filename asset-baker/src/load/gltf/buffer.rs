@@ -2,17 +2,17 @@
 
 use std::ops::{Deref, Range};
 use std::path::PathBuf;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::{Loader, Parsed, compression, item, within};
-use crate::Reach;
-use crate::load::files::{find, folder_of};
+use crate::Access;
+use crate::load::search::{find, folder_of};
 
 /// The JSON, and the binary chunk if there is one.
-pub fn split_glb(file: &[u8]) -> Parsed<(&[u8], Option<&[u8]>)> {
+pub fn split_glb(file: &Bytes) -> Parsed<(Bytes, Option<Bytes>)> {
     let word = |at: usize| Some(u32::from_le_bytes(*file.get(at..)?.first_chunk()?) as usize);
     let (Some(version), Some(len)) = (word(4), word(8)) else { return Err("the GLB header is cut short".into()) };
     if version != 2 {
@@ -23,22 +23,36 @@ pub fn split_glb(file: &[u8]) -> Parsed<(&[u8], Option<&[u8]>)> {
     }
     let (mut at, mut json, mut binary) = (12, None, None);
     while at + 8 <= len {
-        let data = word(at).and_then(|size| file[at + 8..len].get(..size));
+        let data = word(at).and_then(|size| file.part(0, len)?.part(at + 8, size));
         let data = data.ok_or_else(|| format!("the GLB chunk at byte {at} runs past the end of the file"))?;
-        match &file[at + 4..at + 8] {
+        let kind = &file[at + 4..at + 8];
+        at += 8 + data.len();
+        match kind {
             b"JSON" => json = json.or(Some(data)),
             b"BIN\0" => binary = binary.or(Some(data)),
             _ => {}
         }
-        at += 8 + data.len();
     }
     Ok((json.ok_or("the GLB has no JSON chunk")?, binary))
 }
 
 /// Part of a buffer.
+#[derive(Clone)]
 pub struct Bytes {
-    buffer: Rc<[u8]>,
+    buffer: Arc<Vec<u8>>,
     range: Range<usize>,
+}
+
+impl Bytes {
+    pub fn whole(buffer: Arc<Vec<u8>>) -> Self {
+        Self { range: 0..buffer.len(), buffer }
+    }
+
+    fn part(&self, offset: usize, len: usize) -> Option<Self> {
+        self.get(offset..)?.get(..len)?;
+        let start = self.range.start + offset;
+        Some(Self { buffer: self.buffer.clone(), range: start..start + len })
+    }
 }
 
 impl Deref for Bytes {
@@ -56,6 +70,17 @@ pub enum Location {
     Missing(String),
 }
 
+/// What follows `data:`.
+fn inline(uri: &str) -> Option<&str> {
+    uri.trim_ascii().split_once(':').filter(|(scheme, _)| scheme.eq_ignore_ascii_case("data")).map(|(_, rest)| rest)
+}
+
+/// The name that a URI means, and then its own text: some exporters write a name with a percent sign as it is.
+fn spellings(uri: &str) -> [String; 2] {
+    let tidied = uri.trim_matches(|c| c <= ' ').replace(['\t', '\n', '\r'], "");
+    [percent_encoding::percent_decode_str(&tidied).decode_utf8_lossy().into_owned(), uri.to_owned()]
+}
+
 impl Loader<'_> {
     /// `what` is the kind of thing that `uri` names.
     pub fn locate(&self, what: &str, uri: &str) -> Parsed<Location> {
@@ -63,40 +88,48 @@ impl Loader<'_> {
             &base64::alphabet::STANDARD,
             GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
         );
-        if let Some((scheme, rest)) = uri.split_once(':') {
-            if scheme.eq_ignore_ascii_case("data") {
-                let (kind, data) = rest.split_once(',').ok_or("its data URI has no comma")?;
-                let data: Vec<u8> = percent_encoding::percent_decode_str(data).collect();
-                let data = if kind.ends_with(";base64") { BASE64.decode(data) } else { Ok(data) };
-                return data.map(Location::Inline).map_err(|error| format!("its data URI is not base64: {error}"));
+        if let Some(rest) = inline(uri) {
+            let (kind, data) = rest.split_once(',').ok_or("its data URI has no comma")?;
+            let mut data: Vec<u8> = percent_encoding::percent_decode_str(data).collect();
+            if !kind.to_ascii_lowercase().ends_with(";base64") {
+                return Ok(Location::Inline(data));
             }
-            if rest.starts_with("//") && !scheme.eq_ignore_ascii_case("file") {
-                let cause = format!("{what} \"{uri}\" is a URL, which is never fetched: save it beside the model");
-                return Ok(Location::Missing(cause));
-            }
+            // Some encoders break their lines.
+            data.retain(|byte| !byte.is_ascii_whitespace());
+            let data = BASE64.decode(data).map_err(|error| format!("its data URI is not base64: {error}"))?;
+            return Ok(Location::Inline(data));
         }
-        // Some exporters write a name with a percent sign as it is.
-        let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
-        let found = find(self.path, what, &decoded).or_else(|cause| find(self.path, what, uri).map_err(|_| cause));
+        let [decoded, raw] = spellings(uri);
+        let found = find(self.path, what, &decoded).or_else(|cause| find(self.path, what, &raw).map_err(|_| cause));
         Ok(found.map_or_else(Location::Missing, Location::File))
     }
 
-    fn read_buffer(&mut self, index: usize) -> Parsed<Rc<[u8]>> {
+    pub fn mention_files(&mut self) {
+        let images = self.root.images.iter().map(|image| &image.uri);
+        let uris = images.chain(self.root.buffers.iter().map(|buffer| &buffer.uri)).flatten();
+        for name in uris.filter(|uri| inline(uri).is_none()).flat_map(|uri| spellings(uri)) {
+            self.files.mention(self.path, &name);
+        }
+    }
+
+    fn read_buffer(&mut self, index: usize) -> Parsed<Bytes> {
         let Some(uri) = &self.root.buffers[index].uri else {
-            return self.embedded.filter(|_| index == 0).map(Rc::from).ok_or("it has no uri and no GLB chunk".into());
+            return self.embedded.clone().filter(|_| index == 0).ok_or("it has no uri and no GLB chunk".into());
         };
         match self.locate("buffer", uri)? {
-            Location::Inline(bytes) => Ok(bytes.into()),
+            Location::Inline(bytes) => Ok(Bytes::whole(bytes.into())),
             Location::Missing(cause) => Err(cause),
             Location::File(path) => {
                 let real = path.canonicalize().ok().zip(folder_of(self.path).canonicalize().ok());
-                if self.files.reach == Reach::OwnFolder && !real.is_some_and(|(file, folder)| file.starts_with(folder))
+                if self.files.access == Access::OwnFolder
+                    && !real.is_some_and(|(file, folder)| file.starts_with(folder))
                 {
                     return Err(format!(
-                        "\"{uri}\" lies outside the model's folder: pass --allow-outside if you trust it"
+                        "\"{uri}\" lies outside the model's folder: if you trust it, pass --allow-outside \
+                         (in a build script, use Baker::with_access)"
                     ));
                 }
-                self.files.read(&path).map(Rc::from).map_err(|error| error.to_string())
+                self.files.read(&path).map(Bytes::whole).map_err(|error| error.to_string())
             }
         }
     }
@@ -105,14 +138,11 @@ impl Loader<'_> {
         item(&self.root.buffers, "buffers", index)?;
         if !self.buffers.contains_key(&index) {
             let bytes = self.read_buffer(index).map_err(within(format_args!("buffers[{index}]")))?;
-            self.spend(bytes.len() / 16)?;
             self.buffers.insert(index, bytes);
         }
-        let (buffer, end) = (self.buffers[&index].clone(), offset.saturating_add(len));
-        if end > buffer.len() {
-            return Err(format!("it ends at byte {end}, but buffers[{index}] has only {}", buffer.len()));
-        }
-        Ok(Bytes { buffer, range: offset..end })
+        let (buffer, end) = (&self.buffers[&index], offset.saturating_add(len));
+        let past_end = || format!("it ends at byte {end}, but buffers[{index}] has only {}", buffer.len());
+        buffer.part(offset, len).ok_or_else(past_end)
     }
 
     /// A view's bytes, and its stride, which is 0 if its elements are packed.
@@ -124,11 +154,10 @@ impl Loader<'_> {
             };
             if !self.decompressed.contains_key(&index) {
                 let source = self.buffer_part(compressed.buffer, compressed.byte_offset, compressed.byte_length)?;
-                self.spend(compressed.count.saturating_mul(compressed.byte_stride) / 4)?;
-                self.decompressed.insert(index, compression::decode(compressed, &source)?.into());
+                self.spend(compression::decoded_len(compressed, &source)? / 4)?;
+                self.decompressed.insert(index, Bytes::whole(compression::decode(compressed, &source)?.into()));
             }
-            let buffer = self.decompressed[&index].clone();
-            Ok(Bytes { range: 0..buffer.len(), buffer })
+            Ok(self.decompressed[&index].clone())
         };
         Ok((read().map_err(within(format_args!("bufferViews[{index}]")))?, view.byte_stride))
     }

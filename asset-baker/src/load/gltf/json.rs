@@ -2,27 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
 
-/// An absent field takes the default after its type, or else the type's own.
-macro_rules! objects {
-    (@default) => { Default::default() };
-    (@default $value:expr) => { $value };
-    ($($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty $(= $default:expr)?,)* })*) => {$(
-        #[derive(Deserialize)]
-        #[serde(default, rename_all = "camelCase")]
-        pub struct $name {
-            $($(#[$meta])* pub $field: $type,)*
-        }
-
-        impl Default for $name {
-            fn default() -> Self {
-                Self { $($field: objects!(@default $($default)?),)* }
-            }
-        }
-    )*};
-}
+use super::schema::objects;
 
 /// What a required index is when it is absent: out of range for any list.
 pub const ABSENT: usize = usize::MAX;
@@ -50,19 +32,21 @@ objects! {
         skins: Vec<Skin>,
         animations: Vec<Animation>,
     }
+    Versioned {
+        asset: Asset,
+    }
     Asset {
         version: String,
+        min_version: Option<String>,
     }
     RootExtensions {
-        #[serde(rename = "KHR_lights_punctual")]
-        punctual: Lights,
+        punctual as "KHR_lights_punctual": Lights,
     }
     Lights {
         lights: Vec<Light>,
     }
     Light {
-        #[serde(rename = "type")]
-        kind: String,
+        kind as "type": String,
         color: [f32; 3] = [1.0; 3],
         intensity: f64 = 1.0,
         range: f32 = f32::INFINITY,
@@ -89,10 +73,8 @@ objects! {
         extensions: NodeExtensions,
     }
     NodeExtensions {
-        #[serde(rename = "KHR_lights_punctual")]
-        light: Option<NodeLight>,
-        #[serde(rename = "EXT_mesh_gpu_instancing")]
-        instancing: Option<Instancing>,
+        light as "KHR_lights_punctual": Option<NodeLight>,
+        instancing as "EXT_mesh_gpu_instancing": Option<Instancing>,
     }
     NodeLight {
         light: usize = ABSENT,
@@ -108,17 +90,20 @@ objects! {
         attributes: Attributes,
         indices: Option<usize>,
         material: Option<usize>,
-        mode: u32 = 4,
+        mode: usize = 4,
         targets: Vec<Attributes>,
+        extensions: PrimitiveExtensions,
+    }
+    PrimitiveExtensions {
+        draco as "KHR_draco_mesh_compression": Option<IgnoredAny>,
     }
     Accessor {
         buffer_view: Option<usize>,
         byte_offset: usize,
-        component_type: u32,
+        component_type: usize,
         normalized: bool,
         count: usize,
-        #[serde(rename = "type")]
-        kind: String,
+        kind as "type": String,
         sparse: Option<Sparse>,
     }
     Sparse {
@@ -129,7 +114,7 @@ objects! {
     SparsePart {
         buffer_view: usize = ABSENT,
         byte_offset: usize,
-        component_type: u32,
+        component_type: usize,
     }
     BufferView {
         buffer: usize = ABSENT,
@@ -139,8 +124,7 @@ objects! {
         extensions: BufferViewExtensions,
     }
     BufferViewExtensions {
-        #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
-        compressed: Option<Compressed>,
+        compressed as "EXT_meshopt_compression" | "KHR_meshopt_compression": Option<Compressed>,
     }
     Compressed {
         buffer: usize = ABSENT,
@@ -174,12 +158,9 @@ objects! {
         metallic_roughness_texture: Option<IgnoredAny>,
     }
     MaterialExtensions {
-        #[serde(rename = "KHR_materials_unlit")]
-        unlit: Option<IgnoredAny>,
-        #[serde(rename = "KHR_materials_emissive_strength")]
-        emission: Emission,
-        #[serde(rename = "KHR_materials_pbrSpecularGlossiness")]
-        glossy: Option<SpecularGlossiness>,
+        unlit as "KHR_materials_unlit": Option<IgnoredAny>,
+        emission as "KHR_materials_emissive_strength": Emission,
+        glossy as "KHR_materials_pbrSpecularGlossiness": Option<SpecularGlossiness>,
     }
     Emission {
         emissive_strength: f32 = 1.0,
@@ -188,7 +169,7 @@ objects! {
         diffuse_factor: [f32; 4] = [1.0; 4],
         diffuse_texture: Option<TextureInfo>,
         specular_factor: [f32; 3] = [1.0; 3],
-        glossiness_factor: f32,
+        glossiness_factor: f32 = 1.0,
         specular_glossiness_texture: Option<IgnoredAny>,
     }
     TextureInfo {
@@ -197,8 +178,7 @@ objects! {
         extensions: TextureInfoExtensions,
     }
     TextureInfoExtensions {
-        #[serde(rename = "KHR_texture_transform")]
-        transform: TextureTransform,
+        transform as "KHR_texture_transform": TextureTransform,
     }
     TextureTransform {
         offset: [f32; 2],
@@ -212,14 +192,16 @@ objects! {
         extensions: TextureExtensions,
     }
     TextureExtensions {
-        #[serde(rename = "MSFT_texture_dds")]
-        dds: Option<Box<Texture>>,
+        dds as "MSFT_texture_dds": OtherSource,
+    }
+    OtherSource {
+        source: Option<usize>,
     }
     Sampler {
-        mag_filter: u32 = 9729,
-        min_filter: u32 = 9987,
-        wrap_s: u32 = 10497,
-        wrap_t: u32 = 10497,
+        mag_filter: usize = 9729,
+        min_filter: usize = 9987,
+        wrap_s: usize = 10497,
+        wrap_t: usize = 10497,
     }
     Image {
         name: String,

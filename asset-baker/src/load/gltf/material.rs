@@ -3,10 +3,8 @@
 use glam::{Affine2, Vec3, Vec4};
 use tilebeam_core::state::{Address, Filter, MipFilter, Sampler};
 
-use super::buffer::Location;
 use super::{Loader, Parsed, item, json, within};
-use crate::error::Error;
-use crate::model::{Alpha, Highlight, Map, Material, NamedImage, to_srgb};
+use crate::model::{Alpha, Highlight, Map, Material, to_srgb};
 
 /// Which coordinates a material's textures read.
 #[derive(Clone, Copy, PartialEq)]
@@ -86,6 +84,8 @@ impl Loader<'_> {
 
         let color = Vec4::from(glossy.map_or(pbr.base_color_factor, |glossy| glossy.diffuse_factor));
         let highlight = match glossy {
+            // Beside a map, the factors are usually 1, and say nothing of the surface.
+            Some(glossy) if glossy.specular_glossiness_texture.is_some() => None,
             Some(glossy) => highlight(1.0 - glossy.glossiness_factor, glossy.specular_factor.into()),
             None => highlight(pbr.roughness_factor, Vec3::splat(0.04).lerp(color.truncate(), pbr.metallic_factor)),
         };
@@ -130,37 +130,10 @@ impl Loader<'_> {
                 sampler(item(&self.root.samplers, "samplers", at)?).map_err(within(format!("samplers[{at}]")))?
             }
         };
-        let Some(source) = texture.source.or(texture.extensions.dds.as_ref().and_then(|dds| dds.source)) else {
+        let Some(source) = texture.source.or(texture.extensions.dds.source) else {
             self.warn(format_args!("textures[{index}] has no image of a supported kind, and is not drawn"));
             return Ok(None);
         };
-        if !self.images.contains_key(&source) {
-            let image = item(&self.root.images, "images", source)?;
-            let loaded = self.image(image).map_err(within(format_args!("images[{source}]")))?;
-            self.images.insert(source, loaded.is_some().then_some(self.model.images.len()));
-            self.model.images.extend(loaded);
-        }
-        Ok(self.images[&source].map(|image| Map { image, sampler }))
-    }
-
-    fn image(&mut self, source: &json::Image) -> Parsed<Option<NamedImage>> {
-        let mut name = source.name.clone();
-        let image = match (&source.uri, source.buffer_view) {
-            (None, None) => return Err("it has neither a uri nor a bufferView".into()),
-            (_, Some(view)) => crate::image::decode(&self.view(view)?.0)?,
-            (Some(uri), None) => match self.locate("texture", uri)? {
-                Location::Inline(bytes) => crate::image::decode(&bytes)?,
-                Location::File(path) => {
-                    name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                    let bytes = self.files.read(&path).map_err(|error| error.to_string())?;
-                    crate::image::decode(&bytes).map_err(within(path.display()))?
-                }
-                Location::Missing(cause) => {
-                    self.files.miss(Error::new(self.path, cause));
-                    return Ok(None);
-                }
-            },
-        };
-        Ok(Some(NamedImage { name, image }))
+        Ok(self.image(source)?.map(|image| Map { image, sampler }))
     }
 }

@@ -4,8 +4,33 @@ use bytemuck::Pod;
 use glam::{Vec2, Vec3, Vec4};
 use tilebeam_core::{Rgba8, Topology};
 
-use super::{Loader, Parsed, item, json, within};
+use super::{DRACO, Loader, Parsed, item, json, refusal, within};
 use crate::model::{Mesh, Primitive, Target, to_srgb};
+
+/// The vertices of a primitive.
+struct Vertices {
+    /// Of each of its accessors.
+    count: usize,
+    /// Those that it uses, if they are few. CAD programs give each of a thousand parts the same large accessors.
+    picks: Option<Vec<u32>>,
+}
+
+impl Vertices {
+    /// Renumbers `order` to count among the picks.
+    fn used_by(order: &mut [u32], count: usize) -> Parsed<Self> {
+        if let Some(index) = order.iter().find(|&&index| index as usize >= count) {
+            return Err(format!("indices: {index} is past the last of its {count} vertices"));
+        }
+        let picks = (order.len() < count).then(|| {
+            let mut picks = order.to_vec();
+            picks.sort_unstable();
+            picks.dedup();
+            order.iter_mut().for_each(|index| *index = picks.partition_point(|pick| pick < index) as u32);
+            picks
+        });
+        Ok(Self { count, picks })
+    }
+}
 
 impl Loader<'_> {
     /// `weights` are its node's, if it has any. `joints` is how many its skin has, if it has one.
@@ -26,13 +51,13 @@ impl Loader<'_> {
     }
 
     /// Empty if there is none.
-    fn attribute<T: Pod>(&mut self, attributes: &json::Attributes, name: &str, count: usize) -> Parsed<Vec<T>> {
+    fn attribute<T: Pod>(&mut self, attributes: &json::Attributes, name: &str, of: &Vertices) -> Parsed<Vec<T>> {
         let Some(&accessor) = attributes.get(name) else { return Ok(Vec::new()) };
-        let values = self.floats(accessor).map_err(within(name))?;
-        if values.len() != count {
-            return Err(format!("{name} has {} elements, but POSITION has {count}", values.len()));
+        let count = self.count(accessor).map_err(within(name))?;
+        if count != of.count {
+            return Err(format!("{name} has {count} elements, but POSITION has {}", of.count));
         }
-        Ok(values)
+        self.picked_floats(accessor, of.picks.as_deref(), name == "COLOR_0").map_err(within(name))
     }
 
     fn primitive(
@@ -43,53 +68,56 @@ impl Loader<'_> {
     ) -> Parsed<Option<Primitive>> {
         let attributes = &source.attributes;
         let Some(&accessor) = attributes.get("POSITION") else { return Ok(None) };
-        let positions: Vec<Vec3> = self.floats(accessor).map_err(within("POSITION"))?;
-        let count = positions.len();
-        let order = match source.indices {
-            Some(accessor) => self.indices(accessor).map_err(within("indices"))?,
-            None => (0..count as u32).collect(),
-        };
-        if let Some(index) = order.iter().find(|&&index| index as usize >= count) {
-            return Err(format!("indices: {index} is past the last of its {count} vertices"));
+        let stored = item(&self.root.accessors, "accessors", accessor).map_err(within("POSITION"))?;
+        if source.extensions.draco.is_some() && stored.buffer_view.is_none() {
+            return Err(refusal(DRACO));
         }
+        let mut order = source.indices.map(|accessor| self.indices(accessor)).transpose().map_err(within("indices"))?;
+        let vertices = &match &mut order {
+            Some(order) => Vertices::used_by(order, stored.count)?,
+            None => Vertices { count: stored.count, picks: None },
+        };
+        let positions: Vec<Vec3> = self.attribute(attributes, "POSITION", vertices)?;
+        let order = order.unwrap_or_else(|| (0..positions.len() as u32).collect());
         let (topology, indices) = as_list(source.mode, order)?;
-        self.spend(indices.len() + 64)?;
 
         let (material, mapping) = self.material(source.material)?;
         let mut primitive = Primitive { material, topology, indices, positions, ..Primitive::default() };
-        primitive.normals = self.attribute(attributes, "NORMAL", count)?;
+        primitive.normals = self.attribute(attributes, "NORMAL", vertices)?;
         if let Some(mapping) = mapping {
             let name = format!("TEXCOORD_{}", mapping.set);
-            let stored: Vec<Vec2> = self.attribute(attributes, &name, count)?;
+            let stored: Vec<Vec2> = self.attribute(attributes, &name, vertices)?;
             if stored.is_empty() {
                 self.warn(format_args!("a textured primitive has no {name}, and is drawn without its texture"));
             }
             primitive.coordinates = stored.into_iter().map(|uv| mapping.transform.transform_point2(uv)).collect();
         }
-        primitive.colors = self.colors(attributes, count)?;
+        primitive.colors = self.colors(attributes, vertices)?;
         if let Some(joints) = joints {
-            (primitive.joints, primitive.weights) = self.influences(attributes, count, joints)?;
+            (primitive.joints, primitive.weights) = self.influences(attributes, vertices, joints)?;
         }
         for (at, target) in source.targets.iter().enumerate() {
-            let mut read = |name| self.attribute(target, name, count).map_err(within(format!("targets[{at}]")));
+            let mut read = |name| self.attribute(target, name, vertices).map_err(within(format!("targets[{at}]")));
             primitive.targets.push(Target { positions: read("POSITION")?, normals: read("NORMAL")? });
             if target.keys().any(|name| name.starts_with("TEXCOORD") || name.starts_with("COLOR")) {
                 self.warn("morph targets of colours and texture coordinates are not supported, and are ignored");
             }
         }
         if !source.targets.is_empty() {
-            // The baker stores every target in full.
-            self.spend(targets.saturating_mul(count + primitive.indices.len()))?;
             primitive.targets.resize(targets, Target::default());
         }
         Ok(Some(primitive))
     }
 
-    fn colors(&mut self, attributes: &json::Attributes, count: usize) -> Parsed<Vec<Rgba8>> {
+    fn colors(&mut self, attributes: &json::Attributes, vertices: &Vertices) -> Parsed<Vec<Rgba8>> {
         let Some(&accessor) = attributes.get("COLOR_0") else { return Ok(Vec::new()) };
         let linear: Vec<Vec4> = match self.width(accessor).map_err(within("COLOR_0"))? {
-            3 => self.attribute::<Vec3>(attributes, "COLOR_0", count)?.into_iter().map(|rgb| rgb.extend(1.0)).collect(),
-            _ => self.attribute(attributes, "COLOR_0", count)?,
+            3 => self
+                .attribute::<Vec3>(attributes, "COLOR_0", vertices)?
+                .into_iter()
+                .map(|rgb| rgb.extend(1.0))
+                .collect(),
+            _ => self.attribute(attributes, "COLOR_0", vertices)?,
         };
         Ok(linear.into_iter().map(|color| Rgba8::from_vec4(color.truncate().map(to_srgb).extend(color.w))).collect())
     }
@@ -98,7 +126,7 @@ impl Loader<'_> {
     fn influences(
         &mut self,
         from: &json::Attributes,
-        count: usize,
+        vertices: &Vertices,
         limit: usize,
     ) -> Parsed<(Vec<[u16; 4]>, Vec<Vec4>)> {
         let mut sets: Vec<[Vec<[f32; 4]>; 2]> = Vec::new();
@@ -107,10 +135,10 @@ impl Loader<'_> {
             if !from.contains_key(&joints) || !from.contains_key(&weights) {
                 break;
             }
-            sets.push([self.attribute(from, &joints, count)?, self.attribute(from, &weights, count)?]);
+            sets.push([self.attribute(from, &joints, vertices)?, self.attribute(from, &weights, vertices)?]);
         }
         let (mut kept, mut all, mut dropped) = ((Vec::new(), Vec::new()), Vec::new(), false);
-        for vertex in 0..if sets.is_empty() { 0 } else { count } {
+        for vertex in 0..sets.first().map_or(0, |[joints, _]| joints.len()) {
             all.clear();
             all.extend(sets.iter().flat_map(|[joints, weights]| joints[vertex].into_iter().zip(weights[vertex])));
             all.retain(|&(_, weight)| weight > 0.0 && weight.is_finite());
@@ -133,7 +161,7 @@ impl Loader<'_> {
     }
 }
 
-fn as_list(mode: u32, mut order: Vec<u32>) -> Parsed<(Topology, Vec<u32>)> {
+fn as_list(mode: usize, mut order: Vec<u32>) -> Parsed<(Topology, Vec<u32>)> {
     let whole = |mut order: Vec<u32>, corners: usize| {
         order.truncate(order.len() / corners * corners);
         order

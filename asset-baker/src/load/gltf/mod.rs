@@ -5,21 +5,27 @@
 mod accessor;
 mod animation;
 mod buffer;
+mod census;
 mod compression;
+mod images;
 mod json;
 mod material;
 mod mesh;
 mod node;
+mod schema;
 
 use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::Files;
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::model::Model;
+use buffer::Bytes;
 
+const DRACO: &str = "KHR_draco_mesh_compression";
 const SUPPORTED: [&str; 10] = [
     "EXT_mesh_gpu_instancing",
     "EXT_meshopt_compression",
@@ -42,22 +48,30 @@ struct Loader<'a> {
     root: &'a json::Root,
     files: &'a mut Files,
     /// A GLB's own buffer.
-    embedded: Option<&'a [u8]>,
-    buffers: HashMap<usize, Rc<[u8]>>,
-    decompressed: HashMap<usize, Rc<[u8]>>,
-    /// How many more numbers may be decoded. A small file can name a large accessor many times.
-    allowance: usize,
+    embedded: Option<Bytes>,
+    buffers: HashMap<usize, Bytes>,
+    decompressed: HashMap<usize, Bytes>,
+    /// The numbers decoded so far, and the most elements that an accessor has had bytes for.
+    spent: usize,
+    longest: usize,
     /// From the file's numbers to the model's.
     images: HashMap<usize, Option<usize>>,
     materials: HashMap<Option<usize>, (usize, Option<material::Mapping>)>,
+    encoded: Vec<images::Encoded>,
     model: Model,
 }
 
-pub fn load(path: &Path, bytes: &[u8], files: &mut Files) -> Result<Model> {
-    let fail = |cause: String| Error::new(path, cause);
-    let (text, embedded) =
-        if bytes.starts_with(b"glTF") { buffer::split_glb(bytes).map_err(fail)? } else { (bytes, None) };
-    let root = parse(path, text, text.len() == bytes.len())?;
+pub fn load(path: &Path, bytes: &Arc<Vec<u8>>, files: &mut Files) -> Result<Model> {
+    let (fail, file, is_glb) =
+        (|cause: String| Error::new(path, cause), Bytes::whole(bytes.clone()), bytes.starts_with(b"glTF"));
+    let (text, embedded) = if is_glb { buffer::split_glb(&file).map_err(fail)? } else { (file, None) };
+    let mut root = parse(path, &text, !is_glb)?;
+    if root.nodes.is_empty() {
+        // A library of meshes, which nothing places.
+        root.scenes.clear();
+        limits::NODES.check(root.meshes.len()).map_err(fail)?;
+        root.nodes.extend((0..root.meshes.len()).map(|mesh| json::Node { mesh: Some(mesh), ..json::Node::default() }));
+    }
     if let Some(name) = root.extensions_required.iter().find(|name| !SUPPORTED.contains(&name.as_str())) {
         return Err(fail(refusal(name)));
     }
@@ -68,9 +82,11 @@ pub fn load(path: &Path, bytes: &[u8], files: &mut Files) -> Result<Model> {
         embedded,
         buffers: HashMap::new(),
         decompressed: HashMap::new(),
-        allowance: accessor::MAX_NUMBERS,
+        spent: 0,
+        longest: 0,
         images: HashMap::new(),
         materials: HashMap::new(),
+        encoded: Vec::new(),
         model: Model::default(),
     };
     for name in root.extensions_used.iter().filter(|name| !SUPPORTED.contains(&name.as_str())) {
@@ -78,13 +94,14 @@ pub fn load(path: &Path, bytes: &[u8], files: &mut Files) -> Result<Model> {
     }
     let nodes = loader.load_nodes().map_err(fail)?;
     loader.load_animations(&nodes).map_err(fail)?;
+    loader.decode_images().map_err(fail)?;
+    loader.mention_files();
     Ok(loader.model)
 }
 
 fn parse(path: &Path, text: &[u8], has_lines: bool) -> Result<json::Root> {
-    #[derive(serde::Deserialize)]
-    struct Versioned {
-        asset: json::Asset,
+    for (mark, limit) in [(b'{', limits::JSON_OBJECTS), (b',', limits::JSON_VALUES)] {
+        limit.check(text.iter().filter(|&&byte| byte == mark).count()).map_err(|cause| Error::new(path, cause))?;
     }
     let (text, ..) = encoding_rs::UTF_8.decode(text);
     if !text.trim_start().starts_with('{') {
@@ -92,6 +109,9 @@ fn parse(path: &Path, text: &[u8], has_lines: bool) -> Result<json::Root> {
     }
     let check = |asset: &json::Asset| match asset.version.as_str() {
         "" => Err(Error::new(path, "not a glTF file: it has no asset.version")),
+        _ if let Some(least) = asset.min_version.as_ref().filter(|least| least.as_str() > "2.0") => {
+            Err(Error::new(path, format_args!("it needs a reader of glTF {least}: export it as glTF 2.0")))
+        }
         version if version.split('.').next() == Some("2") => Ok(()),
         version => Err(Error::new(path, format_args!("it is glTF {version}: export it as glTF 2.0"))),
     };
@@ -99,7 +119,7 @@ fn parse(path: &Path, text: &[u8], has_lines: bool) -> Result<json::Root> {
         Ok(root) => check(&root.asset).map(|()| root),
         Err(error) => {
             // Version 1 has another shape, and its number says more than the first field that differs.
-            serde_json::from_str(&text).map_or(Ok(()), |Versioned { asset }| check(&asset))?;
+            serde_json::from_str(&text).map_or(Ok(()), |json::Versioned { asset }| check(&asset))?;
             let located = Error::new(path, &error);
             Err(if has_lines { located.at_line(error.inner().line()) } else { located })
         }
@@ -108,7 +128,7 @@ fn parse(path: &Path, text: &[u8], has_lines: bool) -> Result<json::Root> {
 
 fn refusal(extension: &str) -> String {
     match extension {
-        "KHR_draco_mesh_compression" => "it needs Draco mesh compression (KHR_draco_mesh_compression), which is not \
+        DRACO => "it needs Draco mesh compression (KHR_draco_mesh_compression), which is not \
             supported: export it again without Draco (in Blender, untick Compression under Data), or unpack it with \
             `gltf-transform copy IN OUT`"
             .into(),

@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use glam::{Affine3, DAffine3, DMat3, DMat4, DQuat, DVec3, Mat4, Quat, Vec3};
 use tilebeam_core::asset::format;
 
+use super::census::{self, MeshKey};
 use super::{Loader, Parsed, item, json, within};
+use crate::limits;
 use crate::model::{Camera, Light, Node, Skin, to_srgb};
-
-const MAX_NODES: usize = 1_000_000;
 
 /// The file's nodes in an order that puts parents first, each with its parent and whether it is in the scene.
 fn walk(root: &json::Root) -> Parsed<Vec<(usize, Option<usize>, bool)>> {
+    limits::NODES.check(root.nodes.len())?;
     let mut parents = vec![None; root.nodes.len()];
     for (parent, node) in root.nodes.iter().enumerate() {
         for &child in &node.children {
@@ -29,13 +30,14 @@ fn walk(root: &json::Root) -> Parsed<Vec<(usize, Option<usize>, bool)>> {
         }
     }
     let roots = (0..parents.len()).rev().filter(|&node| parents[node].is_none());
-    let (mut order, mut stack) = (Vec::new(), roots.map(|node| (node, false)).collect::<Vec<_>>());
+    let (mut order, mut stack) = (Vec::new(), roots.map(|node| (node, false, 1u32)).collect::<Vec<_>>());
     let mut reached = vec![false; parents.len()];
-    while let Some((node, inherited)) = stack.pop() {
+    while let Some((node, inherited, depth)) = stack.pop() {
+        limits::DEPTH.check(depth)?;
         let shown = inherited || listed[node];
         order.push((node, parents[node], shown));
         reached[node] = true;
-        stack.extend(root.nodes[node].children.iter().rev().map(|&child| (child, shown)));
+        stack.extend(root.nodes[node].children.iter().rev().map(|&child| (child, shown, depth + 1)));
     }
     match reached.iter().position(|reached| !reached) {
         Some(node) => Err(format!("nodes[{node}] is in or under a cycle of nodes")),
@@ -91,13 +93,11 @@ fn light(source: &json::Light, node: usize) -> Parsed<Light> {
     Ok(Light { node, kind, color, intensity: source.intensity, range: source.range, cosines })
 }
 
-/// From a mesh's number in the file, its node's weights and its skin's joints to its number in the model.
-type Meshes = HashMap<(usize, Vec<u32>, Option<usize>), usize>;
-
 impl Loader<'_> {
     /// Gives the model's number for each of the file's nodes.
     pub fn load_nodes(&mut self) -> Parsed<Vec<usize>> {
         let (root, order) = (self.root, walk(self.root)?);
+        census::check(root, order.iter().filter(|(.., shown)| *shown).map(|&(index, ..)| &root.nodes[index]))?;
         if root.scenes.len() > 1 {
             self.warn(format_args!("it has {} scenes, and only scenes[{}] is drawn", root.scenes.len(), root.scene));
         }
@@ -111,12 +111,9 @@ impl Loader<'_> {
             let skin = self.skin(skin, &numbers).map_err(within(format_args!("skins[{index}]")))?;
             self.model.skins.push(skin);
         }
-        let mut meshes = Meshes::new();
+        let mut meshes = HashMap::new();
         for (number, &(index, ..)) in order.iter().enumerate().filter(|(_, (.., shown))| *shown) {
             self.attach(&root.nodes[index], number, &mut meshes).map_err(within(format_args!("nodes[{index}]")))?;
-            if self.model.nodes.len() > MAX_NODES {
-                return Err(format!("it has more than the limit of {MAX_NODES} nodes"));
-            }
         }
         Ok(numbers)
     }
@@ -148,22 +145,23 @@ impl Loader<'_> {
         Ok(Skin { joints, inverse_binds: binds.iter().copied().map(Affine3::from_mat4).collect() })
     }
 
-    fn attach(&mut self, source: &json::Node, node: usize, meshes: &mut Meshes) -> Parsed<()> {
+    fn attach(&mut self, source: &json::Node, node: usize, meshes: &mut HashMap<MeshKey, usize>) -> Parsed<()> {
         if let Some(index) = source.camera {
             let source = item(&self.root.cameras, "cameras", index)?;
-            self.model.cameras.push(camera(source, node).map_err(within(format_args!("cameras[{index}]")))?);
+            match camera(source, node) {
+                Ok(camera) => self.model.cameras.push(camera),
+                Err(cause) => self.warn(format_args!("cameras[{index}] is ignored: {cause}")),
+            }
         }
         if let Some(reference) = &source.extensions.light {
             self.model
                 .lights
                 .push(light(item(&self.root.extensions.punctual.lights, "lights", reference.light)?, node)?);
         }
-        let Some(index) = source.mesh else { return Ok(()) };
-        let joints = source.skin.map(|skin| item(&self.root.skins, "skins", skin)).transpose()?;
-        let joints = joints.map(|skin| skin.joints.len());
-        let key = (index, source.weights.iter().map(|weight| weight.to_bits()).collect(), joints);
+        let Some(key) = census::mesh_key(self.root, source) else { return Ok(()) };
+        source.skin.map(|skin| item(&self.root.skins, "skins", skin)).transpose()?;
         if !meshes.contains_key(&key) {
-            let mesh = self.mesh(index, &source.weights, joints)?;
+            let mesh = self.mesh(key.0, &source.weights, key.2)?;
             meshes.insert(key.clone(), self.model.meshes.len());
             self.model.meshes.push(mesh);
         }
@@ -183,7 +181,7 @@ impl Loader<'_> {
         let (translations, scales) = (vectors("TRANSLATION")?, vectors("SCALE")?);
         let rotations = attributes.get("ROTATION").map_or(Ok(Vec::new()), |&at| self.floats::<Quat>(at))?;
         let count = translations.len().max(rotations.len()).max(scales.len());
-        self.model.nodes.extend((0..count.min(MAX_NODES)).map(|at| Node {
+        self.model.nodes.extend((0..count).map(|at| Node {
             translation: translations.get(at).map_or(DVec3::ZERO, |by| by.as_dvec3()),
             rotation: rotations.get(at).map_or(DQuat::IDENTITY, |by| unit(by.as_dquat())),
             scale: scales.get(at).map_or(DVec3::ONE, |by| by.as_dvec3()),

@@ -2,15 +2,16 @@
 
 mod parse;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3};
 use tilebeam_core::state::Address;
 
-use super::{Files, files, text};
+use super::{Files, files, search, text};
 use crate::error::{Error, Result};
 use crate::image::{self, Image};
+use crate::limits;
 use crate::model::{Alpha, Highlight, Map, Material, Model, NamedImage};
 use parse::{Definition, MapFile};
 
@@ -59,14 +60,12 @@ impl<'a> Library<'a> {
     /// `lists` are what follows each `mtllib`, with its line.
     pub fn read(obj: &'a Path, lists: &[(String, usize)], files: &mut Files) -> Result<Self> {
         let mut library = Self { obj, definitions: HashMap::new(), complete: true, images: Images::default() };
+        let mut known = HashSet::new();
         for (list, line) in lists {
             for name in file_names(list) {
-                match files::find(obj, "material library", name) {
-                    Ok(path) => {
-                        for definition in parse::parse(&path, &text::decode(&files.read(&path)?))? {
-                            library.definitions.entry(key(&definition.name)).or_insert(definition);
-                        }
-                    }
+                match search::find(obj, "material library", name) {
+                    Ok(path) if known.insert(path.canonicalize().ok()) => library.define(&path, files)?,
+                    Ok(_) => {}
                     Err(cause) => {
                         files.miss(Error::new(obj, cause).at_line(*line));
                         library.complete = false;
@@ -75,6 +74,42 @@ impl<'a> Library<'a> {
             }
         }
         Ok(library)
+    }
+
+    /// Of two materials with one name, the first counts.
+    fn define(&mut self, path: &Path, files: &mut Files) -> Result<()> {
+        for definition in parse::parse(path, &text::decode(&files.read(path)?))? {
+            definition.named.iter().for_each(|name| files.mention(path, name));
+            let name = key(&definition.name);
+            if name.contains('\u{fffd}') && self.definitions.contains_key(&name) {
+                let cause =
+                    "its materials' names are not UTF-8, and cannot be told apart: save it and the model as UTF-8";
+                return Err(Error::new(path, cause).at_line(definition.line));
+            }
+            self.definitions.entry(name).or_insert(definition);
+        }
+        Ok(())
+    }
+
+    /// Refuses too many texels in the materials that are `used`, before any image is decoded.
+    pub fn check_images<'n>(&self, used: impl Iterator<Item = &'n (String, usize)>, files: &mut Files) -> Result<()> {
+        let (mut names, mut pairs, mut texels) = (HashSet::new(), HashSet::new(), 0);
+        let used = used.filter(|(name, _)| names.insert(name)).filter_map(|(name, _)| self.definitions.get(&key(name)));
+        for Definition { file, diffuse_map, opacity_map, emissive_map, .. } in used {
+            for maps in [[diffuse_map, opacity_map], [emissive_map, &None]] {
+                let paths = maps.map(|map| search::find(file, "texture", &map.as_ref()?.name).ok());
+                let mut largest = [0; 2];
+                for path in paths.iter().flatten().filter(|_| !pairs.contains(&paths)) {
+                    let [width, height, _] =
+                        image::size(&files.read(path)?).map_err(|cause| Error::new(path, cause))?;
+                    largest = [largest[0].max(width), largest[1].max(height)];
+                }
+                pairs.insert(paths);
+                texels += largest[0] * largest[1];
+                limits::TEXELS.check(texels).map_err(|cause| Error::new(self.obj, cause))?;
+            }
+        }
+        Ok(())
     }
 
     /// Adds to the model the material that a `usemtl` names on some line, or else a plain one.
@@ -151,7 +186,7 @@ impl Images {
     ) -> Result<Option<(Map, Alpha)>> {
         let paths = maps.map(|map| {
             let map = map.as_ref()?;
-            let found = files::find(library, "texture", &map.name);
+            let found = search::find(library, "texture", &map.name);
             found.map_err(|cause| files.miss(Error::new(library, cause).at_line(map.line))).ok()
         });
         let Some(named) = paths.iter().flatten().next() else { return Ok(None) };

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use glam::{DVec3, Vec2, Vec3};
 
 use crate::error::{Error, Result};
+use crate::limits;
+use crate::load::files::note;
 use crate::load::text::{self, Statement, quoted};
 
 /// A material as the file states it.
@@ -12,6 +14,7 @@ use crate::load::text::{self, Statement, quoted};
 pub struct Definition {
     pub name: String,
     pub file: PathBuf,
+    pub line: usize,
     pub diffuse: Option<Vec3>,
     pub specular: Vec3,
     pub emissive: Option<Vec3>,
@@ -23,6 +26,8 @@ pub struct Definition {
     pub diffuse_map: Option<MapFile>,
     pub emissive_map: Option<MapFile>,
     pub opacity_map: Option<MapFile>,
+    /// The files of all its maps, drawn or not.
+    pub named: Vec<String>,
     /// Given only if the material is used.
     pub warnings: Vec<Error>,
 }
@@ -37,9 +42,13 @@ pub struct MapFile {
 
 pub fn parse(path: &Path, text: &str) -> Result<Vec<Definition>> {
     let mut definitions: Vec<Definition> = Vec::new();
+    let mut names = 0u64;
     let each = |statement: Statement| {
+        names += u64::from(statement.keyword == "newmtl" || names_a_file(&statement));
+        limits::NAMES.check(names)?;
         if statement.keyword == "newmtl" {
-            definitions.push(Definition { name: statement.name().into(), file: path.into(), ..Definition::default() });
+            let (name, line) = (statement.name().into(), statement.line);
+            definitions.push(Definition { name, file: path.into(), line, ..Definition::default() });
             return Ok(());
         }
         let too_early = || format!("expected \"newmtl\", not {}", quoted(statement.keyword));
@@ -47,6 +56,10 @@ pub fn parse(path: &Path, text: &str) -> Result<Vec<Definition>> {
     };
     text::statements(text, each).map_err(|(line, cause)| Error::new(path, cause).at_line(line))?;
     Ok(definitions)
+}
+
+fn names_a_file(statement: &Statement) -> bool {
+    statement.keyword.starts_with("map_") || matches!(statement.keyword, "bump" | "norm" | "disp" | "decal" | "refl")
 }
 
 fn color(statement: &Statement) -> Result<Vec3, String> {
@@ -60,14 +73,27 @@ fn color(statement: &Statement) -> Result<Vec3, String> {
 impl Definition {
     fn read(&mut self, statement: &Statement) -> Result<(), String> {
         let scalar = || statement.finite_numbers::<3>(1).map(|([value, ..], _)| value as f32);
+        if names_a_file(statement) {
+            self.named.extend(Self::default().map(statement).map(|map| map.name));
+        }
         match (statement.keyword, statement.words().next()) {
             ("kd" | "ks" | "ke" | "d", Some(form @ ("spectral" | "xyz" | "-halo"))) => self.ignore(statement, form),
-            ("kd", _) => self.diffuse = Some(color(statement)?),
+            ("kd", _) => {
+                self.diffuse = Some(color(statement)?);
+                if statement.numbers::<4>(1)?.0.iter().any(|&channel| channel >= 2.0) {
+                    self.warn(statement, "a colour runs from 0 to 1, and more is drawn as 1");
+                }
+            }
             ("ks", _) => self.specular = color(statement)?,
             ("ke", _) => self.emissive = Some(color(statement)?),
             ("ns", _) => self.exponent = scalar()?,
             ("pr", _) => self.roughness = Some(scalar()?),
-            ("d", _) => self.opacity = Some(scalar()?),
+            ("d", _) => {
+                self.opacity = Some(scalar()?);
+                if scalar()? <= 0.0 {
+                    self.warn(statement, "\"d 0\" makes this material invisible: for an opaque one, write \"d 1\"");
+                }
+            }
             ("tr", _) => self.transparency = scalar()?,
             ("illum", _) => self.illumination = Some(scalar()?),
             ("map_kd", _) => self.diffuse_map = self.map(statement),
@@ -83,8 +109,11 @@ impl Definition {
     }
 
     fn ignore(&mut self, statement: &Statement, what: &str) {
-        let cause = format!("{} is not supported, and is ignored", quoted(what));
-        self.warnings.push(Error::new(&self.file, cause).at_line(statement.line));
+        self.warn(statement, &format!("{} is not supported, and is ignored", quoted(what)));
+    }
+
+    fn warn(&mut self, statement: &Statement, cause: &str) {
+        note(&mut self.warnings, Error::new(&self.file, cause).at_line(statement.line));
     }
 
     /// Options come first, and all the rest is the file's name.
@@ -102,8 +131,8 @@ impl Definition {
                     rest = after;
                     for value in &mut values {
                         let (word, after) = split(rest);
-                        let Some(number) = word.parse().ok().filter(|_| !after.is_empty()) else { break };
-                        (*value, rest) = (number, after);
+                        let Some(number) = text::number(word).ok().filter(|_| !after.is_empty()) else { break };
+                        (*value, rest) = (number as f32, after);
                     }
                     match (option, Vec2::from_slice(&values)) {
                         ("-s", values) => scale = values,

@@ -13,6 +13,7 @@ use tilebeam_core::{Rgba8, Topology};
 use super::mtl::{Library, Look};
 use super::{Files, text};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::model::{Extent, Mesh, Model, Node, Primitive};
 use parse::{ABSENT, Context, Corner, Document, Element, Shape, Smoothing};
 
@@ -32,9 +33,15 @@ struct Batch {
 pub fn load(path: &Path, bytes: &[u8], files: &mut Files) -> Result<Model> {
     let mut document = parse::parse(path, &text::decode(bytes), files)?;
     if document.positions.is_empty() {
-        return Err(Error::new(path, "it has no vertices: it is empty, or is not an OBJ file"));
+        let cause = if bytes.contains(&0) {
+            "it is not text, or is UTF-16 without a byte-order mark: save it as UTF-8"
+        } else {
+            "it has no vertices: it is empty, or is not an OBJ file"
+        };
+        return Err(Error::new(path, cause));
     }
     if document.elements.is_empty() {
+        limits::STORED.check(document.positions.len()).map_err(|cause| Error::new(path, cause))?;
         files.warn(Error::new(path, "it has no faces, so its vertices are drawn as points"));
         let corners = 0..document.positions.len() as u32;
         let point = |position| Corner { position, coordinate: ABSENT, normal: ABSENT };
@@ -45,10 +52,12 @@ pub fn load(path: &Path, bytes: &[u8], files: &mut Files) -> Result<Model> {
     let by_group = document.objects.list.len() <= 1 && (2..=MAX_GROUP_NODES).contains(&document.groups.list.len());
     let names = if by_group { &document.groups } else { &document.objects };
     let batches = batches(&mut document.normals, &document.positions, &document.corners, &document.elements, by_group);
+    limits::PARTS.check(batches.len()).map_err(|cause| Error::new(path, cause))?;
     let colors = colors(&document);
 
     let mut model = Model::default();
     let mut library = Library::read(path, &document.libraries.list, files)?;
+    library.check_images(batches.iter().filter_map(|(batch, _)| document.materials.get(batch.material)), files)?;
     let mut looks: Vec<Option<Look>> = vec![None; document.materials.list.len() + 1];
     let mut latest = vec![0; document.positions.len()];
     for own in batches.chunk_by(|a, b| a.0.node == b.0.node) {

@@ -6,11 +6,11 @@ use std::path::Path;
 use glam::{DVec3, Vec2, Vec3};
 
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::load::Files;
 use crate::load::text::{self, Statement, quoted};
 
-/// The most corners of one face. Cutting a face into triangles takes up to their square in time.
-const MAX_CORNERS: usize = 1 << 16;
+const MAX_IGNORED: usize = 20;
 const ATTRIBUTES: [&str; 3] = ["vertex", "texture coordinate", "normal"];
 
 /// Indices from 0.
@@ -67,11 +67,12 @@ impl Names {
         self.list.get((number as usize).checked_sub(1)?)
     }
 
-    fn number(&mut self, statement: &Statement) -> u32 {
-        *self.numbers.entry(statement.name().to_owned()).or_insert_with_key(|name| {
+    fn number(&mut self, statement: &Statement) -> Result<u32, String> {
+        let number = *self.numbers.entry(statement.name().to_owned()).or_insert_with_key(|name| {
             self.list.push((name.clone(), statement.line));
             self.list.len() as u32
-        })
+        });
+        limits::NAMES.check(number).map(|()| number)
     }
 }
 
@@ -99,14 +100,23 @@ struct Parser {
     highest: [(usize, usize); 3],
     /// The first line of each keyword that is not supported.
     ignored: BTreeMap<String, usize>,
+    /// Triangles, lines and points.
+    shapes: usize,
 }
 
 pub fn parse(path: &Path, text: &str, files: &mut Files) -> Result<Document> {
+    check_lines(text).map_err(|cause| Error::new(path, cause))?;
     let mut parser = Parser::default();
     let at_line = |(line, cause)| Error::new(path, cause).at_line(line);
     text::statements(text, |statement| parser.read(&statement)).map_err(at_line)?;
-    for ((name, count), (index, line)) in ATTRIBUTES.iter().zip(parser.counts()).zip(parser.highest) {
-        if index > count {
+    for (at, (count, (index, line))) in parser.counts().into_iter().zip(parser.highest).enumerate() {
+        let name = ATTRIBUTES[at];
+        // Programs that strip an attribute from a file leave its indices in the faces.
+        if index > 0 && count == 0 && at > 0 {
+            files.warn(at_line((line, format!("faces name a {name}, but the file has none: they are drawn without"))));
+            let corners = parser.document.corners.iter_mut();
+            corners.for_each(|corner| *(if at == 1 { &mut corner.coordinate } else { &mut corner.normal }) = ABSENT);
+        } else if index > count {
             return Err(at_line((line, format!("there is no {name} {index}: the file has {count}"))));
         }
     }
@@ -118,6 +128,26 @@ pub fn parse(path: &Path, text: &str, files: &mut Files) -> Result<Document> {
         files.warn(at_line((line, cause)));
     }
     Ok(parser.document)
+}
+
+/// Counting is many times faster than reading, so most files that are too large are refused here.
+fn check_lines(text: &str) -> Result<(), String> {
+    if text.len() as u64 <= limits::STORED.most * " 1".len() as u64 {
+        return Ok(());
+    }
+    let (mut triangles, mut vertices) = (0, 0u64);
+    for line in text.split('\n').map(str::as_bytes) {
+        match line {
+            [b'f', b' ', ..] => {
+                let pairs = line.windows(2).take_while(|pair| !matches!(pair[0], b'#' | b'\r'));
+                triangles += pairs.filter(|pair| matches!(pair, [b' ', b'-' | b'0'..=b'9'])).count().saturating_sub(2);
+                limits::STORED.check(triangles)?;
+            }
+            [b'v', b' ', ..] => vertices += 1,
+            _ => {}
+        }
+    }
+    limits::VERTICES.check(vertices)
 }
 
 impl Parser {
@@ -146,19 +176,20 @@ impl Parser {
             "f" | "fo" => self.element(statement, Shape::Face, 3)?,
             "l" => self.element(statement, Shape::Line, 2)?,
             "p" => self.element(statement, Shape::Points, 1)?,
-            "o" => context.object = document.objects.number(statement),
-            "g" => context.group = document.groups.number(statement),
-            "usemtl" => context.material = document.materials.number(statement),
-            "mtllib" => _ = document.libraries.number(statement),
+            "o" => context.object = document.objects.number(statement)?,
+            "g" => context.group = document.groups.number(statement)?,
+            "usemtl" => context.material = document.materials.number(statement)?,
+            "mtllib" => _ = document.libraries.number(statement)?,
             "s" => {
                 let word = statement.words().next().filter(|word| *word != "0" && !word.eq_ignore_ascii_case("off"));
                 context.smoothing = word.map_or(Smoothing::Off, |word| Smoothing::Group(word.parse().unwrap_or(1)));
             }
             // These only describe the curve or surface that gets the warning.
             "vp" | "cstype" | "deg" | "bmat" | "step" | "parm" | "trim" | "hole" | "scrv" | "sp" | "end" => {}
+            _ if self.ignored.len() == MAX_IGNORED => {}
             other => _ = self.ignored.entry(other.to_owned()).or_insert(statement.line),
         }
-        Ok(())
+        self.counts().into_iter().try_for_each(|count| limits::VERTICES.check(count))
     }
 
     fn element(&mut self, statement: &Statement, shape: Shape, least: usize) -> Result<(), String> {
@@ -166,12 +197,18 @@ impl Parser {
         for word in statement.words() {
             let corner = self.corner(word, statement.line)?;
             self.document.corners.push(corner);
+            let count = self.document.corners.len() - first;
+            if count >= least {
+                self.shapes += 1;
+                limits::STORED.check(self.shapes)?;
+            }
+            if shape == Shape::Face {
+                limits::CORNERS.check(count)?;
+            }
         }
         let count = self.document.corners.len() - first;
         if count < least {
             return Err(format!("\"{}\" takes {least} or more vertices, but has {count}", statement.keyword));
-        } else if shape == Shape::Face && count > MAX_CORNERS {
-            return Err(format!("a face has {count} vertices, above the limit of {MAX_CORNERS}"));
         }
         let corners = first as u32..(first + count) as u32;
         self.document.elements.push(Element { shape, context: self.context, corners });
