@@ -94,3 +94,14 @@ pub fn note(notes: &mut Vec<Error>, note: Error) {
 pub fn name_of(file: &Path) -> String {
     file.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
+
+/// Refuses a binary file that is longer than it is `stated` to be because each line feed in it has gained a carriage
+/// return, as when Git or FTP takes it for text. Its numbers would be read out of step.
+pub fn check_not_converted(file: &[u8], stated: usize) -> Result<(), String> {
+    let before_feeds = || file.windows(2).filter(|pair| pair[1] == b'\n').map(|pair| pair[0]);
+    let gained = file.len().saturating_sub(stated);
+    if gained > 0 && before_feeds().all(|byte| byte == b'\r') && gained <= before_feeds().count() {
+        return Err("its line ends were converted as if it were text: copy it again, as binary".into());
+    }
+    Ok(())
+}

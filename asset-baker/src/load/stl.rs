@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::{DVec3, Vec3};
 use tilebeam_core::Rgba8;
 
-use super::{Files, text};
+use super::{Files, files, text};
 use crate::error::{Error, Result};
 use crate::limits;
 use crate::model::{Extent, Material, Mesh, Model, Node, Primitive};
@@ -86,6 +86,8 @@ fn read_binary(path: &Path, bytes: &[u8], files: &mut Files) -> Result<Primitive
     let mismatch = format!("its header counts {count} triangles, but it holds {}", facets.len());
     // A program that writes to a pipe cannot go back to fill in the count.
     let count = if count == 0 && rest.len().is_multiple_of(FACET_BYTES) { facets.len() } else { count };
+    let stated = count.saturating_mul(FACET_BYTES).saturating_add(HEADER_BYTES + 4);
+    files::check_not_converted(bytes, stated).map_err(|cause| Error::new(path, cause))?;
     if count > facets.len() {
         return Err(Error::new(path, mismatch).with_advice("it is cut short, or is not an STL file"));
     } else if count < facets.len() {

@@ -100,3 +100,25 @@ fn glossiness_is_1_unless_it_is_stated_or_mapped() {
     let stated = [json!({}), json!({"glossinessFactor": 0.5}), json!({"specularGlossinessTexture": {"index": 0}})];
     assert_eq!(stated.map(power), [64.0, 30.0, 1.0]);
 }
+
+#[test]
+fn binary_file_that_was_copied_as_text_is_refused_with_that_cause() {
+    let as_text = |bytes: &[u8]| bytes.split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..]);
+    let corners = [[f32::from_le_bytes(*b"\n\0\x80?"), 0.0, 0.0], TRIANGLE[1], TRIANGLE[2]];
+    let mut document = Document::with_mesh(&corners);
+    document.json["buffers"][0]["byteLength"] = 36.into();
+    let clean = document.bake();
+    document.buffer.extend(b"more\n");
+    assert!(document.bake() == clean);
+    document.buffer = as_text(&document.buffer[..36]);
+    assert_says(&document.open().unwrap_err(), &["data.bin: its line ends were converted"]);
+
+    let stl = [&[0; 80][..], &[1, 0, 0, 0], &[0; 12], bytemuck::bytes_of(&corners), &[0; 2]].concat();
+    for (name, bytes) in [("a.stl", stl), ("a.glb", fs::read(arm()).unwrap())] {
+        let path = document.folder.path().join(name);
+        fs::write(&path, [&bytes[..], b"\r\n"].concat()).unwrap();
+        assert!(Source::open(&path).is_ok());
+        fs::write(&path, as_text(&bytes)).unwrap();
+        assert_says(&Source::open(&path).unwrap_err(), &[name, "its line ends were converted"]);
+    }
+}

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use super::{Loader, Parsed, compression, item, within};
+use super::{Loader, Parsed, compression, item, json, within};
 use crate::Access;
+use crate::load::files::check_not_converted;
 use crate::load::search::{find, folder_of};
 
 /// The JSON, and the binary chunk if there is one.
@@ -19,8 +20,12 @@ pub fn split_glb(file: &Bytes) -> Parsed<(Bytes, Option<Bytes>)> {
         return Err(format!("it is GLB version {version}: export it as glTF 2.0"));
     }
     if len > file.len() {
+        // The length may itself have gained a carriage return.
+        let pairs = file[8..].windows(2).filter(|pair| pair != b"\r\n").take(4);
+        check_not_converted(file, pairs.zip([0, 8, 16, 24]).map(|(pair, shift)| usize::from(pair[0]) << shift).sum())?;
         return Err(format!("it is cut short, at {} of {len} bytes", file.len()));
     }
+    check_not_converted(file, len)?;
     let (mut at, mut json, mut binary) = (12, None, None);
     while at + 8 <= len {
         let data = word(at).and_then(|size| file.part(0, len)?.part(at + 8, size));
@@ -113,7 +118,8 @@ impl Loader<'_> {
     }
 
     fn read_buffer(&mut self, index: usize) -> Parsed<Bytes> {
-        let Some(uri) = &self.root.buffers[index].uri else {
+        let json::Buffer { uri, byte_length } = &self.root.buffers[index];
+        let Some(uri) = uri else {
             return self.embedded.clone().filter(|_| index == 0).ok_or("it has no uri and no GLB chunk".into());
         };
         match self.locate("buffer", uri)? {
@@ -129,7 +135,12 @@ impl Loader<'_> {
                          (in a build script, use Baker::with_access)"
                     ));
                 }
-                self.files.read(&path).map(Bytes::whole).map_err(|error| error.to_string())
+                let bytes = self.files.read(&path).map_err(|error| error.to_string())?;
+                // Exporters pad a buffer to whole words.
+                if byte_length.checked_next_multiple_of(4) != Some(bytes.len()) {
+                    check_not_converted(&bytes, *byte_length).map_err(within(path.display()))?;
+                }
+                Ok(Bytes::whole(bytes))
             }
         }
     }

@@ -137,6 +137,7 @@ objects! {
     }
     Buffer {
         uri: Option<String>,
+        byte_length: usize,
     }
     Material {
         name: String,
