@@ -163,6 +163,7 @@ pub fn write(
         bounds: stage.bounds,
         reach: stage.bounds,
         origin: stage.origin.to_array().map(f64::to_le_bytes),
+        extras: Span::default(),
         len: writer.bytes.len().try_into().map_err(|_| "baked, it would be larger than the limit of 4 GiB")?,
     };
     writer.bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));

@@ -1,28 +1,103 @@
 //! The `.tbm` file.
 
-use tilebeam_bake::{Baked, Baker, Source};
+use std::mem::offset_of;
+
+use tilebeam_bake::{Baked, Baker, Source, TexelFormat};
+use tilebeam_core::asset::format::{self, Header, Span};
 use tilebeam_core::asset::{Aligned, Asset, AssetError};
 use tilebeam_core::scene::{Needs, Player, Studio};
+use tilebeam_core::state::{Address, Filter};
 
 use crate::document::*;
 use crate::scene::{TARGET, with_scene};
 
-/// The arm as the first release baked it. Never change it: it stands for the files that users already have.
-static VERSION_1: &Aligned<[u8]> = &Aligned(*include_bytes!("version-1.tbm"));
+/// The fuzzer's `scene.gltf`, as the first release baked it. It has records in every table. Never change it: it stands
+/// for the files that users already have.
+pub static VERSION_1: &Aligned<[u8]> = &Aligned(*include_bytes!("version-1.tbm"));
 
+/// What is expected is read off `scene.gltf`.
 #[test]
-fn version_1_is_still_read() {
+fn version_1_opens_whole() {
     let baked = Baked::from_bytes(&VERSION_1.0).unwrap();
     let asset = baked.asset();
-    assert_eq!((asset.triangle_count(), asset.node_count(), asset.material_name(0)), (28, 3, "orange"));
-    assert_near(asset.bounds()[1], [0.4, 2.0, 0.4]);
+    assert_eq!(asset.bytes(), &VERSION_1.0);
+    // Four octahedra, of which two are instances with a node each, and a strip of six vertices.
+    assert_eq!((asset.triangle_count(), asset.node_count(), asset.light_count()), (4 * 8 + 4, 8 + 2, 2));
+    assert_eq!([0, 1, 2].map(|material| asset.material_name(material)), ["shiny", "glass", "fence"]);
+    assert!(asset.state(0).lighting.specular && asset.state(1).blend.is_some());
+    let fence = asset.state(2);
+    assert_eq!((fence.alpha_reference, fence.samplers[0].mag), (102, Filter::Point));
+    assert_eq!(fence.samplers[0].addresses[..2], [Address::Mirror, Address::Clamp]);
+    assert_eq!(asset.clips().map(|clip| (clip.name(), clip.duration())).collect::<Vec<_>>(), [("all", 1.0)]);
+    let studio: Studio = Studio::new(asset, 1.0);
+    assert_eq!((studio.camera().position.z, studio.camera().lens.depth_range()[1]), (6.0, 20.0));
     with_scene(&baked, |stage| {
-        let mut player = Player::new(asset.clip("Bend").unwrap());
-        player.seek(1.0);
-        stage.scene.animate(stage.root, &player).unwrap();
-        // The tip's outer corner, 1 up and 0.1 across from the elbow, turned by 1.2 radians.
-        assert!((stage.bounds()[0].x + 1.2f32.sin() + 0.1 * 1.2f32.cos()).abs() < 1e-3);
+        let (knee, morphed) = (stage.node("knee"), stage.node("morphed"));
+        assert_near(stage.scene.world(knee).unwrap().translation, [0.0, 1.0, 0.0]);
+        assert_eq!(stage.scene.weights_mut(morphed), [0.5, 0.0]);
     });
+}
+
+/// One file cannot use every code, so these are held to `docs/tbm-format.md`.
+#[test]
+fn codes_keep_their_numbers() {
+    let listed = format!("{:?}", (format::TOPOLOGIES, format::ADDRESSES, format::FILTERS, format::MIP_FILTERS));
+    assert_eq!(
+        listed,
+        "([TriangleList, LineList, PointList], [Wrap, Clamp, Mirror], [Point, Linear], [None, Point, Linear])"
+    );
+    assert_eq!(
+        format!("{:?}", &format::TEXEL_FORMATS[..13]),
+        "[Rgba8, Rgb565, Argb4444, Argb1555, L8, A8, Palette4, Palette8, Bc1, Bc3, Srgba8, Rgba32F, Rgb565BigEndian]"
+    );
+}
+
+#[test]
+fn reserved_values_are_refused_so_that_later_versions_can_use_them() {
+    use format::{Batch, Camera, Light, Material, Node, Part, Texture};
+    let header = Header::read(&VERSION_1.0, 0);
+    let fields = [
+        ("node", header.nodes, offset_of!(Node, animated), 2),
+        ("camera", header.cameras, offset_of!(Camera, orthographic), 2),
+        ("light", header.lights, offset_of!(Light, kind), 3),
+        ("opaque batch", header.opaque, offset_of!(Batch, mirrored), 2),
+        ("part", header.parts, offset_of!(Part, topology), 3),
+        ("part", header.parts, offset_of!(Part, attributes), 32),
+        ("part", header.parts, offset_of!(Part, index_size), 1),
+        ("part", header.parts, offset_of!(Part, coordinate_shift), 16),
+        ("material", header.materials, offset_of!(Material, flags), 128),
+        ("material", header.materials, offset_of!(Material, color_map.filters), 2),
+        ("texture", header.textures, offset_of!(Texture, format), 13),
+        ("texture", header.textures, offset_of!(Texture, levels), 0),
+        ("texture", header.textures, offset_of!(Texture, levels), 99),
+        ("texture", header.textures, offset_of!(Texture, padded), 2),
+        ("texture", header.textures, offset_of!(Texture, cube), 2),
+    ];
+    for (record, table, offset, value) in fields {
+        let mut file = VERSION_1.0.to_vec();
+        file[table.offset as usize + offset] = value;
+        assert_says(&Baked::from_bytes(&file).unwrap_err(), &[&format!("in {record} 0")]);
+    }
+}
+
+#[test]
+fn extras_from_a_later_release_are_passed_over() {
+    let (header, extras) = (Header::read(&VERSION_1.0, 0), *b"more to come");
+    assert_eq!(header.extras, Span::default());
+    let header = Header { extras: Span { offset: header.len, len: 12 }, len: header.len + 12, ..header };
+    let file = [bytemuck::bytes_of(&header), &VERSION_1.0[size_of::<Header>()..], &extras].concat();
+    let [old, new] = [&VERSION_1.0, &file].map(|file| Baked::from_bytes(file).unwrap());
+    assert_eq!((new.bytes(), new.asset().triangle_count()), (&file[..], old.asset().triangle_count()));
+}
+
+#[test]
+fn texel_format_that_a_file_cannot_hold_is_refused_by_name() {
+    let mut document = Document::with_mesh(&TRIANGLE);
+    document.texture("a.png", 4, &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]);
+    let source = document.open().unwrap();
+    for format in [TexelFormat::Depth16, TexelFormat::Depth32F, TexelFormat::Xrgb8] {
+        assert_says(&Baker::new().with_texel_format(format).bake(&source).unwrap_err(), &[&format!("{format:?}")]);
+    }
 }
 
 #[test]

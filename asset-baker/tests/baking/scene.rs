@@ -2,11 +2,13 @@
 
 use std::sync::Mutex;
 
-use glam::Vec3;
+use glam::{Quat, Vec3};
 use serde_json::json;
 use tilebeam_bake::Baked;
 use tilebeam_core::asset::{Model, Pipelines};
-use tilebeam_core::scene::{Camera, Hit, Lens, Needs, Node, NodeId, Scene, Scratch};
+use tilebeam_core::scene::{
+    Camera, FirstPerson, Flight, Hit, Lens, Needs, Node, NodeId, Orbit, Player, Scene, Scratch, Studio, Transform,
+};
 use tilebeam_core::{CommandList, Compact, Draw, Error, Target, View};
 
 use crate::document::*;
@@ -155,4 +157,63 @@ fn too_little_storage_is_an_error_that_adds_nothing() {
         assert_eq!(stage.scene.needs(), needs);
         assert_eq!(stage.scene.bounds(Scratch::new(&mut [])), Err(Error::MemoryTooSmall { words: needs.words }));
     });
+}
+
+#[test]
+fn any_numbers_and_any_small_storage_give_an_answer_or_an_error() {
+    let (baked, notes) = (Baked::from_bytes(&crate::format::VERSION_1.0).unwrap(), Mutex::default());
+    let (asset, mut outcomes) = (baked.asset(), [0; 2]);
+    let (meshes, needs): (Vec<_>, _) = (asset.meshes().collect(), Needs::of_model(&asset));
+    let (model, clip) = (Model::new(asset, &meshes, Notes(&notes)), asset.clip("all").unwrap());
+    for seed in 0..2000 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut cut = |len: usize| if rng.u8(..8) == 0 { rng.usize(..len) } else { len };
+        let sizes = [needs.nodes, needs.weights, needs.words, needs.meshes].map(&mut cut);
+        let is_enough = sizes == [needs.nodes, needs.weights, needs.words, needs.meshes];
+        let mut wild = || {
+            let any = [f32::from_bits(rng.u32(..)), rng.f32(), rng.f32(), 1.0, 0.0, f32::MAX, f32::INFINITY, f32::NAN];
+            rng.choice(any).unwrap() * if rng.bool() { 1.0 } else { -1.0 }
+        };
+        let [a, b, c, d] = [(); 4].map(|()| Vec3::from([(); 3].map(|()| wild())));
+
+        let (mut orbit, lens) = (Orbit::around([a, b], wild()), Lens::perspective(wild(), wild(), wild()));
+        orbit.turn(wild(), wild());
+        orbit.zoom(wild());
+        orbit.pan(wild(), wild());
+        let (mut walker, mut flight) = (FirstPerson::new(c, lens), Flight::new(Camera::looking_at(c, d, lens)));
+        walker.turn(wild(), wild());
+        flight.turn(wild(), wild(), wild());
+        let fitted = Camera::fitted([a, b], wild()).with_depth_fitted_to([c, d]);
+        let views = [orbit.camera(), walker.camera(), flight.camera(), fitted].map(|camera| camera.view(wild()));
+
+        let mut player = Player::new(clip).with_looping(seed % 2 == 0);
+        player.seek(wild());
+        player.cross_fade(clip, wild());
+        player.advance(wild());
+        assert!((0.0..=clip.duration()).contains(&player.time()), "seed {seed}");
+
+        let (mut nodes, mut weights, mut words) = (vec![Node::EMPTY; sizes[0]], vec![0.0; sizes[1]], vec![0; sizes[2]]);
+        let mut scene = Scene::new(&mut nodes).with_weights(&mut weights);
+        let mut run = || {
+            let root = scene.add_model(None, &model)?;
+            scene.animate(root, &player)?;
+            let id = scene.ids().nth(seed as usize % needs.nodes).unwrap();
+            let rotation = Quat::from_vec4(d.extend(wild()));
+            scene.node_mut(id).unwrap().transform = Transform { translation: a, rotation, scale: b };
+            scene.weights_mut(id).fill_with(&mut wild);
+            Studio::<2>::posed(&mut scene, root, wild())?;
+            for view in views.iter().chain([&view_from(6.0)]) {
+                let room = || vec![Scratch::MESH; sizes[3]];
+                scene.bounds(Scratch::new(&mut words).with_meshes(&mut room()))?;
+                scene.pick(view, TARGET, [50, 50], Scratch::new(&mut words).with_meshes(&mut room()))?;
+                let mut list = CommandList::new(TARGET, &mut [])?;
+                scene.record(&mut list, view, Scratch::new(&mut words).with_meshes(&mut room()))?;
+            }
+            Ok::<(), Error>(())
+        };
+        let outcome = run();
+        assert!(outcome.is_ok() || !is_enough, "seed {seed}: {outcome:?}");
+        outcomes[usize::from(outcome.is_ok())] += 1;
+    }
+    assert!(outcomes.iter().all(|&count| count > 200), "{outcomes:?}");
 }

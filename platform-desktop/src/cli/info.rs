@@ -5,6 +5,7 @@ use clap::Args;
 use serde_json::{Value, json};
 use tilebeam_bake::{Baked, Baker, TextureInfo};
 use tilebeam_core::asset::Asset;
+use tilebeam_core::glam::Vec3;
 
 use super::input::Input;
 use super::output::print;
@@ -27,7 +28,8 @@ pub fn run(Arguments { input, json }: &Arguments) -> Result<()> {
         return print(describe(&baked));
     }
     let asset = baked.asset();
-    let ([min, max], listed) = (bounds(&asset), |names: Vec<String>| format!("{} {}", names.len(), names.join(", ")));
+    let ([min, max], [low, high]) = (in_source(&asset, asset.bounds()), in_source(&asset, asset.reach()));
+    let listed = |names: Vec<String>| format!("{} {}", names.len(), names.join(", "));
     let corner = |values: [f64; 3]| values.map(|value| (value as f32).to_string()).join(", ");
     let clips = asset.clips().map(|clip| format!("{:?} ({:.2} s)", clip.name(), clip.duration()));
     let lines = [
@@ -35,6 +37,7 @@ pub fn run(Arguments { input, json }: &Arguments) -> Result<()> {
         ("vertices", baked.contents().vertices.to_string()),
         ("size", corner(std::array::from_fn(|axis| max[axis] - min[axis]))),
         ("bounds", format!("{} to {}", corner(min), corner(max))),
+        ("reach", format!("{} to {}", corner(low), corner(high))),
         ("nodes", asset.node_count().to_string()),
         ("materials", listed(material_names(&asset).map(|name| format!("{name:?}")).collect())),
         ("textures", asset.texture_count().to_string()),
@@ -44,9 +47,9 @@ pub fn run(Arguments { input, json }: &Arguments) -> Result<()> {
     print(format_args!("\n{}", space(&baked)))
 }
 
-/// In the coordinates of the file that it was baked from.
-fn bounds(asset: &Asset) -> [[f64; 3]; 2] {
-    asset.bounds().map(|corner| std::array::from_fn(|axis| f64::from(corner[axis]) + asset.origin()[axis]))
+/// A box in the coordinates of the file that it was baked from.
+fn in_source(asset: &Asset, corners: [Vec3; 2]) -> [[f64; 3]; 2] {
+    corners.map(|corner| std::array::from_fn(|axis| f64::from(corner[axis]) + asset.origin()[axis]))
 }
 
 fn material_names<'a>(asset: &Asset<'a>) -> impl Iterator<Item = &'a str> {
@@ -86,7 +89,8 @@ pub fn describe(baked: &Baked) -> Value {
     json!({
         "triangles": asset.triangle_count(),
         "vertices": contents.vertices,
-        "bounds": bounds(&asset),
+        "bounds": in_source(&asset, asset.bounds()),
+        "reach": in_source(&asset, asset.reach()),
         "nodes": asset.node_count(),
         "materials": material_names(&asset).collect::<Vec<_>>(),
         "textures": contents.textures.iter().map(texture).collect::<Vec<_>>(),

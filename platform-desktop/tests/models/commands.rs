@@ -63,6 +63,28 @@ fn baked_file_draws_as_its_source_in_both_profiles() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn file_of_version_1_still_draws_as_its_source() {
+    let (old, source) = (arm().with_file_name("../tests/baking/version-1.tbm"), crate::seeds().join("scene.gltf"));
+    let pictures = ["", "--time 0.6"].map(|pose| {
+        let flags = format!("--size 160x120 --format rgb565 {pose}");
+        let [old, fresh] = [&old, &source].map(|file| picture(file, &flags));
+        // A later baker may round otherwise.
+        assert!(compare(&old, &fresh).0 > 45.0, "{pose}");
+        old
+    });
+    assert!(compare(&pictures[0], &pictures[1]).0 < 35.0);
+}
+
+#[test]
+fn info_gives_the_box_of_the_rest_pose_and_of_the_clips() {
+    let described = json(Path::new("."), "info", &arm(), "");
+    let [rest, reach] = ["bounds", "reach"].map(|name| described[name][0][0].as_f64().unwrap());
+    // The tip's outer corner, 1 up and 0.1 across from the elbow, turns by up to 1.2 radians.
+    assert!((rest + 0.4).abs() < 1e-3 && (reach + 1.2f64.sin() + 0.1 * 1.2f64.cos()).abs() < 0.03, "{described}");
+}
+
+#[test]
 fn bench_times_the_frame_that_render_draws() {
     for flags in ["--size 96x64", "--size 96x64 --format rgb565 --time 0.5"] {
         let timed = json(Path::new("."), "bench", &arm(), &format!("{flags} --frames 3"));

@@ -102,11 +102,12 @@ pub(super) fn open(bytes: &[u8]) -> Result<Asset<'_>, AssetError> {
     each("node", asset.nodes(), |index, node| {
         asset.check_name(node.name)?;
         require(node.parent == NONE || (node.parent as usize) < index, "parent")?;
+        require(node.animated <= 1, "flags")?;
         optional(node.mesh, asset.groups(), "mesh").and(optional(node.skin, asset.skins(), "skin"))
     })?;
     each("camera", asset.cameras(), |_, camera| {
         require((camera.node as usize) < asset.node_count(), "node")?;
-        require(camera.zoom.is_finite() && camera.near < camera.far, "lens")
+        require(camera.orthographic <= 1 && camera.zoom.is_finite() && camera.near < camera.far, "lens")
     })?;
     each("light", asset.lights(), |index, light| {
         require(index < crate::View::MAX_LIGHTS, "number")?;
@@ -149,8 +150,11 @@ impl<'a> Asset<'a> {
     fn check_texture(&self, texture: &format::Texture) -> Checked {
         self.check_name(texture.name)?;
         require(usize::from(texture.format) < format::TEXEL_FORMATS.len(), "format")?;
+        require(texture.padded | texture.cube <= 1, "flags")?;
+        let shape = texture.shape();
+        require(shape.levels == texture.levels && shape.size[1] == texture.size[1], "size")?;
         self.whole::<Rgba8>(texture.palette, "palette")?;
-        require(Texture::new(texture.shape(), self.whole::<u8>(texture.texels, "texels")?).is_ok(), "size")
+        require(Texture::new(shape, self.whole::<u8>(texture.texels, "texels")?).is_ok(), "size")
     }
 
     fn check_map(&self, map: &Map) -> Checked {
@@ -164,6 +168,8 @@ impl<'a> Asset<'a> {
         require(usize::from(part.topology) < format::TOPOLOGIES.len(), "topology")?;
         require(part.attributes & !attribute::ALL == 0, "attributes")?;
         let (count, packed) = (part.vertex_count, part.has(attribute::PACKED));
+        require(!(packed && part.has(attribute::JOINTS)), "attributes")?;
+        require(part.coordinate_shift < 16, "coordinate shift")?;
         let array = |span, size: usize, field| {
             require(self.whole::<u8>(span, field)?.len() as u64 == u64::from(count) * size as u64, field)
         };
@@ -240,6 +246,7 @@ impl<'a> Asset<'a> {
 
     fn check_batch(&self, batch: &Batch) -> Checked {
         require((batch.part as usize) < self.mesh_count(), "part")?;
+        require(batch.mirrored <= 1, "flags")?;
         optional(batch.skin, self.skins(), "skin")?;
         self.whole::<Affine3>(batch.transforms, "transforms").map(drop)
     }

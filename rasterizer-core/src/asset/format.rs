@@ -73,6 +73,8 @@ records! {
         reach: [Vec3; 2],
         /// Three `f64`: where the asset's origin lay in the file that it was baked from.
         origin: [[u8; 8]; 3],
+        /// Room for data that a reader can do without. This release leaves it empty, and never looks at it.
+        extras: Span,
     }
 
     /// A parent comes before its children.
