@@ -4,9 +4,9 @@ use tilebeam_core::app::{App, Input, Screen, Time};
 use tilebeam_core::glam::camera::lh::{proj::directx::perspective, view::look_at_affine3};
 use tilebeam_core::glam::{Affine3, Vec3, Vec4, vec2, vec3};
 use tilebeam_core::shader::{Light, Material};
-use tilebeam_core::{Command, CommandList, Draw, Mesh, Pipeline, Rgb565, Rgba8, Target, View};
+use tilebeam_core::{Command, CommandList, Draw, Mesh, Pipeline, Rgb565, Rgba8, View};
 use tilebeam_core::{shape_mesh, shapes::Shape, state::Lighting};
-use tilebeam_desktop::{OwnedCompactRenderer, Window, WindowError};
+use tilebeam_desktop::{Device, OwnedCompactRenderer, Window, WindowError};
 
 static DIAL: Mesh = shape_mesh!(Shape::torus(1.2, 0.12).with_segments(36, 10).with_sweep(0.75));
 static NEEDLE: Mesh = shape_mesh!(Shape::revolution(&[vec2(0.0, 1.0), vec2(0.14, 0.0), vec2(0.0, -0.2)]));
@@ -51,6 +51,6 @@ impl App for Gauge {
 }
 
 fn main() -> Result<(), WindowError> {
-    let renderer: OwnedCompactRenderer = OwnedCompactRenderer::default();
-    Window::new(Target::new(320, 240)).with_dither(true).run::<Rgb565>(renderer, Gauge::default())
+    let device = Device::compact::<Rgb565>(OwnedCompactRenderer::default());
+    Window::new(320, 240).with_dither(true).run(device, Gauge::default())
 }

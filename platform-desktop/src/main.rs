@@ -4,11 +4,19 @@ mod cli;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Draws 3D models and demos on the CPU, with the same bits as a microcontroller.
 #[derive(Parser)]
-#[command(name = "tilebeam", version)]
+#[command(
+    name = "tilebeam",
+    version,
+    after_help = "Examples:
+  tilebeam demo skybox
+  tilebeam view fox.glb --panel ili9341
+  tilebeam render fox.glb -o fox.png
+  tilebeam bake fox.glb -o fox.tbm --fit 256K"
+)]
 struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -16,6 +24,8 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show a model in a window, or on a simulated panel, and reload it when its file changes.
+    View(cli::view::Arguments),
     /// Draw a model to a picture.
     Render(cli::render::Arguments),
     /// Turn a model into a .tbm file, which firmware reads in place from flash.
@@ -26,15 +36,20 @@ enum Command {
     Bench(cli::bench::Arguments),
     /// Run a demo in a window, or draw one frame of it. Without a name, list the demos.
     Demo(cli::demo::Arguments),
+    /// Print a script that completes the command's words in a shell.
+    Completions(cli::completions::Arguments),
 }
 
 fn main() -> ExitCode {
+    cli::logger::start();
     let result = match Arguments::parse().command {
+        Command::View(arguments) => cli::view::run(&arguments),
         Command::Render(arguments) => cli::render::run(&arguments),
         Command::Bake(arguments) => cli::bake::run(&arguments),
         Command::Info(arguments) => cli::info::run(&arguments),
         Command::Bench(arguments) => cli::bench::run(&arguments),
         Command::Demo(arguments) => cli::demo::run(&arguments),
+        Command::Completions(arguments) => cli::completions::run(&arguments, Arguments::command()),
     };
     match result {
         Ok(()) => ExitCode::SUCCESS,

@@ -17,6 +17,9 @@ use super::output::{Output, describe, print};
 const UNTIMED_FRAMES: usize = 2;
 
 #[derive(Args, Clone, Debug)]
+#[command(after_help = "Examples:
+  tilebeam bench hall.glb --size 1920x1080 --threads 1
+  tilebeam bench fox.glb --format rgb565 --size 320x240 --frames 100 --json")]
 pub struct Arguments {
     #[command(flatten)]
     input: Input,

@@ -117,12 +117,19 @@ impl Drawing {
         let target = self.target()?;
         match self.profile() {
             ProfileName::Compact => job.run::<_, F>(OwnedCompactRenderer::<F>::default(), target),
-            ProfileName::Full => {
-                let threads = self.threads();
-                let renderer = ThreadedRenderer::new(self.simd, threads);
-                job.run::<_, F>(renderer.with_context(|| format!("cannot start {threads} threads"))?, target)
-            }
+            ProfileName::Full => job.run::<_, F>(self.full_renderer()?, target),
         }
+    }
+
+    /// The Full profile's renderer, whichever profile the flags choose.
+    pub fn full_renderer(&self) -> Result<ThreadedRenderer> {
+        let threads = Self { profile: Some(ProfileName::Full), ..self.clone() }.threads();
+        ThreadedRenderer::new(self.simd, threads).with_context(|| format!("cannot start {threads} threads"))
+    }
+
+    /// The size of a tile, if the flags give one.
+    pub fn tile(&self) -> Option<[u16; 2]> {
+        Some(self.tile?.map(|side| side.try_into().unwrap_or(u16::MAX)))
     }
 }
 

@@ -2,8 +2,9 @@
 
 use clap::Args;
 use tilebeam_core::asset::{Asset, Model};
-use tilebeam_core::scene::{Clip, Needs, Node, Orbit, Player, Scene, Scratch, Studio};
-use tilebeam_core::{Command, CommandList, Error, Format, Render, Rgba8, Statistics, Target};
+use tilebeam_core::glam::Vec3;
+use tilebeam_core::scene::{Camera, Clip, Needs, Node, Orbit, Player, Scene, Scratch, Studio};
+use tilebeam_core::{Command, CommandList, Error, Format, Profile, Render, Rgba8, Statistics, Target};
 
 use super::BadArgument;
 use super::output::tell;
@@ -30,6 +31,13 @@ pub struct Shot<'a> {
     pub player: Option<Player<'a>>,
     /// Radians round a turntable. Without it, the file's camera or a fitted one.
     pub turn: Option<f32>,
+}
+
+impl Shot<'_> {
+    /// The box that a camera must take in.
+    pub fn bounds(&self, asset: Asset) -> [Vec3; 2] {
+        if self.player.is_some() { asset.reach() } else { asset.bounds() }
+    }
 }
 
 impl Moment {
@@ -71,6 +79,17 @@ pub fn draw<R: Render, F: Format>(
     shot: Shot,
     pixels: &mut [F],
 ) -> Result<Statistics, Error> {
+    record(target, model, shot, |camera| camera, |list| renderer.render(list, pixels))
+}
+
+/// Records a frame, and hands it to `present`. `steer` may replace the camera.
+pub fn record<P: Profile, T, E: From<Error>>(
+    target: Target,
+    model: &Model,
+    shot: Shot,
+    steer: impl FnOnce(Camera) -> Camera,
+    present: impl FnOnce(&CommandList<P>) -> Result<T, E>,
+) -> Result<T, E> {
     let (asset, aspect) = (model.asset(), target.aspect());
     // The rest pose needs no scene.
     let needs = if shot.player.is_some() { Needs::of_model(&asset) } else { Needs::default() };
@@ -85,10 +104,11 @@ pub fn draw<R: Render, F: Format>(
         }
     };
     if let Some(turn) = shot.turn {
-        let mut orbit = Orbit::around(if shot.player.is_some() { asset.reach() } else { asset.bounds() }, aspect);
+        let mut orbit = Orbit::around(shot.bounds(asset), aspect);
         orbit.turn(turn, 0.0);
         studio.set_camera(orbit.camera());
     }
+    studio.set_camera(steer(studio.camera()));
 
     let view = studio.view();
     let (mut words, mut meshes) = (vec![0; needs.words], vec![Scratch::MESH; needs.meshes]);
@@ -99,5 +119,5 @@ pub fn draw<R: Render, F: Format>(
         None => model.record(&mut list, &view)?,
         Some(_) => scene.record(&mut list, &view, Scratch::new(&mut words).with_meshes(&mut meshes))?,
     }
-    renderer.render(&list, pixels)
+    present(&list)
 }

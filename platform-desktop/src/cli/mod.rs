@@ -2,15 +2,19 @@
 
 pub mod bake;
 pub mod bench;
+pub mod completions;
 pub mod demo;
 mod drawing;
 mod frame;
 mod gif;
 pub mod info;
 mod input;
+pub mod logger;
 mod output;
 mod panel;
 pub mod render;
+mod showing;
+pub mod view;
 
 use std::fmt;
 

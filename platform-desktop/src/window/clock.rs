@@ -23,6 +23,11 @@ impl Clock {
         self.elapsed
     }
 
+    /// The time of the last frame, or of the last step.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
     /// Leaves the time until the next tick uncounted.
     pub fn rest(&mut self) {
         self.last_tick = None;

@@ -11,7 +11,10 @@ const PIXELS_PER_CLICK: f32 = 40.0;
 
 #[derive(Debug, PartialEq)]
 pub(super) enum Action {
+    /// In the window's pixels.
     Input(Input),
+    PointerLeft,
+    Controls,
     Pause,
     Step,
     FullScreen,
@@ -26,12 +29,14 @@ pub(super) struct Translator {
     finger: Option<u64>,
     /// Scrolling that has not yet made a whole click.
     clicks: f32,
+    shift: bool,
+    /// The button that is panning.
+    panning: Option<MouseButton>,
 }
 
 impl Translator {
-    /// `zoom` is how many of the window's pixels make one of the target's.
-    pub fn translate(&mut self, event: &WindowEvent, zoom: u32) -> Option<Action> {
-        let on_target = |at: PhysicalPosition<f64>| vec2(at.x as f32, at.y as f32) / zoom as f32;
+    pub fn translate(&mut self, event: &WindowEvent) -> Option<Action> {
+        let place = |at: PhysicalPosition<f64>| vec2(at.x as f32, at.y as f32);
         let input = match *event {
             WindowEvent::CloseRequested => return Some(Action::Close),
             // A key that was already down when the window took the focus was meant for another window.
@@ -40,17 +45,16 @@ impl Translator {
             {
                 return key_action(&event.logical_key, event.state.is_pressed(), event.repeat);
             }
+            WindowEvent::ModifiersChanged(modifiers) => {
+                self.shift = modifiers.state().shift_key();
+                return None;
+            }
+            WindowEvent::CursorLeft { .. } => return Some(Action::PointerLeft),
             WindowEvent::CursorMoved { position, .. } => {
-                self.cursor = on_target(position);
-                Input::PointerMove(self.cursor)
+                let from = std::mem::replace(&mut self.cursor, place(position));
+                if self.panning.is_some() { Input::Pan(self.cursor - from) } else { Input::PointerMove(self.cursor) }
             }
-            WindowEvent::MouseInput { button: MouseButton::Left, state, .. } => {
-                if state.is_pressed() {
-                    Input::PointerDown(self.cursor)
-                } else {
-                    Input::PointerUp(self.cursor)
-                }
-            }
+            WindowEvent::MouseInput { button, state, .. } => self.button(button, state.is_pressed())?,
             WindowEvent::MouseWheel { delta, .. } => {
                 self.clicks += match delta {
                     MouseScrollDelta::LineDelta(_, lines) => lines,
@@ -68,11 +72,22 @@ impl Translator {
                     (TouchPhase::Ended | TouchPhase::Cancelled, _) => Input::PointerUp,
                 };
                 self.finger = matches!(phase, TouchPhase::Started | TouchPhase::Moved).then_some(id);
-                input(on_target(location))
+                input(place(location))
             }
             _ => return None,
         };
         Some(Action::Input(input))
+    }
+
+    fn button(&mut self, button: MouseButton, pressed: bool) -> Option<Input> {
+        match (button, pressed) {
+            (_, false) if self.panning == Some(button) => self.panning = None,
+            (MouseButton::Left, true) if !self.shift => return Some(Input::PointerDown(self.cursor)),
+            (MouseButton::Left, false) => return Some(Input::PointerUp(self.cursor)),
+            (MouseButton::Left | MouseButton::Middle | MouseButton::Right, true) => self.panning = Some(button),
+            _ => {}
+        }
+        None
     }
 }
 
@@ -80,6 +95,7 @@ fn key_action(key: &SystemKey, pressed: bool, repeat: bool) -> Option<Action> {
     let key = match key {
         SystemKey::Named(NamedKey::F10) if pressed => return Some(Action::Step),
         _ if repeat => return None,
+        SystemKey::Named(NamedKey::F1) if pressed => return Some(Action::Controls),
         SystemKey::Named(NamedKey::F9) if pressed => return Some(Action::Pause),
         SystemKey::Named(NamedKey::F11) if pressed => return Some(Action::FullScreen),
         SystemKey::Named(NamedKey::F12) if pressed => return Some(Action::Screenshot),
@@ -106,7 +122,7 @@ mod tests {
 
     fn inputs<const N: usize>(events: [WindowEvent; N]) -> Vec<Action> {
         let mut translator = Translator::default();
-        events.iter().filter_map(|event| translator.translate(event, 2)).collect()
+        events.iter().filter_map(|event| translator.translate(event)).collect()
     }
 
     #[test]
@@ -117,7 +133,7 @@ mod tests {
             WindowEvent::Touch(Touch { device_id: DeviceId::dummy(), phase, location: (x, 0).into(), force: None, id })
         });
         let expected =
-            [Input::PointerDown(Vec2::X), Input::PointerMove(Vec2::X * 3.0), Input::PointerUp(Vec2::X * 4.0)];
+            [Input::PointerDown(Vec2::X * 2.0), Input::PointerMove(Vec2::X * 6.0), Input::PointerUp(Vec2::X * 8.0)];
         assert_eq!(inputs(events), expected.map(Action::Input));
     }
 

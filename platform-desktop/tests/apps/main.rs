@@ -1,5 +1,7 @@
 //! Apps run in this process, without a window.
 
+mod debug;
+mod history;
 mod lifecycle;
 mod skybox;
 mod snapshot;

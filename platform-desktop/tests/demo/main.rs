@@ -1,8 +1,13 @@
-//! `tilebeam demo`, run as a user runs it.
+//! `tilebeam demo` and `tilebeam view`, run as a user runs them.
 
 mod arguments;
+#[cfg(target_os = "linux")]
+mod desktop;
+mod help;
 mod panel;
 mod pictures;
+#[cfg(target_os = "linux")]
+mod view;
 #[cfg(target_os = "linux")]
 mod window;
 
@@ -11,10 +16,14 @@ use std::process::Command;
 use tilebeam_core::Rgba8;
 use tilebeam_desktop::Picture;
 
-/// `tilebeam demo` with these words after it, and no display.
 fn demo(words: &str) -> Command {
+    tilebeam(&format!("demo {words}"))
+}
+
+/// The command with these words after it, and no display.
+fn tilebeam(words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_tilebeam"));
-    command.arg("demo").args(words.split_whitespace());
+    command.args(words.split_whitespace());
     for name in ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"] {
         command.env_remove(name);
     }
@@ -33,7 +42,11 @@ fn crc(words: &str) -> String {
 }
 
 fn picture(words: &str) -> Picture<Rgba8> {
+    written_by(demo(words))
+}
+
+fn written_by(mut command: Command) -> Picture<Rgba8> {
     let folder = tempfile::tempdir().unwrap();
-    printed(demo(words).args(["-o", "out.png"]).current_dir(&folder));
+    printed(command.args(["-o", "out.png"]).current_dir(&folder));
     Picture::load_png(folder.path().join("out.png")).unwrap()
 }

@@ -23,7 +23,7 @@ pub enum Input {
 }
 
 /// A key, or a button on a board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the names are the keys")]
 pub enum Key {

@@ -62,6 +62,16 @@ impl<A: App> Runner<A> {
     pub fn app(&self) -> &A {
         &self.app
     }
+
+    /// The app, to give it what is not input, such as a sensor's reading.
+    pub fn app_mut(&mut self) -> &mut A {
+        &mut self.app
+    }
+
+    /// Gives the app back.
+    pub fn into_app(self) -> A {
+        self.app
+    }
 }
 
 impl<A: App> App for &mut A {

@@ -27,6 +27,7 @@ pub trait Screen {
 }
 
 /// A screen with no framebuffer: the Compact profile, tile by tile, into a [`Sink`] such as a panel.
+#[derive(Debug)]
 pub struct TileScreen<'a, 'm, F: Format, K> {
     renderer: &'a mut CompactRenderer<'m, F>,
     target: Target,

@@ -22,13 +22,16 @@ pub fn check<P: Profile>(list: &CommandList<P>, each: &mut dyn FnMut(Finding)) {
         layout::missing_elements(command, &mut |problem| report(draw, problem));
     }
 
+    // A mesh that is filled for each frame, as text is, may well be empty.
+    let is_empty = |command: &DrawCommand<P>| command.draw.mesh.vertex_count() == 0;
+    let all_empty = draws(list).all(|(_, command)| is_empty(command));
     // One draw out of sight is usual, and so each view is judged as a whole.
     for (first, command) in draws(list) {
         let alike = draws(list).filter(|(_, other)| core::ptr::eq(other.view, command.view));
         if alike.clone().next().is_some_and(|(place, _)| place < first) {
             continue;
         }
-        let usable = alike.filter(|(_, command)| bad_matrix(command).is_none());
+        let usable = alike.filter(|(_, command)| bad_matrix(command).is_none() && (all_empty || !is_empty(command)));
         if let Some(draw) = usable.clone().find(|(_, command)| has_coarse_depth(command, list.target())) {
             report(draw, Problem::CoarseDepth);
         }

@@ -126,3 +126,8 @@ fn replay_groups<P: Profile>(command: &DrawCommand<P>, target: Target, normals: 
         }
     }
 }
+
+/// Whether a list's first command hides whatever its pixels held.
+pub fn starts_with_clear<P: Profile>(list: &CommandList<P>) -> bool {
+    list.starts_with_clear()
+}

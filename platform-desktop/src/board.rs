@@ -1,0 +1,207 @@
+//! A simulated panel with the memory and the driver that firmware would give it.
+
+use std::fmt;
+use std::num::NonZero;
+
+use tilebeam_core::app::Screen;
+use tilebeam_core::state::State;
+use tilebeam_core::{CommandList, Compact, CompactRenderer, Rect, Render, Rgb565, Samples, Target};
+use tilebeam_mcu::{Cost, DirtyCell, DirtyTiles, Link, Panel, PanelStatistics};
+
+use crate::OwnedCompactRenderer;
+use crate::panel::{Driver, DriverError, Preset, SimulatedPanel};
+
+const CELL_LENGTH: u16 = 16;
+/// More than any chip has, so that the statistics tell how much a frame could use.
+const CACHE_BYTES: usize = 4 << 20;
+
+/// What firmware sets up around a panel: bands, dirty tiles and mipidsi, here on a [`SimulatedPanel`].
+///
+/// ```
+/// # use std::time::Duration;
+/// # use tilebeam_core::app::{App, Runner};
+/// # use tilebeam_desktop::{Board, panel::Preset};
+/// # fn test(gauge: impl App) -> Result<(), Box<dyn std::error::Error>> {
+/// let mut board = Board::new(Preset::GC9A01);
+/// let mut screen = board.start()?;
+/// Runner::new(gauge)?.frame(&mut screen, Duration::ZERO)?;
+/// println!("{} bytes sent, in {} of RAM", screen.statistics().bytes, screen.ram_bytes());
+/// # Ok(())
+/// # }
+/// ```
+pub struct Board {
+    simulated: SimulatedPanel,
+    target: Target,
+    hertz: NonZero<u32>,
+    dirty_tiles: bool,
+    memory: Vec<u32>,
+    band: Vec<Rgb565>,
+    cells: Vec<DirtyCell>,
+    driver_buffer: Vec<u8>,
+}
+
+impl Board {
+    /// A board with bands of 16 rows and dirty tiles, whose bus runs at the preset's rate.
+    pub fn new(preset: Preset) -> Self {
+        let simulated = SimulatedPanel::new(preset);
+        Self {
+            target: simulated.target(),
+            simulated,
+            hertz: preset.bus_rate(),
+            dirty_tiles: true,
+            memory: Vec::new(),
+            band: Vec::new(),
+            cells: Vec::new(),
+            driver_buffer: vec![0; 768],
+        }
+    }
+
+    /// Draws in tiles of this size.
+    #[must_use]
+    pub fn with_tiles(self, width: u16, height: u16) -> Self {
+        Self { target: self.target.with_tiles(width, height), ..self }
+    }
+
+    /// Sets the bus's clock rate.
+    #[must_use]
+    pub fn with_bus_rate(self, hertz: NonZero<u32>) -> Self {
+        Self { hertz, ..self }
+    }
+
+    /// Sends only what has changed, or every pixel of every frame.
+    #[must_use]
+    pub fn with_dirty_tiles(self, dirty_tiles: bool) -> Self {
+        Self { dirty_tiles, ..self }
+    }
+
+    /// Starts the panel through its driver.
+    ///
+    /// # Errors
+    /// If the driver does.
+    pub fn start(&mut self) -> Result<BoardScreen<'_>, DriverError> {
+        let (target, hertz) = (self.target, self.hertz);
+        let largest = target.with_samples(Samples::Four).with_stencil(true);
+        self.memory = vec![0; CompactRenderer::<Rgb565>::frame_words(largest, CACHE_BYTES)];
+        self.band = vec![Rgb565::BLACK; target.tile_pixels()];
+        self.cells = vec![DirtyCell::EMPTY; if self.dirty_tiles { DirtyTiles::cells(target, CELL_LENGTH) } else { 0 }];
+        let buffer_bytes = size_of_val(&self.band[..]) + size_of_val(&self.cells[..]);
+
+        self.simulated.set_bus_rate(hertz);
+        let link = Watched { driver: self.simulated.mipidsi(&mut self.driver_buffer)?, windows: Vec::new() };
+        let mut panel = Panel::new(link, target, &mut self.memory, &mut self.band)
+            .with_round_glass(self.simulated.preset().is_round());
+        if self.dirty_tiles {
+            panel = panel.with_dirty_tiles(DirtyTiles::new(&mut self.cells, CELL_LENGTH));
+        }
+        let (simulated, renderer) = (&self.simulated, OwnedCompactRenderer::default());
+        Ok(BoardScreen { simulated, panel, renderer, target, drawn: target, dither: false, hertz, buffer_bytes })
+    }
+}
+
+/// A started [`Board`], as the screen of an app.
+pub struct BoardScreen<'a> {
+    simulated: &'a SimulatedPanel,
+    panel: Panel<'a, Watched<'a>>,
+    /// For earlier passes.
+    renderer: OwnedCompactRenderer,
+    target: Target,
+    /// The last list's, to which an app may have added.
+    drawn: Target,
+    dither: bool,
+    hertz: NonZero<u32>,
+    buffer_bytes: usize,
+}
+
+impl BoardScreen<'_> {
+    /// Asks the app for so many samples in a pixel.
+    #[must_use]
+    pub fn with_samples(self, samples: Samples) -> Self {
+        Self { target: self.target.with_samples(samples), ..self }
+    }
+
+    /// Asks the app to dither.
+    #[must_use]
+    pub fn with_dither(self, dither: bool) -> Self {
+        Self { dither, ..self }
+    }
+
+    /// The panel, for its glass and its traffic.
+    pub fn panel(&self) -> &SimulatedPanel {
+        self.simulated
+    }
+
+    /// The bus's clock rate in hertz.
+    pub fn bus_rate(&self) -> NonZero<u32> {
+        self.hertz
+    }
+
+    /// Those of the last frame.
+    pub fn statistics(&self) -> PanelStatistics {
+        self.panel.statistics()
+    }
+
+    /// What the last frame needs for the renderer, one band and any dirty tiles. Cache, commands and stack are extra.
+    pub fn ram_bytes(&self) -> usize {
+        4 * CompactRenderer::<Rgb565>::frame_words(self.drawn, 0) + self.buffer_bytes
+    }
+
+    /// The parts of the last frame that were sent.
+    #[cfg(feature = "window")]
+    pub(crate) fn windows(&mut self) -> &[Rect] {
+        &self.panel.link().windows
+    }
+}
+
+impl Screen for BoardScreen<'_> {
+    type Profile = Compact;
+    type Error = DriverError;
+
+    fn target(&self) -> Target {
+        self.target
+    }
+
+    fn state(&self) -> State {
+        State::DEFAULT.with_dither(self.dither)
+    }
+
+    fn renderer(&mut self) -> &mut impl Render<Profile = Compact> {
+        &mut self.renderer
+    }
+
+    fn present(&mut self, list: &CommandList<Compact>) -> Result<(), DriverError> {
+        self.drawn = list.target();
+        self.panel.link().windows.clear();
+        self.panel.present_blocking(list).map(drop)
+    }
+}
+
+/// The driver, with a note of each window.
+struct Watched<'a> {
+    driver: Driver<'a>,
+    windows: Vec<Rect>,
+}
+
+impl<'a> Link for Watched<'a> {
+    type BusError = <Driver<'a> as Link>::BusError;
+
+    fn cost(&self) -> Cost {
+        self.driver.cost()
+    }
+
+    async fn write(&mut self, window: Rect, bytes: &[u8]) -> Result<(), DriverError> {
+        self.windows.push(window);
+        self.driver.write(window, bytes).await
+    }
+}
+
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Board").field("panel", &self.simulated).field("target", &self.target).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Debug for BoardScreen<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BoardScreen").field("target", &self.target).finish_non_exhaustive()
+    }
+}
