@@ -5,6 +5,16 @@
 //!
 //! The [`Profile`] is the precision, and each gives the same bits on every CPU: [`Compact`] is for microcontrollers
 //! and for simulating them, and [`Full`] for processors with SIMD.
+//!
+//! No feature is on by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `simd` | The Full profile's vector back ends, as far as the compiler was told to assume them |
+//! | `detect` | Those, and finding the best at run time. It needs `std` |
+//! | `debug` | The debug layer and pixel history |
+//! | `log` | The debug layer's findings, through `log` |
+//! | `defmt` | The same through defmt, and `defmt::Format` on errors and statistics |
 #![no_std]
 
 #[cfg(target_endian = "big")]

@@ -6,6 +6,7 @@ mod boards;
 mod firmware;
 mod host;
 mod lint;
+mod packages;
 
 use std::path::{Path, PathBuf};
 
@@ -41,6 +42,8 @@ enum Chore {
     },
     /// Draw the demos' pictures for the manual again
     Gallery,
+    /// With the oldest Rust allowed, check each feature alone, package the crates, and install and run the command
+    Packages,
 }
 
 /// The folder of benchmark scenes, if there is one.
@@ -73,5 +76,6 @@ fn main() -> Result<()> {
         Chore::Boards { quick } => boards::check(&shell, quick),
         Chore::Bench { turns } => bench::run(&shell, turns),
         Chore::Gallery => host::Host::release(&shell)?.draw_gallery(),
+        Chore::Packages => packages::check(&shell),
     }
 }
