@@ -15,6 +15,7 @@ mod file;
 pub mod panel;
 mod picture;
 mod snapshot;
+mod stopwatch;
 mod threads;
 #[cfg(feature = "window")]
 mod window;

@@ -1,12 +1,17 @@
 //! The Full profile on several threads.
 
 use std::sync::Mutex;
+use std::time::Duration;
 
 use rayon::prelude::*;
-use tilebeam_core::parallel::{DrawnTile, MOST_BIN_WORDS, Worker, aligned};
+use tilebeam_core::parallel::{DrawnTile, MOST_BIN_WORDS, Phase, Worker, aligned};
 use tilebeam_core::{CommandList, Error, Format, Full, Rect, Render, Rgba8, Simd, Statistics, Target};
 
+use crate::stopwatch::{PhaseTimes, Stopwatch};
+
 const FIRST_BIN_WORDS: usize = 1 << 20;
+/// Culling makes equal shares of a list unequal work, so each thread takes several in turn.
+const SHARES_PER_THREAD: usize = 4;
 
 /// Draws [`Full`] lists with geometry and tiles spread over threads, in memory that it grows as scenes need.
 #[derive(Debug)]
@@ -16,6 +21,8 @@ pub struct ThreadedRenderer {
     pool: Option<rayon::ThreadPool>,
     workers: Vec<Vec<u32>>,
     bins: Vec<u32>,
+    /// Of the latest frame, if it is asked to keep them.
+    phase_times: Option<PhaseTimes>,
 }
 
 impl ThreadedRenderer {
@@ -40,7 +47,19 @@ impl ThreadedRenderer {
             pool: pool.map_err(std::io::Error::other)?,
             workers: vec![Vec::new(); threads],
             bins: vec![0; FIRST_BIN_WORDS],
+            phase_times: None,
         })
+    }
+
+    /// Makes it keep [`phase_times`](Self::phase_times), which costs a few percent.
+    #[must_use]
+    pub fn with_phase_times(self) -> Self {
+        Self { phase_times: Some(PhaseTimes::new()), ..self }
+    }
+
+    /// The time that all threads together spent in each phase of the latest frame, in the pipeline's order.
+    pub fn phase_times(&self) -> impl Iterator<Item = (Phase, Duration)> {
+        self.phase_times.iter().flatten().map(|(&phase, &time)| (phase, time))
     }
 
     /// Its instruction set.
@@ -60,23 +79,25 @@ impl ThreadedRenderer {
         picture: &mut [T],
         draw: impl Fn(&mut Worker, (&[u32], usize), Rect, &mut [&mut [T]]) -> Result<(), Error> + Sync,
     ) -> Result<Statistics, Error> {
-        let (target, parts, pool) = (list.target(), self.workers.len(), self.pool.as_ref());
+        let (target, threads, pool) = (list.target(), self.workers.len(), self.pool.as_ref());
+        let parts = if threads == 1 { 1 } else { (SHARES_PER_THREAD * threads).min(threads.max(32)) };
         let picture =
             picture.get_mut(..target.area().area()).ok_or(Error::BufferTooSmall { pixels: target.area().area() })?;
         for memory in self.workers.iter_mut().filter(|memory| memory.len() < Worker::memory_words(target)) {
             *memory = vec![0; Worker::memory_words(target)];
         }
+        let watches: Vec<Stopwatch> = (0..threads).map(|_| Stopwatch::default()).collect();
+        let observers: Vec<_> = watches.iter().map(|watch| |phase| watch.switch(Some(phase))).collect();
         loop {
-            let can_grow = self.bins.len() < MOST_BIN_WORDS;
-            let mut workers = self
-                .workers
-                .iter_mut()
-                .map(|memory| Worker::new(self.simd, target, memory))
-                .collect::<Result<Vec<_>, _>>()?;
+            let (can_grow, mut workers) = (self.bins.len() < MOST_BIN_WORDS, Vec::new());
+            for ((memory, observer), watch) in self.workers.iter_mut().zip(&observers).zip(&watches) {
+                let worker = Worker::new(self.simd, target, memory)?;
+                workers.push((if self.phase_times.is_some() { worker.with_observer(observer) } else { worker }, watch));
+            }
             let bins = aligned(&mut self.bins);
             let part_words = bins.len() / parts / 64 * 64;
-            let mut shares: Vec<_> = workers.iter_mut().zip(bins.chunks_exact_mut(part_words)).enumerate().collect();
-            let fitted = each(pool, &mut shares, |(part, (worker, bins))| worker.bin(list, *part, parts, bins))?;
+            let shares = bins.chunks_exact_mut(part_words).take(parts).enumerate();
+            let fitted = share(pool, &mut workers, shares, |worker, (part, bins)| worker.bin(list, part, parts, bins))?;
             if can_grow && fitted.contains(&false) {
                 // Pages that are never touched cost nothing, so growing fast is cheaper than binning often.
                 self.bins = vec![0; (self.bins.len() * 8).min(MOST_BIN_WORDS)];
@@ -85,30 +106,36 @@ impl ThreadedRenderer {
 
             let (bins, mut rows) = (&bins[..part_words * parts], tile_rows(picture, target));
             let mut rest = &mut rows[..];
-            let tiles =
-                Mutex::new(target.tiles().map_while(|area| Some((area, rest.split_off_mut(..area.height.into())?))));
-            each(pool, &mut workers, |worker| {
-                while let Some((area, rows)) = tiles.lock().ok().and_then(|mut tiles| tiles.next()) {
-                    draw(worker, (bins, parts), area, rows)?;
-                }
-                Ok(())
-            })?;
+            let tiles = target.tiles().map_while(|area| Some((area, rest.split_off_mut(..area.height.into())?)));
+            share(pool, &mut workers, tiles, |worker, (area, rows)| draw(worker, (bins, parts), area, rows))?;
             let mut statistics = Statistics::default();
-            workers.iter().for_each(|worker| statistics += worker.statistics());
+            workers.iter().for_each(|(worker, _)| statistics += worker.statistics());
+            if let Some(times) = &mut self.phase_times {
+                times.clear();
+                watches.iter().for_each(|watch| watch.add_to(times));
+            }
             return Ok(statistics);
         }
     }
 }
 
-/// Works on every item at once, one to a thread.
-fn each<T: Send, R: Send>(
+/// Gives each worker a thread, and the next job whenever it is free.
+fn share<J, R: Send>(
     pool: Option<&rayon::ThreadPool>,
-    items: &mut [T],
-    work: impl Fn(&mut T) -> Result<R, Error> + Sync,
+    workers: &mut [(Worker, &Stopwatch)],
+    jobs: impl Iterator<Item = J> + Send,
+    work: impl Fn(&mut Worker, J) -> Result<R, Error> + Sync,
 ) -> Result<Vec<R>, Error> {
+    let jobs = Mutex::new(jobs);
+    let work_on = |(worker, watch): &mut (Worker, &Stopwatch)| {
+        let next = || jobs.lock().ok()?.next();
+        let results: Vec<_> = std::iter::from_fn(next).map(|job| work(worker, job)).collect();
+        watch.switch(None);
+        results
+    };
     match pool {
-        Some(pool) => pool.install(|| items.par_iter_mut().with_max_len(1).map(&work).collect()),
-        None => items.iter_mut().map(work).collect(),
+        Some(pool) => pool.install(|| workers.par_iter_mut().with_max_len(1).flat_map_iter(work_on).collect()),
+        None => workers.iter_mut().flat_map(work_on).collect(),
     }
 }
 

@@ -18,7 +18,7 @@ pub(crate) trait Color<L: Lanes>: Copy {
     fn lerp(self, to: Self, weight: L) -> Self;
     fn choose(mask: L::Mask, yes: Self, no: Self) -> Self;
 
-    /// Of the top left, top right, bottom left and bottom right.
+    /// Of the top left, top right, bottom left and bottom right. These weights are below 256.
     #[inline(always)]
     fn bilinear([a, b, c, d]: [Self; 4], across: L, down: L) -> Self {
         a.lerp(b, across).lerp(c.lerp(d, across), down)

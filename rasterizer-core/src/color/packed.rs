@@ -144,6 +144,13 @@ impl<L: Lanes> Rgba<L> {
         self.lerp(to, amount + (amount >> 7))
     }
 
+    /// `lerp`, for a weight below 256.
+    #[inline(always)]
+    pub(crate) fn part_way(self, to: Self, fraction: L) -> Self {
+        let from = self;
+        both!(|from, to| L::part_way(from, to, fraction))
+    }
+
     /// Red, green and blue times `level`, from 0 to 255.
     #[inline(always)]
     pub(crate) fn dimmed(self, level: L) -> Self {
@@ -231,6 +238,9 @@ impl<L: Lanes> Color<L> for Rgba<L> {
         fn lerp(self, to: Self, weight: L) -> Self {
             let (from, weight) = (self, weight.weight());
             both!(|from, to| L::lerp(from, to, weight))
+        }
+        fn bilinear(taps: [Self; 4], across: L, down: L) -> Self {
+            taps[0].part_way(taps[1], across).part_way(taps[2].part_way(taps[3], across), down)
         }
     }
 }

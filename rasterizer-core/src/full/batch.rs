@@ -6,7 +6,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::lane_offsets;
+use super::squares::Taps;
 use crate::color::Rgba;
 use crate::lanes::Lanes;
 use crate::record::MAX_VARYINGS;
@@ -24,7 +24,7 @@ pub struct Column([i32; PIXELS + 16]);
 impl Column {
     #[inline(always)]
     pub fn words<L: Lanes>(&self, vector: usize) -> &[i32] {
-        &self.0[vector * L::N % PIXELS..]
+        &self.0[vector % (PIXELS / L::N) * L::N..]
     }
 
     #[inline(always)]
@@ -34,7 +34,7 @@ impl Column {
 
     #[inline(always)]
     pub fn set<L: Lanes>(&mut self, vector: usize, value: L) {
-        value.store(&mut self.0[vector * L::N % PIXELS..]);
+        value.store(&mut self.0[vector % (PIXELS / L::N) * L::N..]);
     }
 }
 
@@ -61,20 +61,10 @@ impl Colors {
 pub struct Entry {
     /// Its offset in the tile.
     pub at: u32,
-    /// Its first pixel on the target, as `y << 16 | x`.
-    pub place: i32,
     /// The triangle in every lane, or 0 if they differ and are in `Batch::ids`.
     pub id: i32,
     /// The lanes to draw; with several samples, those to draw any of.
     pub lanes: u32,
-}
-
-impl Entry {
-    #[inline(always)]
-    pub fn pixels<L: Lanes>(&self) -> [L; 2] {
-        let lanes = lane_offsets::<L>();
-        [L::splat(self.place & 0xffff) + lanes[0], L::splat(self.place >> 16) + lanes[1]]
-    }
 }
 
 /// What only the general way of merging needs of a vector.
@@ -87,6 +77,28 @@ pub struct Tests {
     pub back: u16,
     /// The lanes that shading keeps.
     pub kept: u16,
+    /// Its first pixel on the target.
+    pub place: [u16; 2],
+}
+
+impl Tests {
+    #[inline(always)]
+    pub fn pixels<L: Lanes>(&self) -> [L; 2] {
+        each!(2, |i| L::splat(self.place[i].into()) + super::lane_offsets::<L>()[i])
+    }
+}
+
+/// The lines of samples of an anisotropic lookup.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Lines {
+    pub samples: Column,
+    pub steps: [Column; 2],
+    /// The vectors that need another sample; and for each of those, where it lies and what it reads.
+    pub vectors: [u16; PIXELS],
+    pub places: [Column; 2],
+    pub lod: Column,
+    pub colors: Colors,
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -96,15 +108,15 @@ pub struct Batch {
     pub ids: Column,
     /// Values as floats, and channels from 0 to 255.
     pub varyings: [Column; MAX_VARYINGS],
-    /// Of an ordinary lookup in unit 0.
+    /// Of the lookup in hand.
     pub lod: Column,
     pub texels: [Colors; TEXTURE_UNITS],
-    /// Index, pitch and two weights.
-    pub footprints: [Column; 4],
+    pub taps: Taps,
     /// The shader's colour, and its second.
     pub results: [Colors; 2],
     /// For each sample, if its test waits for the shader.
     pub depths: [Column; 4],
     pub derivatives: [[Column; 2]; MAX_VALUES + 1],
     pub tests: [Tests; PIXELS],
+    pub lines: Lines,
 }

@@ -5,6 +5,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::cover::may_touch;
 use crate::math::{cast, cast_mut};
 use crate::record::Plan;
 use crate::{Rect, Target};
@@ -171,6 +172,46 @@ impl<'a> BinWriter<'a> {
         Ok(())
     }
 
+    /// The same for several, with the bin's head in a register.
+    #[inline(always)]
+    pub fn add_all(&mut self, bin: usize, entries: impl Iterator<Item = Entry>) -> Result<(), Full> {
+        let Head { next, command, .. } = *self.head(bin);
+        let (mut at, mut is_new) = (next as usize, command != self.command);
+        for entry in entries {
+            if is_new || at % PAGE == LINK {
+                self.head(bin).next = at as u32;
+                self.add_slowly(bin, Some(entry))?;
+                (at, is_new) = (self.head(bin).next as usize, false);
+            } else {
+                self.words[at..at + 2].copy_from_slice(&entry);
+                at += 2;
+            }
+        }
+        self.head(bin).next = at as u32;
+        Ok(())
+    }
+
+    /// Adds an entry to the bins that its primitive may touch, from `first` on. `spread` is how many more there are
+    /// down, shifted left by 16, and across.
+    pub fn add_to_box(&mut self, first: usize, spread: i32, outline: &Outline, entry: Entry) -> Result<(), Full> {
+        let (across, size) = (self.tiling.across, self.tiling.size.map(i32::from));
+        let [columns, rows] = [spread & 0xffff, spread >> 16].map(|more| more as usize + 1);
+        // A long, slanting primitive misses most of its box. A line's pixels lie within one of it.
+        let (is_large, margin) = (columns.min(rows) > 1 && columns * rows > 4, i32::from(outline.first < 0));
+        let [a, b, _] = outline.corners;
+        let corners = if outline.first < 0 { [a, b, a] } else { outline.corners };
+        for bin in (0..rows).flat_map(|row| first + row * across..first + row * across + columns) {
+            let touches = || {
+                let start = each!(2, |i| [bin % across, bin / across][i] as i32 * size[i]);
+                may_touch(&corners, start.map(|at| at - margin), each!(2, |i| start[i] + size[i] - 1 + margin))
+            };
+            if !is_large || touches() {
+                self.add(bin, entry)?;
+            }
+        }
+        Ok(())
+    }
+
     /// Notes the command if it is new to the bin, and takes new pages as needed.
     #[cold]
     #[inline(never)]
@@ -237,7 +278,7 @@ impl<'a> BinReader<'a> {
             let len = (end as usize).wrapping_sub(at).min(PAGE - 1);
             // Pages only ever lie lower than the one before, which also ends a walk through words that are not bins.
             at = if len <= LINK || page[LINK] as usize >= at { 0 } else { page[LINK] as usize };
-            crate::lanes::prefetch(self.0, at);
+            let _ = each!(4, |line| crate::lanes::prefetch(self.0, at + 16 * line));
             Some(cast(&page[..len & !1]))
         })
     }

@@ -6,9 +6,10 @@ use super::{Columns, SUBPIXEL, lane_offsets};
 use crate::lanes::{Lanes, MAX_LANES, Scalar};
 use crate::{Rect, Samples};
 
-/// Blocks along the side of a region. Within one, an edge function changes by under 2^29.
-pub const REGION: i32 = 16;
-pub type BlockList = [[i32; (REGION * REGION) as usize + MAX_LANES]; 4];
+/// Blocks across and down a region. Within one, an edge function changes by under 2^30.
+pub const REGION: [i32; 2] = [32, 16];
+pub const BLOCKS: usize = (REGION[0] * REGION[1]) as usize;
+pub type BlockList = [[i32; BLOCKS + MAX_LANES]; 4];
 
 /// The top-left rule for the edge function `a * x + b * y` of a clockwise triangle: 0 if the edge owns the samples
 /// on it, else -1.
@@ -26,10 +27,20 @@ pub fn block_range(outline: &Outline, area: Rect) -> [[i32; 2]; 2] {
     each!(2, |end| each!(2, |i| [first, last][end][i] >> 2))
 }
 
+/// Whether a triangle may cover a sample in the pixels from `first` to `last`. A sample is under a pixel from its own.
+pub fn may_touch(corners: &[[i32; 2]; 3], first: [i32; 2], last: [i32; 2]) -> bool {
+    (0..3).all(|k| {
+        let (from, to) = (corners[k].map(i64::from), corners[(k + 1) % 3].map(i64::from));
+        let slopes = [from[1] - to[1], to[0] - from[0]];
+        let best = each!(2, |i| i64::from(if slopes[i] < 0 { first[i] - 1 } else { last[i] + 1 }) << SUBPIXEL);
+        slopes[0] * (best[0] - from[0]) + slopes[1] * (best[1] - from[1]) >= 0
+    })
+}
+
 /// A triangle's three edge functions, in steps of a pixel.
 pub struct Edges {
-    pub across: [i32; 3],
-    pub down: [i32; 3],
+    across: [i32; 3],
+    down: [i32; 3],
     /// At the tile's first pixel, still with their sub-pixel bits.
     start: [i64; 3],
     /// What each sample adds.
@@ -67,10 +78,24 @@ impl Edges {
         edges
     }
 
-    /// Lists the blocks from `first` to `last`, at most a region, that the triangle may touch: the three edge values
-    /// at each one's first pixel, and its place as `y << 16 | x`. One block is tested in each lane.
+    /// What each lane of a vector adds to the first.
     #[inline(always)]
-    pub fn blocks<L: Lanes>(&self, first: [i32; 2], last: [i32; 2], list: &mut BlockList) -> usize {
+    pub fn within<L: Lanes>(&self) -> [L; 3] {
+        let lanes = lane_offsets::<L>();
+        each!(3, |k| L::splat(self.across[k]) * lanes[0] + L::splat(self.down[k]) * lanes[1])
+    }
+
+    /// What the vector at `offset` in a block adds to the first, for edge `k`.
+    #[inline(always)]
+    pub fn step(&self, k: usize, offset: usize) -> i32 {
+        let [x, y] = super::tile::within_block(offset);
+        self.across[k] * x + self.down[k] * y
+    }
+
+    /// Lists the blocks from `first` to `last`, at most a region, that the triangle may touch: the three edge values
+    /// at each one's first pixel, and its number in a tile that is `across` blocks wide. One block is tested in each lane.
+    #[inline(always)]
+    pub fn blocks<L: Lanes>(&self, first: [i32; 2], last: [i32; 2], across: i32, list: &mut BlockList) -> usize {
         let (mut list, [lane_x, lane_y]) = (Columns::new(list), lane_offsets::<L>());
         let (width, height) = (L::N.min(4) as i32, L::N.div_ceil(4) as i32);
         let mut row = each!(3, |k| {
@@ -80,18 +105,29 @@ impl Edges {
             let value = ((self.start[k] >> SUBPIXEL) + moved).clamp(-1 << 30, 1 << 30) as i32;
             L::splat(value) + L::splat(4 * self.across[k]) * lane_x + L::splat(4 * self.down[k]) * lane_y
         });
-        let mut y = first[1];
+        let (reach, right) =
+            (each!(3, |k| L::splat(self.reach[k])), each!(3, |k| L::splat(4 * width * self.across[k])));
+        let (mut y, mut numbers) =
+            (first[1], (L::splat(first[1]) + lane_y) * L::splat(across) + L::splat(first[0]) + lane_x);
         while y <= last[1] {
-            let (mut edges, mut x, rows) = (row, first[0], L::splat(y) + lane_y);
+            // The last number that each lane may have, which is none for a row past the last.
+            let ends = L::select(
+                L::splat(last[1] - y).lt(lane_y),
+                L::splat(-1),
+                numbers - lane_x + L::splat(last[0] - first[0]),
+            );
+            let (mut edges, mut x, mut number) = (row, first[0], numbers);
             while x <= last[0] {
-                let columns = L::splat(x) + lane_x;
-                let best = each!(3, |k| edges[k] + L::splat(self.reach[k]));
-                let signs = best[0] | best[1] | best[2] | (L::splat(last[0]) - columns) | (L::splat(last[1]) - rows);
-                list.push(L::splat(-1).lt(signs), [edges[0], edges[1], edges[2], rows << 16 | columns]);
-                (edges, x) = (each!(3, |k| edges[k] + L::splat(4 * width * self.across[k])), x + width);
+                let best = each!(3, |k| edges[k] + reach[k]);
+                let touched = L::splat(-1).lt(best[0] | best[1] | best[2]) & !ends.lt(number);
+                if L::any(touched) {
+                    list.push(touched, [edges[0], edges[1], edges[2], number]);
+                }
+                (edges, x, number) = (each!(3, |k| edges[k] + right[k]), x + width, number + L::splat(width));
             }
-            (row, y) = (each!(3, |k| row[k] + L::splat(4 * height * self.down[k])), y + height);
+            row = each!(3, |k| row[k] + L::splat(4 * height * self.down[k]));
+            (y, numbers) = (y + height, numbers + L::splat(height * across));
         }
-        list.len
+        list.len.min(BLOCKS)
     }
 }

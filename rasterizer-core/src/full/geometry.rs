@@ -5,14 +5,16 @@ use glam::Vec3;
 
 use super::Full;
 use super::bins::{self, BinWriter, Cursor};
+use super::phase::Phase;
 use super::triangles::{Lists, Triangles};
 use super::vertices::{Shaded, VERTICES, VertexJob};
+use super::walk::Frame;
 use crate::input::{Assembler, Eye, Groups};
 use crate::lanes::MAX_LANES;
 use crate::primitive::{Extent, Mapping};
 use crate::record::{Action, Command, DrawCommand};
 use crate::shader::{Instance, Sources};
-use crate::{Cluster, Rect, Simd, Statistics, Target};
+use crate::{Cluster, ClusterTriangle, Rect, Statistics};
 
 /// The most primitives in a batch.
 pub const PRIMITIVES: usize = 768;
@@ -25,13 +27,13 @@ pub struct Scratch {
     lists: Lists,
     /// Three places among the batch's vertices, 10 bits each.
     primitives: [i32; PRIMITIVES + MAX_LANES],
+    /// By the low bits of a vertex, where it may be among the batch's.
+    recent: [u16; 2 * VERTICES],
 }
 
 /// Bins a stretch of a list.
 pub struct Geometry<'a, 'b> {
-    pub simd: Simd,
-    pub target: &'a Target,
-    pub commands: &'a [Command<'a, Full>],
+    pub frame: Frame<'a>,
     pub scratch: &'a mut Scratch,
     pub bins: &'a mut BinWriter<'b>,
     /// Only what touches this is needed.
@@ -72,9 +74,9 @@ fn draws_alike(a: &DrawCommand<Full>, b: &DrawCommand<Full>) -> bool {
 
 impl Geometry<'_, '_> {
     pub fn run(&mut self, from: Cursor, to: Cursor) -> Result<(), Stop> {
-        let (mut at, mut before) = (from, None);
+        let (mut at, mut before, mut assembler) = (from, None, Assembler::EMPTY);
         while at < to
-            && let Some(command) = self.commands.get(at.command as usize)
+            && let Some(command) = self.frame.commands.get(at.command as usize)
         {
             match &command.0 {
                 Action::Clear(clear) => {
@@ -87,7 +89,7 @@ impl Geometry<'_, '_> {
                         self.bins.command = at.command as i32;
                     }
                     before = Some(command);
-                    self.draw(command, at, to)?;
+                    self.draw(command, at, to, &mut assembler)?;
                 }
             }
             at = Cursor { command: at.command + 1, ..Cursor::default() };
@@ -95,11 +97,17 @@ impl Geometry<'_, '_> {
         Ok(())
     }
 
-    fn draw(&mut self, command: &DrawCommand<Full>, mut at: Cursor, to: Cursor) -> Result<(), Stop> {
+    fn draw(
+        &mut self,
+        command: &DrawCommand<Full>,
+        mut at: Cursor,
+        to: Cursor,
+        assembler: &mut Assembler<VERTICES>,
+    ) -> Result<(), Stop> {
         let (plan, bounds) = (command.kernel.parts().0, command.bounds.intersection(self.area));
         let (mapping, sources) =
-            (Mapping::new::<Full>(command, &plan.state.rasterizer, self.target), Sources::new(&command.draw));
-        let (mut groups, mut assembler) = (Groups::new(&command.draw), Assembler::EMPTY);
+            (Mapping::new::<Full>(command, &plan.state.rasterizer, self.frame.target), Sources::new(&command.draw));
+        let mut groups = Groups::new(&command.draw);
         while bounds.area() > 0 && groups.len() > 0 && at.instance < command.draw.instance_count && at < to {
             let instance = Instance::new(command, at.instance, plan.needs_normals);
             let end =
@@ -109,27 +117,29 @@ impl Geometry<'_, '_> {
                 && at.group < end
             {
                 let (start, first_id) = (at, self.bins.records);
-                let primitives = self.gather(&mut groups, &mut at.group, end, culling, &mut assembler);
+                let primitives = self.gather(&mut groups, &mut at.group, end, culling, assembler);
                 if primitives == 0 {
                     continue;
                 }
-                let Scratch { shaded, lists, primitives: corners } = self.scratch;
+                let Scratch { shaded, lists, primitives: corners, .. } = self.scratch;
                 let vertices = assembler.len;
                 let first = assembler.vertices[0];
                 assembler.vertices[vertices..vertices.next_multiple_of(MAX_LANES)].fill(first);
-                let simd = self.simd;
+                let Frame { simd, observer, .. } = self.frame;
+                observer.begin(Phase::Vertices);
                 command.kernel.shade_vertices(&mut VertexJob {
                     simd,
                     sources: &sources,
                     instance: &instance,
-                    assembler: &assembler,
+                    assembler,
                     shaded,
                 });
+                observer.begin(Phase::SetUp);
                 let triangles = Triangles {
                     command,
                     plan,
                     mapping: &mapping,
-                    target: self.target,
+                    target: self.frame.target,
                     bounds,
                     shaded,
                     lists,
@@ -138,6 +148,7 @@ impl Geometry<'_, '_> {
                 let drawn =
                     triangles.run(simd, vertices, corners, primitives).map_err(|bins::Full| (start, first_id))?;
                 self.statistics.count(vertices, primitives, drawn);
+                observer.begin(Phase::Cull);
             }
             at = Cursor { instance: at.instance + 1, group: 0, ..at };
         }
@@ -153,7 +164,7 @@ impl Geometry<'_, '_> {
         culling: &Culling,
         assembler: &mut Assembler<VERTICES>,
     ) -> usize {
-        let (corners, mut len) = (&mut self.scratch.primitives, 0);
+        let (Scratch { primitives: corners, recent, .. }, mut len) = (&mut *self.scratch, 0);
         assembler.len = 0;
         while *group < end
             && assembler.len + Cluster::MAX_VERTICES <= VERTICES
@@ -166,12 +177,14 @@ impl Geometry<'_, '_> {
                     for (to, step) in assembler.vertices[assembler.len..][..Cluster::MAX_VERTICES].iter_mut().zip(0..) {
                         *to = first.wrapping_add(step) as i32;
                     }
-                    let base = assembler.len * (1 << 20 | 1 << 10 | 1);
-                    for (to, triangle) in corners[len..].iter_mut().zip(triangles) {
-                        let [a, b, c] = triangle.corners().map(|corner| corner as u32);
-                        *to = ((a | b << 10 | c << 20) + base as u32) as i32;
-                    }
+                    unpack_triangles(triangles, assembler.len, &mut corners[len..]);
                     (assembler.len, len) = (assembler.len + count, len + triangles.len());
+                }
+                None if let Some(positions) = groups.plain_triangles(*group as usize) => {
+                    for first in positions.step_by(3) {
+                        let [a, b, c] = each!(3, |k| place(groups.vertex(first + k as u32), assembler, recent));
+                        (corners[len], len) = ((a | b << 10 | c << 20) as i32, len + 1);
+                    }
                 }
                 None => groups.assemble(*group as usize, assembler, |[a, b, c]| {
                     corners[len] = (a | b << 10 | c << 20) as i32;
@@ -185,6 +198,33 @@ impl Geometry<'_, '_> {
         }
         len
     }
+}
+
+/// For a cluster whose vertices are the batch's from `first` on.
+#[inline(always)]
+fn unpack_triangles(triangles: &[ClusterTriangle], first: usize, to: &mut [i32]) {
+    let unpack = |from: &[ClusterTriangle], to: &mut [i32]| {
+        for (to, triangle) in to.iter_mut().zip(from) {
+            let [a, b, c] = triangle.corners().map(|corner| corner as i32);
+            *to = (a | b << 10 | c << 20) + first as i32 * (1 << 20 | 1 << 10 | 1);
+        }
+    };
+    let Some(last) = triangles.len().checked_sub(16) else { return unpack(triangles, to) };
+    // Runs of one length, overlapping if need be, leave no branch to mispredict.
+    for start in (0..Cluster::MAX_TRIANGLES).step_by(16).map(|start| start.min(last)) {
+        unpack(&triangles[start..][..16], &mut to[start..][..16]);
+    }
+}
+
+/// Where a vertex is in the batch, which gains it if need be. `recent` is checked, so it may hold anything.
+#[inline(always)]
+fn place(vertex: u32, assembler: &mut Assembler<VERTICES>, recent: &mut [u16; 2 * VERTICES]) -> usize {
+    let (guess, next) = (&mut recent[vertex as usize % (2 * VERTICES)], assembler.len % VERTICES);
+    let seen = usize::from(*guess) % VERTICES;
+    let is_new = (seen >= next) | (assembler.vertices[seen] != vertex as i32);
+    let at = core::hint::select_unpredictable(is_new, next, seen);
+    (assembler.vertices[next], assembler.len, *guess) = (vertex as i32, next + usize::from(is_new), at as u16);
+    at
 }
 
 /// How one instance's clusters are culled.

@@ -1,9 +1,10 @@
 //! Evaluating a batch's planes.
 
-use super::batch::Batch;
+use super::batch::{Batch, PIXELS};
 use super::bins::record_words;
-use super::lane_offsets;
-use crate::lanes::{Floats, Lanes, Scalar};
+use super::sample::Sampling;
+use super::tile::{lanes_from, pixels_at};
+use crate::lanes::{Floats, Lanes, enter};
 use crate::record::{MAX_VARYINGS, Plan};
 use crate::shader::MAX_VALUES;
 use crate::state::Sampler;
@@ -33,25 +34,16 @@ pub struct Needs {
 }
 
 impl Needs {
-    const fn plain(channels: usize, lod: bool) -> Self {
-        Self { values: 2, varyings: 2 + channels, screen_linear: 0, lod, derivatives: false }
+    const fn plain(values: usize, channels: usize, lod: bool) -> Self {
+        Self { values, varyings: values + channels, screen_linear: 0, lod, derivatives: false }
     }
 
-    pub fn new(plan: &Plan, units: &[Option<Unit>; 4]) -> Self {
+    pub fn new(plan: &Plan, lookups: &[Option<Sampling>; 4]) -> Self {
         let (mut lod, mut derivatives) = (false, plan.derivatives);
-        for (index, (lookup, unit)) in plan.lookups.iter().zip(units).enumerate() {
-            if let (Some(lookup), Some(unit)) = (lookup, unit)
-                && unit.needs_detail()
-            {
-                let usual = index == 0 && lookup.first == 0 && !lookup.projected && unit.is_ordinary();
-                *if usual { &mut lod } else { &mut derivatives } = true;
-            }
+        for lookup in lookups.iter().flatten().filter(|lookup| lookup.unit.needs_detail()) {
+            *if lookup.has_lod { &mut lod } else { &mut derivatives } = true;
         }
         Self { values: plan.values, varyings: plan.varyings, screen_linear: plan.screen_linear, lod, derivatives }
-    }
-
-    pub fn has_lod(&self) -> bool {
-        self.lod
     }
 }
 
@@ -70,49 +62,104 @@ impl<L: Lanes> Records<L> for One<'_> {
     }
 }
 
-struct Several<'a, L>(&'a [i32], L);
+/// A short record, held in registers.
+struct Held<L, const K: usize>([[L; 4]; K]);
+
+impl<L: Lanes, const K: usize> Records<L> for Held<L, K> {
+    #[inline(always)]
+    fn quad(&self, quad: usize) -> [L; 4] {
+        self.0[quad % K]
+    }
+}
+
+struct Several<'a, L>(&'a [u8], L);
 
 impl<L: Lanes> Records<L> for Several<'_, L> {
     #[inline(always)]
     fn quad(&self, quad: usize) -> [L; 4] {
-        L::load_quads(bytemuck::must_cast_slice(self.0.get(4 * quad..).unwrap_or_default()), self.1)
+        L::load_quads(self.0, self.1 + L::splat(16 * quad as i32))
     }
 }
 
+/// What a batch is interpolated from.
+#[derive(Clone, Copy)]
+pub struct Planes<'a> {
+    pub records: &'a [i32],
+    /// The tile's.
+    pub corners: &'a [[f32; 2]],
+    /// Unit 0.
+    pub unit: Option<&'a Unit<'a>>,
+}
+
 #[inline(always)]
-pub fn interpolate<L: Lanes>(needs: Needs, unit: Option<&Unit>, records: &[i32], batch: &mut Batch, len: usize) {
+pub fn interpolate<L: Lanes>(needs: &Needs, planes: Planes, batch: &mut Batch, len: usize) {
     macro_rules! specialised {
-        ($($usual:expr),*) => {
-            $(if needs == $usual {
-                return crate::lanes::enter!(L, all::<L>($usual, unit, records, batch, len));
+        ($($usual:tt),*) => {
+            $(if *needs == Needs::plain $usual {
+                return enter!(L, all::<L, true>(Needs::plain $usual, planes, batch, len));
             })*
         };
     }
     if L::N > 1 {
-        specialised!(Needs::plain(0, false), Needs::plain(0, true), Needs::plain(1, false), Needs::plain(1, true));
+        specialised!((2, 0, false), (2, 1, true), (2, 0, true), (2, 1, false), (2, 3, true), (0, 1, false));
     }
     if needs.varyings > 0 {
-        crate::lanes::enter!(L, all::<L>(needs, unit, records, batch, len));
+        enter!(L, all::<L, false>(*needs, planes, batch, len));
     }
 }
 
 #[inline(always)]
-fn all<L: Lanes>(needs: Needs, unit: Option<&Unit>, records: &[i32], batch: &mut Batch, len: usize) {
+fn all<L: Lanes, const CONSTANT: bool>(needs: Needs, planes: Planes, batch: &mut Batch, len: usize) {
     // A copy of the sampler can stay in registers.
-    let (sampler, lanes) = (unit.map_or(Sampler::DEFAULT, |unit| *unit.sampler), lane_offsets::<L>());
+    let Planes { records, corners, unit } = planes;
+    let sampler = unit.map_or(Sampler::DEFAULT, |unit| *unit.sampler);
     let unit = unit.map(|unit| unit.with_sampler(&sampler));
-    for vector in 0..len.min(batch.entries.len()) {
-        let entry = batch.entries[vector];
-        if entry.id == 0 && L::N > 1 {
-            let (record, pixels) = (Several(records, batch.ids.get::<L>(vector) << 2), entry.pixels::<L>());
-            let origin = unpack(record.quad(0)[3]);
-            one::<L>(needs, unit.as_ref(), &record, each!(2, |i| (pixels[i] - origin[i]).to_float()), batch, vector);
-        } else if let Some(record) =
-            records.get(entry.id as u32 as usize..).and_then(|rest| rest.get(..record_words(needs.varyings)))
-        {
-            let (place, origin) = (unpack(Scalar(entry.place)), unpack(Scalar(record[3])));
-            let at = each!(2, |i| (L::splat((place[i] - origin[i]).0) + lanes[i]).to_float());
-            one::<L>(needs, unit.as_ref(), &One(record.as_chunks().0), at, batch, vector);
+    let (unit, len, mut vector) = (unit.as_ref(), len.min(PIXELS / L::N), 0);
+    if needs.lod && unit.is_none() {
+        return;
+    }
+    // Goes on for as long as the vectors have one id.
+    macro_rules! run {
+        ($id:expr, $record:expr, $w:expr) => {
+            loop {
+                let at = batch.entries[vector].at as usize;
+                let Some(corner) = corners.get(at / 16) else { return };
+                let record = $record;
+                let pixels = pixels_at::<L>(lanes_from(Records::<L>::quad(record, 0)[3]), corner, at);
+                one::<L>(needs, unit, record, pixels, $w, batch, vector);
+                vector += 1;
+                if vector >= len || batch.entries[vector].id != $id {
+                    break;
+                }
+            }
+        };
+    }
+    let bytes: &[u8] = bytemuck::must_cast_slice(records);
+    while vector < len {
+        let id = batch.entries[vector].id;
+        if id == 0 && L::N > 1 {
+            if CONSTANT && record_words(needs.varyings) == 16 {
+                run!(0, &Held(L::load_records::<4>(bytes, batch.ids.get::<L>(vector) << 2)), None);
+            } else {
+                run!(0, &Several(bytes, batch.ids.get::<L>(vector) << 2), None);
+            }
+            continue;
+        }
+        let words = records.get(id as u32 as usize..).and_then(|rest| rest.get(..record_words(needs.varyings)));
+        let Some(record) = words.map(|words| One(words.as_chunks().0)) else { return };
+        if CONSTANT {
+            let [early, late] = each!(2, |half| each!(3, |quad| Records::<L>::quad(&record, 3 * half + quad)));
+            let held = Held([early[0], early[1], early[2], late[0], late[1], late[2]]);
+            // Sprites and orthographic views have one w throughout, and so need one divide.
+            let [inverse_w, across, down, _] = record.0[1].map(|word| f32::from_bits(word as u32));
+            if !needs.lod && across == 0.0 && down == 0.0 && inverse_w != 0.0 {
+                let w = L::float(1.0 / inverse_w);
+                run!(id, &held, Some(w));
+            } else {
+                run!(id, &held, None);
+            }
+        } else {
+            run!(id, &record, None);
         }
     }
 }
@@ -123,6 +170,7 @@ fn one<L: Lanes>(
     unit: Option<&Unit>,
     record: &impl Records<L>,
     at: [L::F; 2],
+    known_w: Option<L::F>,
     batch: &mut Batch,
     vector: usize,
 ) {
@@ -132,7 +180,7 @@ fn one<L: Lanes>(
         let [a, b, c] =
             each!(3, |i| if 4 * group + i <= needs.varyings { record.quad(1 + 3 * group + i) } else { [zero; 4] });
         if group == 0 {
-            (inverse_w, w) = (a, L::float(1.0) / evaluate(a, at));
+            (inverse_w, w) = (a, known_w.unwrap_or(L::float(1.0) / evaluate(a, at)));
         }
         let _ = each!(4, |i| if let Some(varying) =
             (4 * group + i).checked_sub(1).filter(|&varying| varying < needs.varyings.min(MAX_VARYINGS))

@@ -3,14 +3,17 @@
 mod batch;
 mod bins;
 mod cover;
+mod destination;
 mod geometry;
 mod interpolate;
 mod outlines;
 pub mod parallel;
+mod phase;
 mod renderer;
 mod sample;
 mod set_up;
 mod shade;
+mod squares;
 mod stamps;
 mod tile;
 mod triangles;
@@ -68,7 +71,7 @@ impl<'a, const K: usize, const N: usize> Columns<'a, K, N> {
     #[inline(always)]
     fn push<L: Lanes>(&mut self, keep: L::Mask, row: [L; K]) {
         let at = self.len.min(N - MAX_LANES);
-        for (column, value) in self.words.iter_mut().zip(row) {
+        for (column, value) in self.words.iter_mut().zip(&row) {
             value.compress(keep).store(&mut column[at..]);
         }
         self.len = at + L::bits(keep).count_ones() as usize;

@@ -2,133 +2,140 @@
 
 use super::batch::{Entry, PIXELS, Tests};
 use super::bins::{BACK, Outline};
-use super::cover::{Edges, REGION, block_range};
+use super::cover::{BLOCKS, Edges, REGION, block_range};
 use super::interpolate::{evaluate, unpack};
-use super::tile::{Tile, inside, within_block};
+use super::tile::{Tile, inside, lanes_from, pixels_at};
 use super::walk::{Current, Scratch, Walk};
 use super::{SUBPIXEL, lane_offsets};
+use crate::Samples;
 use crate::lanes::{Lanes, Scalar, enter};
 use crate::merge::{compare, is_sample_on};
 use crate::primitive::Line;
+use crate::record::Plan;
 use crate::state::{ColorMask, Compare};
-use crate::{Rect, Samples};
 
 impl Walk<'_> {
     #[inline(always)]
     pub fn draw_outline<L: Lanes>(&mut self, current: &Current, id: i32, outline: &Outline) {
-        let (state, usual) =
-            (&current.shader.plan.state, current.scissor.is_none() && self.tile.samples == Samples::One);
-        let usual = usual && state.depth.compare == Compare::Less && is_sample_on(state, 0);
-        if outline.first < 0 {
-            enter!(L, self.draw_line::<L>(current, id, outline));
-        } else if usual && current.deferred && state.depth.write {
-            enter!(L, self.draw_triangle::<L, { Pass::IDS }>(current, id, outline));
-        } else if usual
-            && !current.deferred
-            && !state.depth.write
-            && state.stencil.is_none()
-            && !current.shader.plan.discards
-        {
-            enter!(L, self.draw_triangle::<L, { Pass::TRANSLUCENT }>(current, id, outline));
-        } else {
-            enter!(L, self.draw_triangle::<L, { Pass::ANY }>(current, id, outline));
+        match current.pass {
+            _ if outline.first < 0 => enter!(L, self.draw_line::<L>(current, id, outline)),
+            Pass::IDS => enter!(L, self.draw_triangle::<L, { Pass::IDS }>(current, id, outline)),
+            Pass::TRANSLUCENT if self.is_in_front(current, id, outline) => {
+                enter!(L, self.draw_triangle::<L, { Pass::IN_FRONT }>(current, id, outline));
+            }
+            Pass::TRANSLUCENT => enter!(L, self.draw_triangle::<L, { Pass::TRANSLUCENT }>(current, id, outline)),
+            _ => enter!(L, self.draw_triangle::<L, { Pass::ANY }>(current, id, outline)),
         }
+    }
+
+    /// Whether all of a triangle passes the depth test in this tile. Rounding keeps order, so a plane is at its
+    /// greatest in a corner of the box.
+    #[inline(always)]
+    fn is_in_front(&self, current: &Current, id: i32, outline: &Outline) -> bool {
+        let (words, area) = (depth_words(self.records, id), self.tile.area);
+        let (origin, corner, [first, last]) =
+            (unpack(Scalar(words[3])), [area.left(), area.top()], block_range(outline, area));
+        let deepest = each!(2, |i| (corner[i] + if words[1 + i] < 0 { 4 * first[i] } else { 4 * last[i] + 3 }
+            - origin[i].0) as f32);
+        let depth = Scalar::bits_of(evaluate(words.map(Scalar), deepest)).within(current.limits[0], current.limits[1]);
+        self.nearest.is_some_and(|nearest| depth.0 < nearest + current.tie)
     }
 
     #[inline(always)]
     fn draw_triangle<L: Lanes, const PASS: u8>(&mut self, current: &Current, id: i32, outline: &Outline) {
-        let (area, across, lanes) = (self.tile.area, self.tile.across, lane_offsets::<L>());
+        let (area, across) = (self.tile.area, self.tile.across as i32);
         let samples = if PASS == Pass::ANY { self.tile.samples } else { Samples::One };
-        let (edges, [first, last], plane) = (
-            Edges::new(outline, area, samples),
-            block_range(outline, area),
-            DepthPlane::<L>::new(self.records, id, area),
-        );
-        let within = each!(3, |k| L::splat(edges.across[k]) * lanes[0] + L::splat(edges.down[k]) * lanes[1]);
-        for top in (first[1]..last[1] + 1).step_by(REGION as usize) {
-            for left in (first[0]..last[0] + 1).step_by(REGION as usize) {
-                let end = [last[0].min(left + REGION - 1), last[1].min(top + REGION - 1)];
-                let len = edges.blocks::<L>([left, top], end, &mut self.scratch.blocks).min((REGION * REGION) as usize);
-                let mut done = 0;
-                while done < len && PASS != Pass::ANY {
-                    done = self.usual_blocks::<L, PASS>(id, (&plane, current.limits), (&edges, &within), done..len);
-                    if self.vectors + 16 / L::N > PIXELS / L::N {
-                        self.flush::<L>(&current.shader);
+        let (edges, [first, last]) = (Edges::new(outline, area, samples), block_range(outline, area));
+        let mut start = first;
+        if PASS == Pass::IDS {
+            self.touch(16 * (first[1] * across + first[0]) as usize, 16 * (last[1] * across + last[0] + 1) as usize);
+        }
+        while start[0] <= last[0] && start[1] <= last[1] {
+            let end = each!(2, |i| last[i].min(start[i] + REGION[i] - 1));
+            let mut blocks = 0..edges.blocks::<L>(start, end, across, &mut self.scratch.blocks);
+            while !blocks.is_empty() {
+                if PASS == Pass::ANY {
+                    let (within, plane) = (edges.within::<L>(), DepthPlane::<L>::new(self.records, id));
+                    for block in blocks {
+                        self.any_block::<L>(current, (id, &plane), (&edges, within), block, outline.first & BACK != 0);
                     }
+                    break;
                 }
-                for block in done..len {
-                    let [e0, e1, e2, place] = each!(4, |i| self.scratch.blocks[i][block]);
-                    let [column, row] = unpack(Scalar(place));
-                    for offset in (0..16).step_by(L::N) {
-                        let (at, [dx, dy]) =
-                            ((row.0 as usize * across + column.0 as usize) * 16 + offset, within_block(offset));
-                        let values =
-                            each!(3, |k| L::splat([e0, e1, e2][k] + edges.across[k] * dx + edges.down[k] * dy)
-                                + within[k]);
-                        let mut covered = [L::all(false); 4];
-                        for (covered, added) in covered.iter_mut().zip(&edges.samples).take(samples as usize) {
-                            let [a, b, c] = each!(3, |k| values[k] + L::splat(added[k]));
-                            *covered = L::splat(-1).lt(a | b | c);
-                        }
-                        if L::any(covered[0] | covered[1] | covered[2] | covered[3]) {
-                            let pixel = [4 * column.0 + dx, 4 * row.0 + dy];
-                            self.draw_vector::<L>(
-                                current,
-                                id,
-                                &plane,
-                                (at, pixel),
-                                (covered, samples.offsets()),
-                                outline.first & BACK != 0,
-                            );
-                        }
-                    }
+                // As many blocks as are sure to fit the batch.
+                let room = if PASS == Pass::IDS { BLOCKS } else { (PIXELS - self.vectors * L::N) / 16 };
+                let end = blocks.end.min(blocks.start + room);
+                self.usual_blocks::<L, PASS>(current, id, &edges, blocks.start..end);
+                blocks.start = end;
+                if PASS != Pass::IDS && self.vectors * L::N > PIXELS * 7 / 8 {
+                    self.flush::<L>(&current.shader);
                 }
             }
+            start = if end[0] < last[0] { [end[0] + 1, start[1]] } else { [first[0], end[1] + 1] };
         }
     }
 
-    /// Draws listed blocks until the batch is full, and returns the next. It makes no call, so nothing spills.
+    /// It makes no call, so nothing spills.
     #[inline(always)]
     fn usual_blocks<L: Lanes, const PASS: u8>(
         &mut self,
+        current: &Current,
         id: i32,
-        (plane, [least, most]): (&DepthPlane<L>, [i32; 2]),
-        (edges, within): (&Edges, &[L; 3]),
+        edges: &Edges,
         blocks: core::ops::Range<usize>,
-    ) -> usize {
-        let (Scratch { batch, blocks: list, .. }, Tile { area, across, depth: depths, ids, .. }) =
+    ) {
+        let (Scratch { batch, blocks: list, .. }, Tile { depth: depths, ids, corners, .. }) =
             (&mut *self.scratch, &mut self.tile);
-        let (corner, across, mut vectors) = (area.top() << 16 | area.left(), *across, self.vectors);
-        let (depths, ids) = (depths.as_chunks_mut::<16>().0, ids.as_chunks_mut::<16>().0);
-        let depths = &mut depths[..ids.len()];
-        for block in blocks.clone() {
-            let [e0, e1, e2, place] = each!(4, |i| list[i][block % (REGION * REGION) as usize]);
-            let [column, row] = unpack(Scalar(place));
-            let index = row.0 as usize * across + column.0 as usize;
-            if PASS == Pass::TRANSLUCENT && vectors + 16 / L::N > PIXELS / L::N {
-                self.vectors = vectors;
-                return block;
-            }
-            let (Some(depths), Some(ids)) = (depths.get_mut(index), ids.get_mut(index)) else { continue };
+        let (plane, [least, most], mut vectors) =
+            (DepthPlane::<L>::new(self.records, id), current.limits, self.vectors);
+        let (corners, within, tie) = (&**corners, edges.within::<L>(), L::splat(current.tie));
+        let depths = &mut depths.as_chunks_mut::<16>().0[..corners.len()];
+        let ids = &mut ids.as_chunks_mut::<16>().0[..corners.len()];
+        for block in blocks.start..blocks.end.min(BLOCKS) {
+            let (index, first) = (list[3][block] as u32 as usize, each!(3, |k| L::splat(list[k][block])));
+            let Some(&corner) = corners.get(index) else { break };
             for offset in (0..16).step_by(L::N) {
-                let [dx, dy] = within_block(offset);
-                let [a, b, c] = each!(3, |k| L::splat([e0, e1, e2][k])
-                    + (L::splat(edges.across[k] * dx + edges.down[k] * dy) + within[k]));
-                let depth = L::bits_of(plane.at([4 * column.0 + dx, 4 * row.0 + dy], [0; 2])).within(least, most);
-                let stored = L::load(&depths[offset..]);
-                let passed = L::splat(-1).lt(a | b | c) & compare(Compare::Less, depth, stored);
+                let [a, b, c] = each!(3, |k| first[k] + (within[k] + L::splat(edges.step(k, offset))));
+                let depth = L::bits_of(plane.at(&corner, offset, [0; 2])).within(least, most);
+                let stored = L::load(&depths[index][offset..]);
+                let covered = L::splat(-1).lt(a | b | c);
+                let passed = if PASS == Pass::IN_FRONT { covered } else { covered & depth.lt(stored + tie) };
                 if PASS == Pass::IDS {
-                    L::select(passed, depth, stored).store(&mut depths[offset..]);
-                    L::select(passed, L::splat(id), L::load(&ids[offset..])).store(&mut ids[offset..]);
+                    L::select(passed, depth, stored).store(&mut depths[index][offset..]);
+                    L::select(passed, L::splat(id), L::load(&ids[index][offset..])).store(&mut ids[index][offset..]);
                 } else {
-                    let (place, lanes) = (corner + 4 * place + (dy << 16 | dx), L::bits(passed));
-                    batch.entries[vectors % PIXELS] = Entry { at: (16 * index + offset) as u32, place, id, lanes };
+                    let lanes = L::bits(passed);
+                    batch.entries[vectors % PIXELS] = Entry { at: (16 * index + offset) as u32, id, lanes };
                     vectors += usize::from(lanes != 0);
                 }
             }
         }
         self.vectors = vectors;
-        blocks.end
+    }
+
+    #[inline(always)]
+    fn any_block<L: Lanes>(
+        &mut self,
+        current: &Current,
+        (id, plane): (i32, &DepthPlane<L>),
+        (edges, within): (&Edges, [L; 3]),
+        block: usize,
+        back: bool,
+    ) {
+        let samples = self.tile.samples;
+        let listed = each!(4, |i| self.scratch.blocks[i][block]);
+        for offset in (0..16).step_by(L::N) {
+            let values = each!(3, |k| L::splat(listed[k] + edges.step(k, offset)) + within[k]);
+            let covered = each!(4, |sample| if sample < samples as usize {
+                let [a, b, c] = each!(3, |k| values[k] + L::splat(edges.samples[sample][k]));
+                L::splat(-1).lt(a | b | c)
+            } else {
+                L::all(false)
+            });
+            if L::any(covered[0] | covered[1] | covered[2] | covered[3]) {
+                let at = 16 * listed[3] as usize + offset;
+                self.draw_vector::<L>(current, id, plane, at, (covered, samples.offsets()), back);
+            }
+        }
     }
 
     /// A line covers every sample of its pixels, with the centre's depth.
@@ -136,13 +143,11 @@ impl Walk<'_> {
     fn draw_line<L: Lanes>(&mut self, current: &Current, id: i32, outline: &Outline) {
         let (area, last_pixel) = (self.tile.area, current.shader.plan.state.rasterizer.last_pixel);
         let line = Line { ends: [outline.corners[0], outline.corners[1]], subpixel_bits: SUBPIXEL, last_pixel };
-        let plane = DepthPlane::<L>::new(self.records, id, area);
+        let plane = DepthPlane::<L>::new(self.records, id);
         let back = outline.first & BACK != 0;
         let draw = |walk: &mut Self, (at, lanes): (usize, u32)| {
-            let (block, [dx, dy]) = (at / 16, within_block(at));
-            let pixel = [(block % walk.tile.across * 4) as i32 + dx, (block / walk.tile.across * 4) as i32 + dy];
             let offsets = &[[0; 2]; 4][..walk.tile.samples as usize];
-            enter!(L, walk.draw_vector::<L>(current, id, &plane, (at, pixel), ([L::mask(lanes); 4], offsets), back));
+            enter!(L, walk.draw_vector::<L>(current, id, &plane, at, ([L::mask(lanes); 4], offsets), back));
         };
         let mut gathered = (0, 0);
         line.walk(area, &mut |x, y| {
@@ -158,25 +163,25 @@ impl Walk<'_> {
         }
     }
 
-    /// One vector of covered samples, for any state. It is given as its offset and its first pixel, in the tile.
+    /// One vector of covered samples, for any state. `at` is its offset in the tile.
     #[inline(always)]
     fn draw_vector<L: Lanes>(
         &mut self,
         current: &Current,
         id: i32,
         plane: &DepthPlane<L>,
-        (at, pixel): (usize, [i32; 2]),
+        at: usize,
         (covered, offsets): ([L::Mask; 4], &[[i32; 2]]),
         back: bool,
     ) {
-        let (plan, area, lanes) = (current.shader.plan, self.tile.area, lane_offsets::<L>());
+        let (plan, Some(&corner)) = (current.shader.plan, self.tile.corners.get(at / 16)) else { return };
         let allowed = match current.scissor {
-            Some(bounds) => inside(bounds, each!(2, |i| L::splat([area.left(), area.top()][i] + pixel[i]) + lanes[i])),
+            Some(bounds) => inside(bounds, each!(2, |i| L::splat(self.tile.place(at)[i]) + lane_offsets::<L>()[i])),
             None => L::all(true),
         };
         let mut masks = [0; 4];
-        for (sample, ((mask, covered), offset)) in masks.iter_mut().zip(covered).zip(offsets).enumerate() {
-            let depth = L::bits_of(plane.at(pixel, *offset)).within(current.limits[0], current.limits[1]);
+        for (sample, ((mask, &covered), offset)) in masks.iter_mut().zip(&covered).zip(offsets).enumerate() {
+            let depth = L::bits_of(plane.at(&corner, at, *offset)).within(current.limits[0], current.limits[1]);
             let (at, mut passed) =
                 (sample * self.tile.ids.len() + at, covered & allowed & L::all(is_sample_on(&plan.state, sample)));
             if !plan.discards {
@@ -193,13 +198,13 @@ impl Walk<'_> {
             *mask = L::bits(passed) as u16;
         }
         if current.deferred {
+            self.touch(at, at + L::N);
             L::select(L::mask(masks[0].into()), L::splat(id), L::load(&self.tile.ids[at..]))
                 .store(&mut self.tile.ids[at..]);
         } else if plan.discards || plan.state.color_mask != ColorMask::NONE {
             let (batch, lanes) = (&mut self.scratch.batch, u32::from(masks[0] | masks[1] | masks[2] | masks[3]));
-            let place = (area.top() + pixel[1]) << 16 | (area.left() + pixel[0]);
-            batch.entries[self.vectors % PIXELS] = Entry { at: at as u32, place, id, lanes };
-            batch.tests[self.vectors % PIXELS] = Tests { samples: masks, back: back.into(), kept: 0 };
+            batch.entries[self.vectors % PIXELS] = Entry { at: at as u32, id, lanes };
+            batch.tests[self.vectors % PIXELS] = Tests { samples: masks, back: back.into(), kept: 0, place: [0; 2] };
             self.vectors += usize::from(lanes != 0);
             if self.vectors == PIXELS / L::N {
                 self.flush::<L>(&current.shader);
@@ -209,39 +214,64 @@ impl Walk<'_> {
 }
 
 /// The states that have a triangle loop of their own.
-struct Pass;
+pub struct Pass;
 
 impl Pass {
-    /// Opaque, with the default depth test.
+    /// Opaque, where the nearer depth wins.
     const IDS: u8 = 0;
     /// Forward, with that test but no depth write.
-    const TRANSLUCENT: u8 = 1;
-    const ANY: u8 = 2;
+    pub const TRANSLUCENT: u8 = 1;
+    /// The same, for a triangle that is sure to pass it.
+    const IN_FRONT: u8 = 2;
+    pub const ANY: u8 = 3;
+
+    /// For a draw that may touch the whole tile.
+    pub fn of(plan: &Plan, deferred: bool, samples: Samples) -> u8 {
+        let state = &plan.state;
+        let nearer = matches!(state.depth.compare, Compare::Less | Compare::LessEqual);
+        let tests = nearer || state.depth.compare == Compare::Always;
+        match (deferred, state.depth.write) {
+            _ if !tests || samples != Samples::One || !is_sample_on(state, 0) => Self::ANY,
+            (true, true) => Self::IDS,
+            (false, false) if state.stencil.is_none() && !plan.discards => Self::TRANSLUCENT,
+            _ => Self::ANY,
+        }
+    }
+
+    /// What to add to a stored depth, so that `Less` stands for one of those passes' tests.
+    pub fn tie(compare: Compare) -> i32 {
+        match compare {
+            Compare::LessEqual => 1,
+            Compare::Always => 1 << 30,
+            _ => 0,
+        }
+    }
+}
+
+#[inline(always)]
+fn depth_words(records: &[i32], id: i32) -> &[i32; 4] {
+    records.get(id as usize..).and_then(<[i32]>::first_chunk).unwrap_or(&[0; 4])
 }
 
 struct DepthPlane<L: Lanes> {
     plane: [L; 4],
-    /// The lanes of the tile's first vector, from the plane's origin.
     start: [L::F; 2],
 }
 
 impl<L: Lanes> DepthPlane<L> {
     #[inline(always)]
-    fn new(records: &[i32], id: i32, area: Rect) -> Self {
-        let words = records.get(id as usize..).and_then(<[i32]>::first_chunk::<4>).unwrap_or(&[0; 4]);
-        let (origin, lanes) = (unpack(Scalar(words[3])), lane_offsets::<L>());
-        let start = each!(2, |i| (L::splat([area.left(), area.top()][i] - origin[i].0) + lanes[i]).to_float());
-        Self { plane: each!(4, |i| L::splat(words[i])), start }
+    fn new(records: &[i32], id: i32) -> Self {
+        let words = depth_words(records, id);
+        Self { plane: each!(4, |i| L::splat(words[i])), start: lanes_from(L::splat(words[3])) }
     }
 
-    /// For the vector whose first pixel is `pixel` in the tile, at a sample's offset in sixteenths. The sums are exact.
+    /// For the vector at `offset` in a block, at a sample's place in sixteenths. The sums are exact.
     #[inline(always)]
-    fn at(&self, pixel: [i32; 2], offset: [i32; 2]) -> L::F {
-        let moved = each!(2, |i| if offset == [0; 2] {
-            pixel[i] as f32
-        } else {
-            (16 * pixel[i] + offset[i]) as f32 * (1.0 / 16.0)
-        });
-        evaluate(self.plane, each!(2, |i| self.start[i] + L::float(moved[i])))
+    fn at(&self, corner: &[f32; 2], offset: usize, sample: [i32; 2]) -> L::F {
+        let at = pixels_at::<L>(self.start, corner, offset);
+        evaluate(
+            self.plane,
+            each!(2, |i| if sample == [0; 2] { at[i] } else { at[i] + L::float(sample[i] as f32 / 16.0) }),
+        )
     }
 }

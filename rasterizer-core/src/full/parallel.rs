@@ -6,9 +6,12 @@
 
 use super::Full;
 use super::bins::{self, BinReader, BinWriter, Cursor, HEADER_WORDS, Header, Tiling, record_words};
+use super::destination::Destination;
 use super::geometry::{self, Geometry};
-use super::tile::{Tile, fill, plane_words, planes};
-use super::walk::{self, Walk};
+use super::phase::Observer;
+pub use super::phase::Phase;
+use super::tile::{Tile, tile_words};
+use super::walk::{self, Frame, Walk};
 use crate::lanes::{Lanes, MAX_LANES, Work, enter};
 use crate::math::cast_mut;
 use crate::record::{Command, MAX_VARYINGS};
@@ -31,6 +34,7 @@ pub struct Worker<'m> {
     tile: &'m mut [i32],
     spare_bins: &'m mut [i32],
     statistics: Statistics,
+    observer: Observer<'m>,
 }
 
 /// The words that start on a cache line.
@@ -48,13 +52,9 @@ fn take<'m, T: bytemuck::Pod>(memory: &mut &'m mut [i32]) -> Option<&'m mut T> {
 }
 
 impl<'m> Worker<'m> {
-    const fn tile_words(target: &Target) -> usize {
-        plane_words(target.tile[0], target.tile[1]) * planes(target)
-    }
-
     /// The words of memory that one needs for `target`.
     pub const fn memory_words(target: Target) -> usize {
-        16 + words_of::<geometry::Scratch>() + words_of::<walk::Scratch>() + Self::tile_words(&target) + SPARE_BIN_WORDS
+        16 + words_of::<geometry::Scratch>() + words_of::<walk::Scratch>() + tile_words(&target) + SPARE_BIN_WORDS
     }
 
     /// A worker for lists that draw to `target`, over memory whose contents do not matter.
@@ -66,10 +66,18 @@ impl<'m> Worker<'m> {
         let build = |memory: &'m mut [u32]| {
             let mut memory = bytemuck::must_cast_slice_mut(aligned(memory.get_mut(..words)?));
             let (geometry, walk, tile) =
-                (take(&mut memory)?, take(&mut memory)?, memory.split_off_mut(..Self::tile_words(&target))?);
-            Some(Self { simd, target, geometry, walk, tile, spare_bins: memory, statistics: Statistics::default() })
+                (take(&mut memory)?, take(&mut memory)?, memory.split_off_mut(..tile_words(&target))?);
+            let (statistics, observer) = Default::default();
+            Some(Self { simd, target, geometry, walk, tile, spare_bins: memory, statistics, observer })
         };
         build(memory).ok_or(Error::MemoryTooSmall { words })
+    }
+
+    /// Has `observer` called whenever a phase begins, so that a caller with a clock can time them. That is about once
+    /// for each 200 pixels.
+    #[must_use]
+    pub fn with_observer(self, observer: &'m (dyn Fn(Phase) + Sync)) -> Self {
+        Self { observer: Observer(Some(observer)), ..self }
     }
 
     /// The work that it has done. A miss is a share of the list that did not fit its bins.
@@ -117,13 +125,13 @@ impl<'m> Worker<'m> {
         base: usize,
         words: Option<&mut [i32]>,
     ) -> Header {
-        let Self { simd, target, geometry: scratch, statistics, spare_bins, .. } = self;
+        let Self { simd, target, geometry: scratch, statistics, spare_bins, observer, .. } = self;
+        let frame = Frame { simd: *simd, target, commands, observer: *observer };
+        observer.begin(Phase::Cull);
         let (cautious, words) = (words.is_none(), words.unwrap_or(spare_bins));
         let mut header = Header { left_over: [from, to], limit: 0 };
         if let Some(mut bins) = BinWriter::new(words, tiling, base) {
-            let result =
-                Geometry { simd: *simd, target, commands, scratch, bins: &mut bins, area, cautious, statistics }
-                    .run(from, to);
+            let result = Geometry { frame, scratch, bins: &mut bins, area, cautious, statistics }.run(from, to);
             let (stop, limit) = result.err().unwrap_or((to, bins.records));
             header = Header { left_over: [stop, to], limit: (base + limit) as i32 };
             if !cautious {
@@ -155,16 +163,16 @@ impl<'m> Worker<'m> {
         if !area.x.is_multiple_of(self.target.tile[0]) || !area.y.is_multiple_of(self.target.tile[1]) {
             return Err(Error::TileArea);
         }
-        if !list.starts_with_clear() {
+        self.observer.begin(Phase::Cover);
+        let mut destination = Destination::default();
+        if list.starts_with_clear() {
+            destination = Destination::new(background, area.height);
+        } else {
             tile.load(background);
         }
-        self.draw(list.commands(), bytemuck::must_cast_slice(bins), parts, area, F::IS_565);
+        let (commands, bins) = (list.commands(), bytemuck::must_cast_slice(bins));
+        TileWork { worker: self, commands, bins, parts, area, narrow: F::IS_565, destination }.draw();
         Tile::new(self.tile, &self.target, area, F::IS_565).map(DrawnTile).ok_or(Error::TileArea)
-    }
-
-    fn draw(&mut self, commands: &[Command<Full>], bins: &[i32], parts: usize, area: Rect, narrow: bool) {
-        self.statistics.tiles = self.statistics.tiles.wrapping_add(1);
-        self.simd.run(TileWork { worker: self, commands, bins, parts, area, narrow });
     }
 }
 
@@ -175,6 +183,16 @@ struct TileWork<'a, 'm> {
     parts: usize,
     area: Rect,
     narrow: bool,
+    destination: Destination,
+}
+
+impl TileWork<'_, '_> {
+    /// Not generic, so that the kernels are compiled only here.
+    #[inline(never)]
+    fn draw(self) {
+        self.worker.statistics.tiles = self.worker.statistics.tiles.wrapping_add(1);
+        self.worker.simd.run(self);
+    }
 }
 
 impl Work for TileWork<'_, '_> {
@@ -182,17 +200,15 @@ impl Work for TileWork<'_, '_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> Option<()> {
-        let Self { worker, commands, bins, parts, area, narrow } = self;
+        let Self { worker, commands, bins, parts, area, narrow, destination } = self;
         let (simd, target, bin) = (worker.simd, worker.target, Tiling::new(&worker.target).bin_at(area.x, area.y));
-        let tile = Tile::new(worker.tile, &target, area, narrow)?;
-        enter!(L, {
-            fill::<L>(tile.depth, 1f32.to_bits() as i32);
-            fill::<L>(tile.stencil, 0);
-        });
+        let frame = Frame { simd, target: &target, commands, observer: worker.observer };
+        let mut tile = Tile::new(worker.tile, &target, area, narrow)?;
+        enter!(L, tile.begin::<L>());
         let mut parts = bins.chunks_exact((bins.len() / parts.max(1)).max(1)).map(BinReader).peekable();
         while parts.peek().is_some() {
-            let mut walk =
-                Walk::new(simd, &target, commands, bins, worker.walk, Tile::new(worker.tile, &target, area, narrow)?);
+            let tile = Tile { destination, ..Tile::new(worker.tile, &target, area, narrow)? };
+            let mut walk = Walk::new(frame, bins, worker.walk, tile);
             let mut left_over = [Cursor::default(); 2];
             while left_over[0] >= left_over[1]
                 && let Some(part) = parts.next()
@@ -203,18 +219,14 @@ impl Work for TileWork<'_, '_> {
             walk.finish::<L>();
             while left_over[0] < left_over[1] {
                 left_over = worker.fill_bins(commands, left_over, area, Tiling::SINGLE, 0, None).left_over;
-                let mut walk = Walk::new(
-                    simd,
-                    &target,
-                    commands,
-                    worker.spare_bins,
-                    worker.walk,
-                    Tile::new(worker.tile, &target, area, narrow)?,
-                );
+                frame.observer.begin(Phase::Cover);
+                let tile = Tile::new(worker.tile, &target, area, narrow)?;
+                let mut walk = Walk::new(frame, worker.spare_bins, worker.walk, tile);
                 draw_bin::<L>(&mut walk, BinReader(worker.spare_bins), 0);
                 walk.finish::<L>();
             }
         }
+        frame.observer.begin(Phase::Deliver);
         if target.samples != Samples::One {
             let mut tile = Tile::new(worker.tile, &target, area, narrow)?;
             enter!(L, tile.resolve::<L>());

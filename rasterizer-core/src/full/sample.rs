@@ -2,125 +2,112 @@
 
 use super::batch::{Batch, PIXELS};
 use super::shade::BatchInputs;
-use crate::TexelFormat;
+use super::squares::Squares;
 use crate::color::{Color, Rgba};
 use crate::lanes::{Lanes, enter};
 use crate::shader::Lookup;
-use crate::texture::{FloatCoordinate, Footprint, Unit};
+use crate::texture::Unit;
 
 /// One unit's lookup, for a batch.
+#[derive(Clone, Copy)]
 pub struct Sampling<'a> {
-    pub index: usize,
-    pub lookup: Lookup,
+    index: usize,
+    lookup: Lookup,
     pub unit: Unit<'a>,
-    /// Whether its level of detail is in `Batch::lod`.
+    /// Whether interpolation leaves its level of detail in `Batch::lod`.
     pub has_lod: bool,
+    /// Whether it can be done in steps, by `Squares`.
+    staged: bool,
 }
 
-impl Sampling<'_> {
+impl<'a> Sampling<'a> {
+    pub fn new(index: usize, lookup: Lookup, unit: Unit<'a>) -> Self {
+        let has_lod = unit.needs_detail() && index == 0 && lookup.first == 0 && !lookup.projected && unit.is_ordinary();
+        Self { index: index % 4, lookup, unit, has_lod, staged: unit.reads_squares() && !lookup.projected }
+    }
+
     #[inline(always)]
     pub fn run<L: Lanes>(&self, batch: &mut Batch, len: usize) {
-        let unit = &self.unit;
-        let ordinary = unit.is_ordinary() && !self.lookup.projected && !unit.wants_floats();
-        if ordinary && unit.shape.format == TexelFormat::Rgba8 && unit.has_square_footprints() {
-            enter!(L, self.padded::<L>(batch, len));
-        } else {
-            enter!(L, self.general::<L>(batch, len, ordinary));
+        if !self.staged {
+            return enter!(L, self.general::<L>(batch, len));
+        }
+        if self.unit.is_anisotropic() {
+            return enter!(L, self.anisotropic::<L>(batch, len));
+        }
+        if self.unit.needs_detail() && !self.has_lod {
+            enter!(L, self.find_lod::<L>(batch, len));
+        }
+        let Batch { varyings, lod, texels, taps, .. } = batch;
+        let coordinates = each!(2, |i| &varyings[usize::from(self.lookup.first) + i]);
+        Squares { unit: &self.unit, coordinates, lod, taps, len }.filter::<L>(&mut texels[self.index]);
+    }
+
+    #[inline(always)]
+    fn find_lod<L: Lanes>(&self, batch: &mut Batch, len: usize) {
+        let (sampler, first) = (*self.unit.sampler, usize::from(self.lookup.first));
+        let (unit, changes) = (self.unit.with_sampler(&sampler), &batch.derivatives[first..][..2]);
+        for vector in 0..len.min(PIXELS / L::N) {
+            let changes = each!(2, |axis| each!(2, |i| changes[i][axis].get::<L>(vector).as_float()));
+            batch.lod.set(vector, unit.ordinary_detail::<L>(changes).lod);
         }
     }
 
+    /// As `Unit::sample_bytes` does it, but in rounds: each takes one more sample for the vectors that still need one.
     #[inline(always)]
-    fn coordinates<L: Lanes>(&self, batch: &Batch, vector: usize) -> [FloatCoordinate<L>; 2] {
-        each!(2, |i| FloatCoordinate(batch.varyings[usize::from(self.lookup.first) + i].get::<L>(vector).as_float()))
-    }
-
-    /// For an ordinary unit.
-    #[inline(always)]
-    fn lod<L: Lanes>(&self, batch: &Batch, vector: usize) -> L {
-        if self.has_lod {
-            batch.lod.get(vector)
-        } else if self.unit.needs_detail() {
-            let (_, changes) = self.lookup.coordinates::<L>(&BatchInputs::varyings(batch, vector), true);
-            self.unit.ordinary_detail::<L>(each!(2, |axis| [changes[axis][0], changes[axis][1]])).lod
-        } else {
-            L::splat(0)
-        }
-    }
-
-    #[inline(always)]
-    fn locate<L: Lanes>(&self, unit: &Unit, level: L, batch: &mut Batch, vector: usize) {
-        let Footprint { at, pitch, across, down } =
-            unit.footprint(&unit.level(level), self.coordinates::<L>(batch, vector));
-        let _ = each!(4, |i| batch.footprints[i].set(vector, [at, pitch, across, down][i]));
-    }
-
-    #[inline(always)]
-    fn filter<L: Lanes>(unit: &Unit, batch: &Batch, vector: usize) -> Rgba<L> {
-        let [at, pitch, across, down] = &batch.footprints;
-        let texel = unit.filter_square(
-            at.words::<L>(vector),
-            pitch.words::<L>(vector),
-            across.get::<L>(vector),
-            down.get(vector),
-        );
-        texel.unwrap_or(Rgba::gray(L::splat(0)))
-    }
-
-    /// Bilinear or trilinear from padded RGBA8, as `Unit::sample` does it, but a step at a time.
-    #[inline(always)]
-    fn padded<L: Lanes>(&self, batch: &mut Batch, len: usize) {
-        let sampler = *self.unit.sampler;
-        let (unit, index, len) =
-            (self.unit.padded_rgba8().with_sampler(&sampler), self.index % 4, len.min(PIXELS / L::N));
-        // A weight of 0 changes nothing, so leaving out the second level is exact.
-        let (mut between_levels, mut count) = ([0u16; PIXELS], 0);
-        if unit.is_mipmapped() {
-            for vector in 0..len {
-                let lod = self.lod::<L>(batch, vector);
-                let (level, weight) = unit.levels(lod);
-                batch.lod.set(vector, lod);
-                self.locate(&unit, level, batch, vector);
-                between_levels[count % PIXELS] = vector as u16;
-                count += usize::from(L::bits(L::splat(0).lt(weight)) & batch.entries[vector].lanes != 0);
-            }
-        } else {
-            for vector in 0..len {
-                self.locate(&unit, L::splat(0), batch, vector);
-            }
-        }
+    fn anisotropic<L: Lanes>(&self, batch: &mut Batch, len: usize) {
+        let (unit, first, mut len) = (self.unit.flat(), usize::from(self.lookup.first), len.min(PIXELS / L::N));
         for vector in 0..len {
-            let texel = Self::filter::<L>(&unit, batch, vector);
-            batch.texels[index].set(vector, texel);
+            let (at, changes) =
+                Lookup::uv(self.lookup.first).coordinates::<L>(&BatchInputs::varyings(batch, vector), true);
+            let (detail, lines) = (unit.detail::<L>(at, changes), &mut batch.lines);
+            batch.lod.set(vector, detail.lod);
+            lines.samples.set(vector, L::select(L::mask(batch.entries[vector].lanes), detail.samples, L::splat(1)));
+            let _ = each!(2, |i| lines.steps[i].set(vector, L::bits_of(detail.step[i])));
+            lines.vectors[vector] = vector as u16;
         }
-        for &vector in &between_levels[..count] {
-            let (level, weight) = unit.levels(batch.lod.get::<L>(vector.into()));
-            self.locate(&unit, Unit::coarser(level, weight), batch, vector.into());
-        }
-        for &vector in &between_levels[..count] {
-            let (vector, coarser) = (usize::from(vector), Self::filter::<L>(&unit, batch, vector.into()));
-            let texel = batch.texels[index].get::<L>(vector).lerp(coarser, unit.levels(batch.lod.get::<L>(vector)).1);
-            batch.texels[index].set(vector, texel);
+        let Batch { varyings, lod, texels, taps, lines, .. } = batch;
+        let (means, mut taken) = (&mut texels[self.index], 0);
+        while len > 0 {
+            for job in 0..len {
+                let vector = usize::from(lines.vectors[job]);
+                let _ = each!(2, |i| {
+                    let [center, step] =
+                        each!(2, |k| [&varyings[first + i], &lines.steps[i]][k].get::<L>(vector).as_float());
+                    lines.places[i]
+                        .set(job, L::bits_of(Unit::along_line(center, step, lines.samples.get::<L>(vector), taken)));
+                });
+                lines.lod.set(job, lod.get::<L>(vector));
+            }
+            let coordinates = lines.places.each_ref();
+            Squares { unit: &unit, coordinates, lod: &lines.lod, taps, len }.filter::<L>(&mut lines.colors);
+            let mut left = 0;
+            for job in 0..len {
+                let vector = usize::from(lines.vectors[job]);
+                let (color, samples) = (lines.colors.get::<L>(job), lines.samples.get::<L>(vector));
+                let mean = means.get(vector).lerp(color, Unit::share_of_mean(samples, taken));
+                means.set(vector, if taken == 0 { color } else { mean });
+                lines.vectors[left % PIXELS] = vector as u16;
+                left += usize::from(L::any(L::splat(taken + 1).lt(samples)));
+            }
+            (len, taken) = (left, taken + 1);
         }
     }
 
     #[inline(always)]
-    fn general<L: Lanes>(&self, batch: &mut Batch, len: usize, ordinary: bool) {
-        let unit = &self.unit;
+    fn general<L: Lanes>(&self, batch: &mut Batch, len: usize) {
+        let (unit, wanted) = (&self.unit, self.unit.needs_detail() && !self.has_lod);
         for vector in 0..len {
-            let wanted = unit.needs_detail() && !self.has_lod;
-            let (coordinates, changes) =
-                self.lookup.coordinates::<L>(&BatchInputs::varyings(batch, vector), wanted && !ordinary);
-            let mut detail =
-                if wanted && !ordinary { unit.detail::<L>(coordinates, changes) } else { unit.detail_at(L::splat(0)) };
-            if ordinary || self.has_lod {
-                detail.lod = self.lod(batch, vector);
+            let (coordinates, changes) = self.lookup.coordinates::<L>(&BatchInputs::varyings(batch, vector), wanted);
+            let mut detail = if wanted { unit.detail::<L>(coordinates, changes) } else { unit.detail_at(L::splat(0)) };
+            if self.has_lod {
+                detail.lod = batch.lod.get(vector);
             }
             let texel = if unit.wants_floats() {
                 Rgba::from_floats(unit.sample_floats(coordinates, &detail))
             } else {
                 unit.sample_bytes(coordinates, &detail)
             };
-            batch.texels[self.index % 4].set(vector, texel);
+            batch.texels[self.index].set(vector, texel);
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Writing each triangle's planes, and listing it in the tiles that its box touches.
 
 use super::bins::{self, BACK, LINE, Outline, record_words, vertex_words};
-use super::triangles::{LIST, Places, Triangles, clamped};
-use super::{SUBPIXEL, vectors};
-use crate::lanes::{Lanes, prefetch};
+use super::triangles::{LIST, Places, Triangles, clamped, vertex_offsets};
+use super::{SUBPIXEL, live, vectors};
+use crate::lanes::{Lanes, prefetch, set_bits};
 
 /// What the planes of one triangle share.
 struct Basis<F> {
@@ -36,11 +36,28 @@ fn plane<L: Lanes>(basis: &Basis<L::F>, values: [L; 3]) -> [L; 3] {
     [L::bits_of(first + (dx * basis.to_origin[0] + dy * basis.to_origin[1])), L::bits_of(dx), L::bits_of(dy)]
 }
 
+/// Writes up to three `quads` of each record, from four values at each corner.
+#[inline(always)]
+fn write_planes<L: Lanes>(basis: &Basis<L::F>, corners: [[L; 4]; 3], quads: usize, to: &mut [i32], record: usize) {
+    let planes = each!(4, |i| plane(basis, each!(3, |k| corners[k][i])));
+    let _ = each!(3, |i| if i < quads {
+        L::store_quads([planes[i][0], planes[i][1], planes[i][2], planes[3][i]], &mut to[4 * i..], record);
+    });
+}
+
 impl Triangles<'_, '_> {
     #[inline(always)]
     pub fn set_up<L: Lanes>(&mut self, len: usize) -> Result<(), bins::Full> {
-        let (stride, record, bounds, tiling) =
-            (vertex_words(self.plan), record_words(self.plan.varyings), self.bounds, self.bins.tiling);
+        match record_words(self.plan.varyings) {
+            // As constants, the usual sizes fold into the addresses.
+            16 if L::N > 1 => self.set_up_with::<L>(len, 8, 16),
+            record => self.set_up_with::<L>(len, vertex_words(self.plan), record),
+        }
+    }
+
+    #[inline(always)]
+    fn set_up_with<L: Lanes>(&mut self, len: usize, stride: usize, record: usize) -> Result<(), bins::Full> {
+        let (bounds, tiling) = (self.bounds, self.bins.tiling);
         let (vertices, zero, margin) = (&self.lists.vertices, L::splat(0), L::splat(self.margin()));
         let per_tile = each!(2, |i| L::float(1.0 / f32::from(tiling.size[i])));
         for at in vectors::<L, LIST>(len) {
@@ -49,7 +66,9 @@ impl Triangles<'_, '_> {
                 prefetch(self.bins.words, self.bins.records + 1024 + 16 * line);
             }
             let [corners, coverage] = each!(2, |i| L::load(&self.lists.covering[i][at..]));
-            let places = Places::load(vertices, stride, corners);
+            let offsets = vertex_offsets(stride, corners);
+            let starts = each!(3, |k| L::load_records::<2>(bytemuck::must_cast_slice(vertices), offsets[k]));
+            let places = Places::new(each!(3, |k| starts[k][0]));
             let pixels = places.pixels(L::select(corners.lt(zero), L::splat(1 << SUBPIXEL), margin));
             // No tile or scissor moves the origin, so none changes how a plane rounds.
             let origin = each!(2, |i| pixels[0][i].max(zero));
@@ -58,18 +77,13 @@ impl Triangles<'_, '_> {
             let to = self.bins.reserve(L::N * record)?;
             let [depth, across, down] = plane(&basis, places.depth);
             L::store_quads([depth, across, down, origin[1] << 16 | origin[0]], to, record);
-            for (group, start) in (4..record).step_by(12).enumerate() {
-                let bytes: &[u8] = bytemuck::must_cast_slice(&vertices[4 + 4 * group..]);
-                let quads = each!(3, |k| L::load_quads(bytes, places.offsets[k]));
-                let planes = each!(4, |i| plane(&basis, each!(3, |k| quads[k][i])));
-                for i in 0..3 {
-                    if start + 4 * i < record {
-                        L::store_quads(
-                            [planes[i][0], planes[i][1], planes[i][2], planes[3][i]],
-                            &mut to[start + 4 * i..],
-                            record,
-                        );
-                    }
+            if record == 16 {
+                write_planes(&basis, each!(3, |k| starts[k][1]), 3, &mut to[4..], 16);
+            } else {
+                for (group, start) in (4..record).step_by(12).enumerate() {
+                    let bytes: &[u8] = bytemuck::must_cast_slice(&vertices[4 + 4 * group..]);
+                    let quads = each!(3, |k| L::load_quads(bytes, offsets[k]));
+                    write_planes(&basis, quads, (record - start) / 4, &mut to[start..], record);
                 }
             }
 
@@ -78,34 +92,36 @@ impl Triangles<'_, '_> {
                 ([first, last][end][i].within(0, 8191).to_float() + L::float(0.5)) * per_tile[i]
             )));
             let seen = L::splat(-1).lt((last[0] - first[0]) | (last[1] - first[1]));
-            let spread = L::select(seen, (bottom - top) << 16 | (right - left), L::splat(-1));
+            let spread = (bottom - top) << 16 | (right - left);
             let boxes = [first[1] << 16 | first[0] | (corners & L::splat(BACK | LINE)), last[1] << 16 | last[0]];
-            let lanes = [top * L::splat(tiling.across as i32) + left, spread, coverage, boxes[0], boxes[1]];
-            let (lanes, x, y) = core::hint::black_box((&lanes, &places.x, &places.y));
+            let (bin, first_id) =
+                (top * L::splat(tiling.across as i32) + left, (self.bins.base + self.bins.records) as i32);
+            self.bins.records += L::N.min(len - at) * record;
+            let (wanted, is_simple) = (live::<L>(at, len) & seen, spread.eq(zero) & zero.lt(coverage));
+            let in_memory = ([bin, spread, coverage, boxes[0], boxes[1]], places.x, places.y);
+            let (lanes, x, y) = core::hint::black_box(&in_memory);
+            let id = |lane: usize| first_id + (lane * record) as i32;
 
-            let (count, mut id) = (L::N.min(len - at), (self.bins.base + self.bins.records) as i32);
-            self.bins.records += count * record;
-            for lane in 0..count {
-                let [bin, spread, coverage] = each!(3, |i| lanes[i].words()[lane]);
-                if spread == 0 && coverage != 0 {
-                    self.bins.add(bin as usize, [id, coverage])?;
-                } else if spread >= 0 {
-                    let mut entry = [id, coverage];
-                    if coverage == 0 {
-                        let corners = each!(3, |k| [x[k].words()[lane], y[k].words()[lane]]);
-                        entry[1] = self.bins.add_outline(Outline {
-                            corners,
-                            first: lanes[3].words()[lane],
-                            last: lanes[4].words()[lane],
-                        })?;
-                    }
-                    for row in 0..(spread >> 16) as usize + 1 {
-                        for column in 0..(spread & 0xffff) as usize + 1 {
-                            self.bins.add(bin as usize + row * tiling.across + column, entry)?;
-                        }
-                    }
+            for lane in set_bits(L::bits(wanted & !is_simple)).map(|lane| lane % L::N) {
+                let [bin, spread, mut coverage] = each!(3, |i| lanes[i].words()[lane]);
+                let corners = each!(3, |k| [x[k].words()[lane], y[k].words()[lane]]);
+                let outline = Outline { corners, first: lanes[3].words()[lane], last: lanes[4].words()[lane] };
+                if coverage == 0 {
+                    coverage = self.bins.add_outline(outline)?;
                 }
-                id += record as i32;
+                match spread {
+                    0 => self.bins.add(bin as usize, [id(lane), coverage])?,
+                    _ => self.bins.add_to_box(bin as usize, spread, &outline, [id(lane), coverage])?,
+                }
+            }
+            // A stamp may come late, since its id settles a tie. Neighbours mostly share a bin.
+            let mut left = L::bits(wanted & is_simple);
+            while left != 0 {
+                let first = lanes[0].words()[left.trailing_zeros() as usize % L::N];
+                let same = left & L::bits(bin.eq(L::splat(first)));
+                self.bins
+                    .add_all(first as usize, set_bits(same).map(|lane| [id(lane), lanes[2].words()[lane % L::N]]))?;
+                left ^= same;
             }
         }
         Ok(())

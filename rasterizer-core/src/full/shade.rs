@@ -1,7 +1,7 @@
 //! Shading a batch, and merging it into the tile.
 
 use super::batch::{Batch, PIXELS};
-use super::interpolate::{Needs, interpolate};
+use super::interpolate::{Needs, Planes, interpolate};
 use super::sample::Sampling;
 use super::tile::Tile;
 use crate::color::Rgba;
@@ -9,7 +9,6 @@ use crate::lanes::{Lanes, Work, enter};
 use crate::merge::{StencilSample, keeps_sample, output, over, test_sample};
 use crate::record::{Bindings, FixedFunction, Plan, Program};
 use crate::shader::{Channels, Inputs, PixelShader, Shaded, Tinting, shade_pixel};
-use crate::texture::Unit;
 use crate::{Rgba8, Samples, Simd};
 
 /// What a draw's pixels share.
@@ -39,7 +38,7 @@ impl<'a> BatchInputs<'a> {
 impl<L: Lanes> Inputs<L> for BatchInputs<'_> {
     #[inline(always)]
     fn position(&self) -> [L; 2] {
-        self.batch.entries[self.vector % PIXELS].pixels()
+        self.batch.tests[self.vector % PIXELS].pixels()
     }
 
     #[inline(always)]
@@ -126,33 +125,38 @@ pub struct Shader<'a> {
     pub plan: &'a Plan,
     pub bindings: &'a Bindings<'a>,
     constants: Constants,
-    units: [Option<Unit<'a>>; 4],
+    lookups: [Option<Sampling<'a>>; 4],
     needs: Needs,
 }
 
 impl<'a> Shader<'a> {
     pub fn new(command: &crate::record::DrawCommand<'a, super::Full>) -> Self {
         let (kernel, (plan, bindings)) = (command.kernel, command.kernel.parts());
-        let units = each!(4, |unit| plan.lookups[unit].and_then(|_| bindings.unit(unit, None, plan)));
+        let lookups = each!(4, |unit| plan.lookups[unit].and_then(|lookup| Some(Sampling::new(
+            unit,
+            lookup,
+            bindings.unit(unit, None, plan)?
+        ))));
         let constants = Constants {
             tint: command.tint(),
             fog_color: command.view.fog.color,
-            bound: units.map(|unit| unit.is_some()),
+            bound: each!(4, |unit| lookups[unit].is_some()),
         };
-        Self { kernel, plan, bindings, constants, units, needs: Needs::new(plan, &units) }
+        Self { kernel, plan, bindings, constants, needs: Needs::new(plan, &lookups), lookups }
     }
 
     /// Shades the first `len` vectors of a batch, and merges them in order.
     #[inline(always)]
     pub fn flush<L: Lanes>(&self, simd: Simd, records: &[i32], batch: &mut Batch, len: usize, tile: &mut Tile) {
         let (plan, state) = (self.plan, &self.plan.state);
-        interpolate::<L>(self.needs, self.units[0].as_ref(), records, batch, len);
-        for (index, (lookup, unit)) in plan.lookups.into_iter().zip(&self.units).enumerate() {
-            if let (Some(lookup), Some(unit)) = (lookup, unit) {
-                Sampling { index, lookup, unit: *unit, has_lod: index == 0 && self.needs.has_lod() }
-                    .run::<L>(batch, len);
-            }
+        let unit = self.lookups[0].as_ref().map(|lookup| &lookup.unit);
+        tile.destination.fetch_row();
+        interpolate::<L>(&self.needs, Planes { records, corners: tile.corners, unit }, batch, len);
+        tile.destination.fetch_row();
+        for lookup in self.lookups.iter().flatten() {
+            lookup.run::<L>(batch, len);
         }
+        tile.destination.fetch_row();
         let usual =
             plan.plain_pixels && !plan.discards && tile.samples == Samples::One && !(state.dither && tile.narrow);
         match state.blend {
@@ -160,6 +164,9 @@ impl<'a> Shader<'a> {
             None => return enter!(L, self.finish_plain::<L, false>(batch, len, tile.color)),
             Some(blend) if blend.is_over() => return enter!(L, self.finish_plain::<L, true>(batch, len, tile.color)),
             Some(_) => {}
+        }
+        for (tests, entry) in batch.tests.iter_mut().zip(&batch.entries).take(len) {
+            tests.place = tile.place(entry.at as usize).map(|axis| axis as u16);
         }
         self.kernel.shade_pixels(&mut PixelJob { simd, constants: self.constants, batch, len });
         enter!(L, self.merge::<L>(batch, len, tile));
@@ -199,8 +206,12 @@ impl<'a> Shader<'a> {
         colors: &mut [i32],
     ) {
         let constants = Constants { bound: [textured; 4], ..self.constants };
-        for (vector, entry) in batch.entries.iter().enumerate().take(len) {
-            let inputs = BatchInputs { batch, vector, constants };
+        let Some(last) = colors.len().checked_sub(L::N) else { return };
+        for vector in 0..len.min(PIXELS / L::N) {
+            let (entry, inputs) = (batch.entries[vector], BatchInputs { batch, vector, constants });
+            if entry.at as usize > last {
+                return;
+            }
             let (color, pixels) = (tinting.apply::<L>(&inputs, inputs.texel(0)), &mut colors[entry.at as usize..]);
             let stored = L::load(pixels);
             let color = if OVER { over(color, Rgba::unpack(stored)) } else { color };
@@ -226,7 +237,7 @@ impl<'a> Shader<'a> {
                 }
                 if L::any(mask) {
                     let (stored, narrow_at) =
-                        (L::load(&tile.color[at..]), if tile.narrow { Some(entry.pixels()) } else { None });
+                        (L::load(&tile.color[at..]), if tile.narrow { Some(tests.pixels()) } else { None });
                     let color = output(state, self.bindings.blend_constant, &shaded, Rgba::unpack(stored), narrow_at);
                     L::select(mask, color.pack(), stored).store(&mut tile.color[at..]);
                 }

@@ -1,5 +1,6 @@
 //! The pixels in hand, stored in 4x4 blocks so that a vector of any width is a compact patch.
 
+use super::destination::Destination;
 use super::lane_offsets;
 use crate::color::Rgba;
 use crate::lanes::Lanes;
@@ -7,13 +8,14 @@ use crate::merge::Resolve;
 use crate::{Clear, Format, Rect, Rgba8, Samples, Target};
 
 /// Words for one sample of a tile.
-pub const fn plane_words(width: u16, height: u16) -> usize {
+const fn plane_words(width: u16, height: u16) -> usize {
     width.div_ceil(4) as usize * height.div_ceil(4) as usize * 16
 }
 
-/// Colour, depth and any stencil for each sample, and the ids.
-pub const fn planes(target: &Target) -> usize {
-    (2 + target.stencil as usize) * target.samples as usize + 1
+/// Words for a tile: colour, depth and any stencil for each sample, the ids, and each block's corner.
+pub const fn tile_words(target: &Target) -> usize {
+    let plane = plane_words(target.tile[0], target.tile[1]);
+    plane * ((2 + target.stencil as usize) * target.samples as usize + 1) + (plane / 8).next_multiple_of(16)
 }
 
 /// Each array but `ids` holds the whole tile for sample 0, and then for the next sample.
@@ -31,6 +33,26 @@ pub struct Tile<'a> {
     pub stencil: &'a mut [i32],
     /// The triangle that each pixel has yet to be shaded for, or 0.
     pub ids: &'a mut [i32],
+    /// Each block's first pixel on the target. A loop adds these to its lanes straight from memory.
+    pub corners: &'a mut [[f32; 2]],
+    pub destination: Destination,
+}
+
+/// The pixels of the vector at `offset` in a block, given the first vector's as they lie from some origin.
+#[inline(always)]
+pub fn pixels_at<L: Lanes>(lanes: [L::F; 2], corner: &[f32; 2], offset: usize) -> [L::F; 2] {
+    const STEPS: [f32; 4] = [0.0, 1.0, 2.0, 3.0];
+    let [x, y] = each!(2, |i| lanes[i] + L::float(corner[i]));
+    [
+        if L::N < 4 { x + L::float(STEPS[offset & 3]) } else { x },
+        if L::N < 16 { y + L::float(STEPS[offset >> 2 & 3]) } else { y },
+    ]
+}
+
+/// The first vector of a block at the target's top left, as it lies from `origin`: `y << 16 | x`.
+#[inline(always)]
+pub fn lanes_from<L: Lanes>(origin: L) -> [L::F; 2] {
+    each!(2, |i| (lane_offsets::<L>()[i] - super::interpolate::unpack(origin)[i]).to_float())
 }
 
 /// Where the first pixel of the vector at `offset` lies in its block.
@@ -57,8 +79,8 @@ impl<'a> Tile<'a> {
     pub fn new(mut words: &'a mut [i32], target: &Target, area: Rect, narrow: bool) -> Option<Self> {
         let (len, samples) = (plane_words(area.width, area.height), target.samples);
         let all = len * samples as usize;
-        let [color, depth, stencil, ids] =
-            [all, all, all * usize::from(target.stencil), len].map(|len| words.split_off_mut(..len));
+        let [color, depth, stencil, ids, corners] =
+            [all, all, all * usize::from(target.stencil), len, len / 8].map(|len| words.split_off_mut(..len));
         Some(Self {
             area,
             across: area.width.div_ceil(4).into(),
@@ -68,7 +90,40 @@ impl<'a> Tile<'a> {
             depth: depth?,
             stencil: stencil?,
             ids: ids?,
+            corners: crate::math::cast_mut(corners?),
+            destination: Destination::default(),
         })
+    }
+
+    /// Sets all but the colour as a frame starts.
+    #[inline(always)]
+    pub fn begin<L: Lanes>(&mut self) {
+        fill::<L>(self.depth, 1f32.to_bits() as i32);
+        fill::<L>(self.stencil, 0);
+        fill::<L>(self.ids, 0);
+        let (left, top) = (self.area.left(), self.area.top());
+        for (row, corners) in self.corners.chunks_exact_mut(self.across.max(1)).enumerate() {
+            for (column, corner) in corners.iter_mut().enumerate() {
+                *corner = [(left + 4 * column as i32) as f32, (top + 4 * row as i32) as f32];
+            }
+        }
+    }
+
+    /// The least depth of any sample.
+    #[inline(always)]
+    pub fn nearest<L: Lanes>(&self) -> i32 {
+        let mut least = L::splat(i32::MAX);
+        for vector in self.depth.chunks_exact(L::N) {
+            least = least.min(L::load(vector));
+        }
+        least.words().iter().copied().min().unwrap_or(0)
+    }
+
+    /// The first pixel of the vector at `at`, on the target.
+    #[inline(always)]
+    pub fn place(&self, at: usize) -> [i32; 2] {
+        let corner = self.corners.get(at / 16).unwrap_or(&[0.0; 2]);
+        each!(2, |i| corner[i] as i32 + within_block(at)[i])
     }
 
     #[inline(always)]

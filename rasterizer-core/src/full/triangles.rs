@@ -33,17 +33,27 @@ pub struct Places<L> {
     pub y: [L; 3],
     pub depth: [L; 3],
     outside: L,
-    /// Of each corner's vertex, in bytes.
-    pub offsets: [L; 3],
+}
+
+/// Of each corner's vertex, in bytes.
+#[inline(always)]
+pub fn vertex_offsets<L: Lanes>(stride: usize, corners: L) -> [L; 3] {
+    // Both factors and the product fit 16 bits, and such a multiply has half the latency.
+    each!(3, |k| ((corners >> (10 * k as u32)) & L::splat(1023)).mul_halves(L::splat(stride as i32)) << 2)
 }
 
 impl<L: Lanes> Places<L> {
     #[inline(always)]
     pub fn load(vertices: &[i32], stride: usize, corners: L) -> Self {
-        let offsets = each!(3, |k| ((corners >> (10 * k as u32)) & L::splat(1023)) * L::splat(4 * stride as i32));
-        let quads = each!(3, |k| L::load_quads(bytemuck::must_cast_slice(vertices), offsets[k]));
+        let offsets = vertex_offsets(stride, corners);
+        Self::new(each!(3, |k| L::load_quads(bytemuck::must_cast_slice(vertices), offsets[k])))
+    }
+
+    /// From the first quad of each corner's vertex.
+    #[inline(always)]
+    pub fn new(quads: [[L; 4]; 3]) -> Self {
         let [x, y, depth, outside] = each!(4, |i| each!(3, |k| quads[k][i]));
-        Self { x, y, depth, outside: outside[0] | outside[1] | outside[2], offsets }
+        Self { x, y, depth, outside: outside[0] | outside[1] | outside[2] }
     }
 
     /// Twice the signed area. Floats get the sign of a thin triangle wrong and integers overflow on a large one, so

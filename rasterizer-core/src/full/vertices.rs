@@ -28,9 +28,7 @@ struct Row<'a> {
 impl<L: Lanes> ShadedVertex<L> for Row<'_> {
     #[inline(always)]
     fn set_position(&mut self, position: [L::F; 4]) {
-        for (column, value) in self.shaded.0.iter_mut().zip(position) {
-            L::bits_of(value).store(&mut column[self.at..]);
-        }
+        let _ = each!(4, |i| L::bits_of(position[i]).store(&mut self.shaded.0[i][self.at..]));
     }
 
     #[inline(always)]

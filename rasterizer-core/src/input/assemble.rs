@@ -68,6 +68,21 @@ impl<'a> Groups<'a> {
         }
     }
 
+    /// The positions of a group's whole triangles, if it is part of a triangle list without cuts.
+    #[inline(always)]
+    pub fn plain_triangles(&self, group: usize) -> Option<core::ops::Range<u32>> {
+        let (mesh, first) = (self.draw.mesh, group as u32 * SPAN);
+        let plain =
+            mesh.topology == Topology::TriangleList && !matches!(mesh.indices, Indices::List { has_cuts: true, .. });
+        plain.then(|| first..(self.count / 3 * 3).min(first.saturating_add(SPAN)))
+    }
+
+    /// The vertex at a position that is not a cut.
+    #[inline(always)]
+    pub fn vertex(&self, position: u32) -> u32 {
+        self.index(position).unwrap_or(0).wrapping_add_signed(self.draw.base_vertex)
+    }
+
     /// What it has learnt of the cuts, for `continue_from`.
     pub fn restart(&self) -> (u32, u32) {
         self.restart

@@ -1,7 +1,7 @@
 //! Reading one element of several vertices.
 
 use super::{ElementFormat, Mesh, Semantic};
-use crate::lanes::{Floats, Lanes, MAX_LANES};
+use crate::lanes::{Floats, Lanes};
 
 /// Where one element of a mesh's vertices lies, and how to decode it.
 #[derive(Clone, Copy)]
@@ -68,12 +68,17 @@ impl<'a> Attribute<'a> {
     #[inline(always)]
     pub fn fetch<L: Lanes>(&self, vertex: L, instance: u32) -> [L::F; 4] {
         let vertex = instance.checked_div(self.instances_per_step).map_or(vertex, |step| L::splat(step as i32));
-        let words = if L::any(vertex.lt(L::splat(0)) | !vertex.lt(L::splat(self.roomy))) {
-            let mut columns = [[0; MAX_LANES]; 4];
-            for (lane, &vertex) in vertex.words().iter().enumerate() {
-                [columns[0][lane], columns[1][lane], columns[2][lane], columns[3][lane]] = self.words(vertex);
+        let cramped = vertex.lt(L::splat(0)) | !vertex.lt(L::splat(self.roomy));
+        let words = if L::N > 1 {
+            let mut words = L::load_quads(self.bytes, vertex * L::splat(self.stride as i32));
+            // Usually only a mesh's last vertex, which a small mesh's every draw meets.
+            for lane in crate::lanes::set_bits(L::bits(cramped)) {
+                let (own, here) = (self.words({ vertex }.words()[lane % L::N]), L::mask(1 << lane));
+                words = each!(4, |i| L::select(here, L::splat(own[i]), words[i]));
             }
-            each!(4, |i| L::load(&columns[i]))
+            words
+        } else if L::any(cramped) {
+            self.words(vertex.words()[0]).map(L::splat)
         } else {
             L::load_quads(self.bytes, vertex * L::splat(self.stride as i32))
         };

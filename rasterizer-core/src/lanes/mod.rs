@@ -18,6 +18,13 @@ pub(crate) use select::Work;
 
 pub(crate) const MAX_LANES: usize = 16;
 
+/// How many words lie from one row of a texture to the next.
+#[derive(Clone, Copy)]
+pub enum Pitch<L> {
+    Same(i32),
+    Each(L),
+}
+
 /// One `f32` in each lane. Only correctly rounded operations are offered, which are the same on every CPU.
 pub trait Floats:
     Copy
@@ -122,9 +129,13 @@ pub trait Lanes:
     /// The bits of a NaN differ between CPUs, so no result may depend on them.
     #[doc(hidden)]
     fn bits_of(value: Self::F) -> Self;
-    /// Rounds towards zero. CPUs disagree about values out of range, so the caller must clamp.
+    /// Rounds towards zero. CPUs disagree about values out of range, so the caller must clamp. NaN gives 0 or
+    /// `i32::MIN`.
     #[doc(hidden)]
     fn truncate(value: Self::F) -> Self;
+    /// Where it is `end` or more, taken without a sign.
+    #[doc(hidden)]
+    fn reaches(self, end: usize) -> Self::Mask;
 
     /// Bytes 1 and 3 of each lane, as two 16-bit halves.
     #[doc(hidden)]
@@ -135,7 +146,10 @@ pub trait Lanes:
     /// `a + (((b - a) * w + 128) >> 8)` on both halves, which hold 0..=255.
     #[doc(hidden)]
     fn lerp(a: Self, b: Self, weight: Self) -> Self;
-    /// The products of the halves, which hold 0..=255.
+    /// `lerp` by a [`fraction`](Self::fraction), which takes fewer steps.
+    #[doc(hidden)]
+    fn part_way(a: Self, b: Self, fraction: Self) -> Self;
+    /// The products of the halves, which must fit 16 bits.
     #[doc(hidden)]
     fn mul_halves(self, other: Self) -> Self;
     /// The lesser of each half, which hold 0..2^15.
@@ -156,10 +170,10 @@ pub trait Lanes:
     /// range, all may be anything. The indices are in memory since a load costs less than taking a lane out of a
     /// register.
     #[doc(hidden)]
-    fn load_squares(from: &[i32], at: &[i32], pitch: &[i32]) -> [Self; 4];
-    /// Four consecutive words at each lane's offset in bytes. An offset out of range reads anything.
+    fn load_squares(from: &[i32], at: &[i32], pitch: Pitch<Self>) -> [Self; 4];
+    /// `K` times four consecutive words at each lane's offset in bytes. An offset out of range reads anything.
     #[doc(hidden)]
-    fn load_quads(from: &[u8], at: Self) -> [Self; 4];
+    fn load_records<const K: usize>(from: &[u8], at: Self) -> [[Self; 4]; K];
     /// Writes four consecutive words for each lane, `stride` words apart.
     #[doc(hidden)]
     fn store_quads(words: [Self; 4], to: &mut [i32], stride: usize);
@@ -181,6 +195,11 @@ pub trait Lanes:
             Self::bits_of(value + Self::float(MAGIC)) - Self::splat(MAGIC.to_bits() as i32)
         }
         #[doc(hidden)]
+        fn load_quads(from: &[u8], at: Self) -> [Self; 4] { Self::load_records::<1>(from, at)[0] }
+        /// The low byte, for `part_way`. A vector's shuffle drops the other bytes there at no cost.
+        #[doc(hidden)]
+        fn fraction(self) -> Self { if Self::N == 1 { self & Self::splat(255) } else { self } }
+        #[doc(hidden)]
         fn iota() -> Self { Self::load(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]) }
         #[doc(hidden)]
         fn all(value: bool) -> Self::Mask { Self::mask(if value { u32::MAX } else { 0 }) }
@@ -188,16 +207,7 @@ pub trait Lanes:
 
     /// The element at each lane's index, or 0 past the end.
     #[doc(hidden)]
-    #[inline(always)]
-    fn gather<T: Copy + Into<i32>>(from: &[T], at: Self) -> Self {
-        let mut words = [0; MAX_LANES];
-        for (word, &at) in words.iter_mut().zip(at.words()) {
-            if let Some(&element) = from.get(at as u32 as usize) {
-                *word = element.into();
-            }
-        }
-        Self::load(&words)
-    }
+    fn gather<T: Copy + Into<i32>>(from: &[T], at: Self) -> Self;
 }
 
 /// Runs an expression in a function of its own, with a back end's target features.
@@ -211,12 +221,18 @@ macro_rules! enter {
 }
 pub(crate) use enter;
 
-/// Asks for a cache line, where the CPU has a way to. Any index will do.
+/// Asks for a cache line, where the CPU has a way to. Any address will do.
+#[inline(always)]
+pub(crate) fn prefetch_address(address: usize) {
+    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
+    vector::prefetch(core::ptr::without_provenance(address));
+    let _ = address;
+}
+
+/// The same for a word, at any index.
 #[inline(always)]
 pub(crate) fn prefetch(words: &[i32], at: usize) {
-    #[cfg(all(feature = "simd", target_arch = "x86_64"))]
-    vector::prefetch(words.as_ptr().wrapping_add(at));
-    let _ = (words, at);
+    prefetch_address(words.as_ptr().wrapping_add(at).addr());
 }
 
 /// The numbers of the set bits, lowest first.

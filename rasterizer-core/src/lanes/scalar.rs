@@ -2,7 +2,7 @@
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Mul, Shl, Shr, Sub};
 
-use super::{Floats, Lanes};
+use super::{Floats, Lanes, Pitch};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Scalar(pub i32);
@@ -132,6 +132,11 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
+    fn reaches(self, end: usize) -> bool {
+        self.0 as u32 as usize >= end
+    }
+
+    #[inline(always)]
     fn odd_bytes(self) -> Self {
         (self >> 8) & Self(0x00ff_00ff)
     }
@@ -145,6 +150,11 @@ impl Lanes for Scalar {
     fn lerp(a: Self, b: Self, weight: Self) -> Self {
         // Each half's sum fits 16 bits, so one multiply serves both.
         ((a << 8) + (b - a) * weight + Self(0x0080_0080)).odd_bytes()
+    }
+
+    #[inline(always)]
+    fn part_way(a: Self, b: Self, fraction: Self) -> Self {
+        Self::lerp(a, b, fraction)
     }
 
     #[inline(always)]
@@ -178,8 +188,9 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn load_squares(from: &[i32], at: &[i32], pitch: &[i32]) -> [Self; 4] {
-        each!(4, |i| Self::gather(from, Self(at[0]) + Self([0, pitch[0]][i / 2]) + Self(i as i32 & 1)))
+    fn load_squares(from: &[i32], at: &[i32], pitch: Pitch<Self>) -> [Self; 4] {
+        let (Pitch::Same(pitch) | Pitch::Each(Self(pitch))) = pitch;
+        each!(4, |i| Self::gather(from, Self(at[0]) + Self([0, pitch][i / 2]) + Self(i as i32 & 1)))
     }
 
     #[inline(always)]
@@ -187,6 +198,11 @@ impl Lanes for Scalar {
         let bytes = from.get(at.0 as u32 as usize..).and_then(<[u8]>::first_chunk::<16>).unwrap_or(&[0; 16]);
         let words: [i32; 4] = bytemuck::cast(*bytes);
         each!(4, |i| Self(words[i]))
+    }
+
+    #[inline(always)]
+    fn load_records<const K: usize>(from: &[u8], at: Self) -> [[Self; 4]; K] {
+        core::array::from_fn(|quad| Self::load_quads(from, at + Self(16 * quad as i32)))
     }
 
     #[inline(always)]

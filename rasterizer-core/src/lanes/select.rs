@@ -42,7 +42,7 @@ impl Simd {
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             cpu.as_avx2().map(|_| Level::Avx2),
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
-            cpu.as_avx512().map(|_| Level::Avx512),
+            super::vector::has_avx512().then_some(Level::Avx512),
             #[cfg(all(feature = "simd", target_arch = "aarch64"))]
             cpu.as_neon().map(|_| Level::Neon),
             #[cfg(all(feature = "simd", target_feature = "simd128"))]
@@ -85,7 +85,7 @@ impl Simd {
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
             Level::Avx2 => work.run::<super::vector::X8<fearless_simd::Avx2>>(),
             #[cfg(all(feature = "simd", target_arch = "x86_64"))]
-            Level::Avx512 => work.run::<super::vector::X16<fearless_simd::Avx512>>(),
+            Level::Avx512 => work.run::<super::vector::X16>(),
             #[cfg(all(feature = "simd", target_arch = "aarch64"))]
             Level::Neon => work.run::<super::vector::X4<fearless_simd::Neon>>(),
             #[cfg(all(feature = "simd", target_feature = "simd128"))]

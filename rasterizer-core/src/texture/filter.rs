@@ -39,6 +39,27 @@ impl Unit<'_> {
         level + weight.min(L::splat(1))
     }
 
+    /// The offset of a position, which follows from the filter that a level of detail chooses.
+    #[inline(always)]
+    pub(super) fn offset<L: Lanes>(&self, lod: L) -> L {
+        let [min, mag] =
+            each!(2, |i| L::splat(if [self.sampler.min, self.sampler.mag][i] == Filter::Linear { 128 } else { 0 }));
+        L::select(L::splat(0).lt(lod), min, mag)
+    }
+
+    /// One coordinate of an anisotropic sample, after `taken` of `samples`.
+    #[inline(always)]
+    pub(crate) fn along_line<L: Lanes>(center: L::F, step: L::F, samples: L, taken: i32) -> L::F {
+        let along = (L::splat(2 * taken + 1) - samples).to_float() * L::float(0.5);
+        L::F::select(samples.eq(L::splat(1)), center, center + step * along)
+    }
+
+    /// The weight that adds that sample to the mean of those before it.
+    #[inline(always)]
+    pub(crate) fn share_of_mean<L: Lanes>(samples: L, taken: i32) -> L {
+        L::select(L::splat(taken).lt(samples), L::splat((256 + taken / 2) / (taken + 1)), L::splat(0))
+    }
+
     /// For a unit that `has_square_footprints`.
     #[inline(always)]
     pub(crate) fn footprint<L: Lanes, U: Coordinate<L>>(&self, level: &Level<L>, coordinates: [U; 2]) -> Footprint<L> {
@@ -79,9 +100,7 @@ impl Unit<'_> {
         coordinates: [U; 3],
         lod: L,
     ) -> C {
-        let [min, mag] =
-            each!(2, |i| L::splat(if [self.sampler.min, self.sampler.mag][i] == Filter::Linear { 128 } else { 0 }));
-        let offset = L::select(L::splat(0).lt(lod), min, mag);
+        let offset = self.offset(lod);
         let (mut level, weight) = self.levels(lod);
         // A loop, so that there is one copy of its body. A weight of 0 changes nothing, so leaving early is exact.
         let mut finer = None;
@@ -180,14 +199,10 @@ impl Unit<'_> {
         loop {
             let mut at = coordinates;
             if self.is_anisotropic() {
-                let along = (L::splat(2 * taken + 1) - detail.samples).to_float() * L::float(0.5);
-                let moved = each!(2, |i| at[i] + detail.step[i] * along);
-                [at[0], at[1]] = each!(2, |i| L::F::select(detail.samples.eq(L::splat(1)), at[i], moved[i]));
+                [at[0], at[1]] = each!(2, |i| Self::along_line(at[i], detail.step[i], detail.samples, taken));
             }
             let color: C = self.sample_on(face, each!(3, |i| FloatCoordinate(at[i])), detail.lod);
-            let weight =
-                L::select(L::splat(taken).lt(detail.samples), L::splat((256 + taken / 2) / (taken + 1)), L::splat(0));
-            mean = if taken == 0 { color } else { mean.lerp(color, weight) };
+            mean = if taken == 0 { color } else { mean.lerp(color, Self::share_of_mean(detail.samples, taken)) };
             taken += 1;
             if !self.is_anisotropic() || !L::any(L::splat(taken).lt(detail.samples)) {
                 return mean;

@@ -7,6 +7,7 @@ mod detail;
 mod filter;
 mod mips;
 mod shape;
+mod square;
 mod texel;
 mod unit;
 

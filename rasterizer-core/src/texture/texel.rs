@@ -3,7 +3,7 @@
 use super::unit::Level;
 use super::{TexelFormat, Unit, blocks};
 use crate::color::{Color, Linear, Narrow, Rgb565, Rgba};
-use crate::lanes::{Floats, Lanes, Scalar};
+use crate::lanes::{Floats, Lanes, Pitch, Scalar};
 
 /// Where a texel is. `at` is its index, or its block's; `x` and `y` matter only where texels share an index.
 #[derive(Clone, Copy)]
@@ -131,10 +131,7 @@ impl<L: Lanes> Texel<L> for Rgba<L> {
     #[inline(always)]
     fn read_square(unit: &Unit, at: &[i32], pitch: &[i32]) -> Option<[Self; 4]> {
         match unit.shape.format {
-            TexelFormat::Rgba8 => {
-                let words = L::load_squares(unit.words, at, pitch);
-                Some(each!(4, |i| Self::unpack(words[i])))
-            }
+            TexelFormat::Rgba8 => Some(unit.words_at(at, Pitch::Each(L::load(pitch)))),
             TexelFormat::Rgb565 => {
                 let (at, below) = (L::load(at), L::load(at) + L::load(pitch));
                 Some(each!(4, |i| Self::from_565(L::gather(unit.halves, [at, below][i / 2] + L::splat(i as i32 & 1)))))

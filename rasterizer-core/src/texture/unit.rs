@@ -91,13 +91,6 @@ impl<'a> Unit<'a> {
         self
     }
 
-    /// The same unit, for a caller that knows it to be that, so that the code for other layouts goes.
-    #[inline(always)]
-    pub(crate) fn padded_rgba8(mut self) -> Self {
-        (self.shape.format, self.shape.padded) = (TexelFormat::Rgba8, true);
-        self.flat()
-    }
-
     /// With a copy of its sampler, which a loop can keep in registers.
     #[inline(always)]
     pub(crate) fn with_sampler(self, sampler: &'a Sampler) -> Self {
@@ -119,7 +112,18 @@ impl<'a> Unit<'a> {
     /// Whether it is an ordinary picture: 2D, and read with one sample a level.
     #[inline(always)]
     pub(crate) fn is_ordinary(&self) -> bool {
-        self.shape.kind == Kind::Flat && self.sampler.compare.is_none() && !self.is_anisotropic()
+        self.is_flat_picture() && !self.is_anisotropic()
+    }
+
+    #[inline(always)]
+    pub(super) fn is_flat_picture(&self) -> bool {
+        self.shape.kind == Kind::Flat && self.sampler.compare.is_none()
+    }
+
+    /// Texels from one row of the first level to the next.
+    #[inline(always)]
+    pub(crate) fn top_pitch(&self) -> i32 {
+        i32::from(self.shape.size[0]) + i32::from(self.shape.padded)
     }
 
     /// Whether the four taps of every sample are neighbours in memory.
@@ -139,6 +143,13 @@ impl<'a> Unit<'a> {
     #[inline(always)]
     pub(super) fn palette_words(&self) -> &'a [i32] {
         cast(self.palette)
+    }
+
+    /// `level` for level 0 of a format with an index for each texel.
+    #[inline(always)]
+    pub(crate) fn top_level<L: Lanes>(&self) -> Level<L> {
+        let size = each!(3, |i| L::splat(self.shape.size[i].into()));
+        Level { size, start: L::splat(0), pitch: L::splat(self.top_pitch()) }
     }
 
     /// `level` must be one that the texture has.

@@ -1,7 +1,7 @@
 //! What `fearless_simd` lacks, for each instruction set.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Simd, i16x8, i16x16, i16x32, i32x4, i32x8, i32x16, i64x2};
+use fearless_simd::{Simd, i16x8, i16x16, i32x4, i32x8};
 
 /// Declares an operation on wide vectors as the same operation on their halves.
 macro_rules! by_halves {
@@ -27,13 +27,11 @@ pub trait Instructions: Simd {
             let (a, b) = (a.split(), b.split());
             self.q15_x8(a.0, b.0).combine(self.q15_x8(a.1, b.1))
         }
-        fn q15_x32(self, a: i16x32<Self>, b: i16x32<Self>) -> i16x32<Self> {
-            let (a, b) = (a.split(), b.split());
-            self.q15_x16(a.0, b.0).combine(self.q15_x16(a.1, b.1))
-        }
 
         /// Interleaves `a` and `b` within each 128-bit piece.
         fn zip_x4(self, a: i32x4<Self>, b: i32x4<Self>) -> (i32x4<Self>, i32x4<Self>) { a.interleave(b) }
+        /// The even words of `a` and `b`, and the odd ones, within each 128-bit piece.
+        fn unzip_x4(self, a: i32x4<Self>, b: i32x4<Self>) -> (i32x4<Self>, i32x4<Self>) { a.deinterleave(b) }
 
         fn look_up_x4(self, at: i32x4<Self>, table: &[i32; 16]) -> i32x4<Self> {
             i32x4::load_array(self, each!(4, |lane| table[at[lane] as usize & 15]))
@@ -42,15 +40,11 @@ pub trait Instructions: Simd {
             let (low, high) = at.split();
             self.look_up_x4(low, table).combine(self.look_up_x4(high, table))
         }
-        fn look_up_x16(self, at: i32x16<Self>, table: &[i32; 16]) -> i32x16<Self> {
-            let (low, high) = at.split();
-            self.look_up_x8(low, table).combine(self.look_up_x8(high, table))
-        }
     }
 
     by_halves! {
         zip_x8(i32x8) = zip_x4;
-        zip_x16(i32x16) = zip_x8;
+        unzip_x8(i32x8) = unzip_x4;
     }
 }
 
@@ -85,7 +79,10 @@ mod x86 {
 
     use super::*;
 
-    intrinsics!(Sse4_2; q15_x8(a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self> = |s| _mm_mulhrs_epi16(a, b).simd_into(s));
+    intrinsics! {
+        Sse4_2;
+        q15_x8(a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self> = |s| _mm_mulhrs_epi16(a, b).simd_into(s);
+    }
 
     intrinsics! {
         Avx2;
@@ -93,23 +90,16 @@ mod x86 {
         q15_x16(a: i16x16<Self>, b: i16x16<Self>) -> i16x16<Self> = |s| _mm256_mulhrs_epi16(a, b).simd_into(s);
         zip_x8(a: i32x8<Self>, b: i32x8<Self>) -> (i32x8<Self>, i32x8<Self>) =
             |s| (_mm256_unpacklo_epi32(a, b).simd_into(s), _mm256_unpackhi_epi32(a, b).simd_into(s));
+        unzip_x8(a: i32x8<Self>, b: i32x8<Self>) -> (i32x8<Self>, i32x8<Self>) = |s| {
+            let (a, b) = (_mm256_castsi256_ps(a), _mm256_castsi256_ps(b));
+            let (even, odd) = (_mm256_shuffle_ps::<0x88>(a, b), _mm256_shuffle_ps::<0xdd>(a, b));
+            (_mm256_castps_si256(even).simd_into(s), _mm256_castps_si256(odd).simd_into(s))
+        };
         look_up_x8(at: i32x8<Self>, table: &[i32; 16]) -> i32x8<Self> = |s| {
             let table: &[i32; 16] = table;
             let low = _mm256_permutevar8x32_ps(_mm256_loadu_ps(table.as_ptr().cast()), at);
             let high = _mm256_permutevar8x32_ps(_mm256_loadu_ps(table[8..].as_ptr().cast()), at);
             _mm256_castps_si256(_mm256_blendv_ps(low, high, _mm256_castsi256_ps(_mm256_slli_epi32::<28>(at)))).simd_into(s)
-        };
-    }
-
-    intrinsics! {
-        Avx512;
-        q15_x8(a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self> = |s| _mm_mulhrs_epi16(a, b).simd_into(s);
-        q15_x32(a: i16x32<Self>, b: i16x32<Self>) -> i16x32<Self> = |s| _mm512_mulhrs_epi16(a, b).simd_into(s);
-        zip_x16(a: i32x16<Self>, b: i32x16<Self>) -> (i32x16<Self>, i32x16<Self>) =
-            |s| (_mm512_unpacklo_epi32(a, b).simd_into(s), _mm512_unpackhi_epi32(a, b).simd_into(s));
-        look_up_x16(at: i32x16<Self>, table: &[i32; 16]) -> i32x16<Self> = |s| {
-            let table: &[i32; 16] = table;
-            _mm512_permutexvar_epi32(at, _mm512_loadu_epi32(table.as_ptr())).simd_into(s)
         };
     }
 
@@ -127,83 +117,3 @@ intrinsics!(Neon; q15_x8(a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self> = |s| co
 
 #[cfg(target_feature = "simd128")]
 intrinsics!(WasmSimd128; q15_x8(a: i16x8<Self>, b: i16x8<Self>) -> i16x8<Self> = |s| core::arch::wasm32::i16x8_q15mulr_sat(a, b).simd_into(s));
-
-/// The first word, by a real load: the compiler would rather take it out of a vector register, which is slower.
-#[inline(always)]
-fn from_memory(words: &[i32]) -> usize {
-    // SAFETY: it comes from a reference.
-    unsafe { core::ptr::from_ref(&words[0]).read_volatile() as u32 as usize }
-}
-
-/// Vectors assembled from, and taken apart into, 128-bit pieces. Hardware gathers take up to twice as long.
-pub trait Pieces: Sized {
-    const COUNT: usize;
-
-    /// Piece `k` is the 16 bytes at offset `at[4 * k]`.
-    ///
-    /// # Safety
-    /// Here and below, everything read or written must be in bounds. Nothing need be aligned.
-    unsafe fn read_quads(base: *const u8, at: &[i32]) -> Self;
-    /// Piece `k` is the two words at `top + at[4 * k]` and the two at `bottom + at[4 * k] + pitch[4 * k]`.
-    unsafe fn read_squares(top: *const i32, bottom: *const i32, at: &[i32], pitch: Option<&[i32]>) -> Self;
-    /// Piece `k` goes to `base + k * stride`.
-    unsafe fn write_quads(self, base: *mut i32, stride: usize);
-}
-
-impl<S: Instructions> Pieces for i32x4<S> {
-    const COUNT: usize = 1;
-
-    #[inline(always)]
-    unsafe fn read_quads(base: *const u8, at: &[i32]) -> Self {
-        // SAFETY: the caller's promise.
-        Self::load_array(S::proven(), unsafe { base.add(at[0] as u32 as usize).cast::<[i32; 4]>().read_unaligned() })
-    }
-
-    #[inline(always)]
-    unsafe fn read_squares(top: *const i32, bottom: *const i32, at: &[i32], pitch: Option<&[i32]>) -> Self {
-        let (at, pitch) = (from_memory(at), pitch.map_or(0, from_memory));
-        // SAFETY: the caller's promise.
-        let pairs = unsafe {
-            [top.add(at).cast::<i64>().read_unaligned(), bottom.add(at + pitch).cast::<i64>().read_unaligned()]
-        };
-        i64x2::load_array(S::proven(), pairs).bitcast()
-    }
-
-    #[inline(always)]
-    unsafe fn write_quads(self, base: *mut i32, _: usize) {
-        // SAFETY: the caller's promise.
-        unsafe { base.cast::<[i32; 4]>().write_unaligned(self.to_array()) }
-    }
-}
-
-macro_rules! pieces {
-    ($($whole:ident $half:ident),*) => {$(
-        impl<S: Instructions> Pieces for $whole<S> {
-            const COUNT: usize = 2 * $half::<S>::COUNT;
-
-            #[inline(always)]
-            unsafe fn read_quads(base: *const u8, at: &[i32]) -> Self {
-                // SAFETY: the caller's promise.
-                unsafe { $half::<S>::read_quads(base, at).combine($half::read_quads(base, &at[2 * Self::COUNT..])) }
-            }
-
-            #[inline(always)]
-            unsafe fn read_squares(top: *const i32, bottom: *const i32, at: &[i32], pitch: Option<&[i32]>) -> Self {
-                let later = pitch.map(|pitch| &pitch[2 * Self::COUNT..]);
-                // SAFETY: the caller's promise.
-                unsafe { $half::<S>::read_squares(top, bottom, at, pitch).combine($half::read_squares(top, bottom, &at[2 * Self::COUNT..], later)) }
-            }
-
-            #[inline(always)]
-            unsafe fn write_quads(self, base: *mut i32, stride: usize) {
-                let (low, high) = self.split();
-                // SAFETY: the caller's promise.
-                unsafe {
-                    low.write_quads(base, stride);
-                    high.write_quads(base.add(Self::COUNT / 2 * stride), stride);
-                }
-            }
-        }
-    )*};
-}
-pieces!(i32x8 i32x4, i32x16 i32x8);

@@ -1,19 +1,40 @@
-//! The vector back ends, written once over `fearless_simd`.
+//! The vector back ends. Those of 4 and 8 lanes are written once, over `fearless_simd`.
 #![allow(unsafe_code, reason = "loads and stores by lane, after one check for the whole vector")]
 
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod instructions;
+mod pieces;
 
 use core::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Shl, Shr, Sub};
 
+#[cfg(target_arch = "x86_64")]
+pub use avx512::{X16, has_avx512};
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x4, i16x8, i32x4, mask32x4, u16x8, u32x4};
 #[cfg(target_arch = "x86_64")]
-use fearless_simd::{f32x8, f32x16, i16x16, i16x32, i32x8, i32x16, mask32x8, mask32x16, u16x16, u16x32, u32x8, u32x16};
+use fearless_simd::{f32x8, i16x16, i32x8, mask32x8, u16x16, u32x8};
+use instructions::Instructions;
 #[cfg(target_arch = "x86_64")]
 pub use instructions::prefetch;
-use instructions::{Instructions, Pieces};
+use pieces::{Pieces, Rows};
 
-use super::{Floats, Lanes};
+use super::{Floats, Lanes, Pitch};
+
+/// A byte shuffle that is `first` in the first lane, and `step` more in each of the next three.
+const fn shuffle(first: i32, step: i32) -> [i32; 16] {
+    let (mut lanes, mut lane) = ([0; 16], 0);
+    while lane < 16 {
+        lanes[lane] = first + step * (lane as i32 % 4);
+        lane += 1;
+    }
+    lanes
+}
+
+/// Puts each lane's low half in both halves.
+const LOW_HALVES: [i32; 16] = shuffle(0x0100_0100, 0x0404_0404);
+/// Puts each lane's low byte in the top of both halves. An index of 128 gives 0 on every CPU.
+const LOW_BYTES: [i32; 16] = shuffle(0x0080_0080, 0x0400_0400);
 
 macro_rules! forward {
     ($name:ident: $($trait:ident $method:ident)*) => {$(
@@ -27,7 +48,8 @@ macro_rules! forward {
 macro_rules! width {
     (
         $n:literal $name:ident $floats:ident:
-        $i32:ident $u32:ident $f32:ident $i16:ident $u16:ident $mask:ident $q15:ident $zip:ident $look_up:ident
+        $i32:ident $u32:ident $f32:ident $i16:ident $u16:ident $mask:ident,
+        $q15:ident $zip:ident $unzip:ident $look_up:ident
     ) => {
         #[derive(Clone, Copy)]
         pub struct $name<S: Instructions>($i32<S>);
@@ -76,6 +98,9 @@ macro_rules! width {
         impl<S: Instructions> $name<S> {
             inlined! {
                 fn halves(self) -> $i16<S> { self.0.bitcast() }
+                fn shuffled(self, bytes: &[i32; 16]) -> $u16<S> {
+                    self.0.swizzle_dyn_within_blocks(Self::load(bytes).0.to_bytes()).bitcast()
+                }
                 /// Each lane, or `most` if that is less, with neither having a sign.
                 fn limited(self, most: usize) -> Self {
                     Self(self.0.bitcast::<$u32<S>>().min(u32::try_from(most).unwrap_or(u32::MAX)).bitcast())
@@ -115,12 +140,19 @@ macro_rules! width {
                 fn as_float(self) -> Self::F { $floats(self.0.bitcast()) }
                 fn bits_of(value: Self::F) -> Self { Self(value.0.bitcast()) }
                 fn truncate(value: Self::F) -> Self { Self(value.0.to_int()) }
+                fn reaches(self, end: usize) -> Self::Mask {
+                    self.0.bitcast::<$u32<S>>().simd_ge(u32::try_from(end).unwrap_or(u32::MAX))
+                }
 
                 fn odd_bytes(self) -> Self { Self((self.0.bitcast::<$u16<S>>() >> 8).bitcast()) }
                 // Negated, because Q15 holds -1 but not +1.
-                fn weight(self) -> Self { Self(((self | (self << 16)).halves() * -128).bitcast()) }
+                fn weight(self) -> Self { Self((self.shuffled(&LOW_HALVES) * 128u16.wrapping_neg()).bitcast()) }
                 fn lerp(a: Self, b: Self, weight: Self) -> Self {
                     Self((a.halves() + S::proven().$q15(a.halves() - b.halves(), weight.halves())).bitcast())
+                }
+                fn part_way(a: Self, b: Self, fraction: Self) -> Self {
+                    let weight = (fraction.shuffled(&LOW_BYTES) >> 1).bitcast();
+                    Self((a.halves() + S::proven().$q15(b.halves() - a.halves(), weight)).bitcast())
                 }
                 fn mul_halves(self, other: Self) -> Self { Self((self.halves() * other.halves()).bitcast()) }
                 fn min_halves(self, other: Self) -> Self { Self(self.halves().min(other.halves()).bitcast()) }
@@ -130,50 +162,51 @@ macro_rules! width {
                 fn words(&self) -> &[i32] { self.0.as_slice() }
                 fn look_up(self, table: &[i32; 16]) -> Self { Self(S::proven().$look_up(self.0, table)) }
 
-                fn load_squares(from: &[i32], at: &[i32], pitch: &[i32]) -> [Self; 4] {
-                    let (at, pitch) = (&at[..$n], &pitch[..$n]);
-                    let (upper, pitches) = (Self::load(at), Self::load(pitch));
-                    // With no sign among them, the sum has not wrapped.
-                    let spare = Self::splat(from.len().min(i32::MAX as usize) as i32 - 2) - (upper + pitches);
-                    if Self::any((upper | pitches | (upper + pitches) | spare).lt(Self::splat(0))) {
-                        return [Self::splat(0); 4];
-                    }
-                    let (top, uniform) = (from.as_ptr(), !Self::any(!pitches.eq(Self::splat(pitch[0]))));
-                    // SAFETY: every index, and every sum with its pitch, is at least two words from the end.
-                    let rows = unsafe {
-                        match uniform {
-                            true => each!(4, |k| $i32::<S>::read_squares(top, top.add(pitch[0] as usize), &at[k..], None)),
-                            false => each!(4, |k| $i32::<S>::read_squares(top, top, &at[k..], Some(&pitch[k..]))),
-                        }
-                    };
-                    let columns = Self::transpose(rows);
-                    each!(4, |k| Self(columns[k]))
-                }
-
-                fn load_quads(from: &[u8], at: Self) -> [Self; 4] {
-                    let Some(last) = from.len().checked_sub(16) else { return [Self::splat(0); 4] };
-                    let at = at.limited(last);
-                    let at = core::hint::black_box(&at);
-                    // SAFETY: no offset is above `last`.
-                    let rows = unsafe { each!(4, |k| $i32::<S>::read_quads(from.as_ptr(), &at.words()[k..])) };
-                    let columns = Self::transpose(rows);
-                    each!(4, |k| Self(columns[k]))
+                fn load_squares(from: &[i32], at: &[i32], pitch: Pitch<Self>) -> [Self; 4] {
+                    let mut lower = Self::splat(0);
+                    let Some(rows) = Rows::checked(from, at, pitch, &mut lower) else { return [Self::splat(0); 4] };
+                    // SAFETY: the rows were checked.
+                    let [a, b] = each!(2, |i| unsafe { $i32::<S>::read_pairs(rows, 2 * i) });
+                    let [above, below] = each!(2, |row| S::proven().$unzip(a[row], b[row]));
+                    [Self(above.0), Self(above.1), Self(below.0), Self(below.1)]
                 }
 
                 fn store_quads(words: [Self; 4], to: &mut [i32], stride: usize) {
                     let to = to[..stride.saturating_mul($n - 1).saturating_add(4)].as_mut_ptr();
-                    for (k, row) in Self::transpose(each!(4, |k| words[k].0)).into_iter().enumerate() {
+                    let rows = Self::transpose(each!(4, |k| words[k].0));
+                    let _ = each!(4, |k| {
                         // SAFETY: the slice above covers the last lane's four words.
-                        unsafe { row.write_quads(to.add(k * stride), 4 * stride) }
-                    }
+                        unsafe { rows[k].write_quads(to.add(k * stride), 4 * stride) }
+                    });
                 }
+            }
+
+            #[inline(always)]
+            fn load_records<const K: usize>(from: &[u8], at: Self) -> [[Self; 4]; K] {
+                let mut quads = [[Self::splat(0); 4]; K];
+                let Some(last) = from.len().checked_sub(16 * K) else { return quads };
+                let at = at.limited(last);
+                let starts = each!(4, |k| $i32::<S>::starts(from.as_ptr(), &at.words()[k..]));
+                for (quad, to) in quads.iter_mut().enumerate() {
+                    // SAFETY: no offset is above `last`.
+                    let columns = Self::transpose(each!(4, |k| unsafe { $i32::<S>::read_quads(starts[k], 16 * quad) }));
+                    *to = each!(4, |k| Self(columns[k]));
+                }
+                quads
+            }
+
+            #[inline(always)]
+            fn gather<T: Copy + Into<i32>>(from: &[T], at: Self) -> Self {
+                let Some(last) = from.len().checked_sub(1) else { return Self::splat(0) };
+                let within = at.limited(last);
+                // SAFETY: no index is above `last`.
+                let elements = unsafe { $i32::<S>::read_elements(from.as_ptr(), within.words()) };
+                Self::select(within.eq(at), Self(elements), Self::splat(0))
             }
         }
     };
 }
 
-width!(4 X4 F4: i32x4 u32x4 f32x4 i16x8 u16x8 mask32x4 q15_x8 zip_x4 look_up_x4);
+width!(4 X4 F4: i32x4 u32x4 f32x4 i16x8 u16x8 mask32x4, q15_x8 zip_x4 unzip_x4 look_up_x4);
 #[cfg(target_arch = "x86_64")]
-width!(8 X8 F8: i32x8 u32x8 f32x8 i16x16 u16x16 mask32x8 q15_x16 zip_x8 look_up_x8);
-#[cfg(target_arch = "x86_64")]
-width!(16 X16 F16: i32x16 u32x16 f32x16 i16x32 u16x32 mask32x16 q15_x32 zip_x16 look_up_x16);
+width!(8 X8 F8: i32x8 u32x8 f32x8 i16x16 u16x16 mask32x8, q15_x16 zip_x8 unzip_x8 look_up_x8);
