@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Draws a benchmark scene with Mesa llvmpipe and prints the least and the median milliseconds per frame.
 
-usage: mesa_ref.py SCENE.glb WxH FRAMES [OUT.png]
+usage: mesa_ref.py SCENE.glb WxH FRAMES [OUT.png [OTHER.png]]
 
+With OTHER.png it also prints that picture's PSNR against its own, and the percentage of pixels more than 24 off.
 LP_NUM_THREADS sets the rasterizer threads (0: the caller's alone), LP_NATIVE_VECTOR_WIDTH 256 or 512.
 Needs numpy, pillow and moderngl, and Debian's libegl1 libegl-mesa0 libgl1-mesa-dri libegl-dev libgl-dev.
 """
@@ -52,7 +53,13 @@ def upload(gl: Any, mesh: Json) -> tuple[Any, Any, Json]:
     return gl.vertex_array(program, inputs, gl.buffer(mesh["index"].tobytes()), 2), texture, mesh
 
 
-def main(path: str, dimensions: str, frames: str, out: str | None = None) -> None:
+def compare(first: str, second: str) -> None:
+    a, b = (np.asarray(Image.open(path).convert("RGB"), float) for path in (first, second))
+    psnr = 10 * np.log10(255**2 / max(np.mean((a - b) ** 2), 1e-9))
+    print(f"{psnr:.2f} {100 * np.mean(np.abs(a - b).max(axis=2) > 24):.4f}")
+
+
+def main(path: str, dimensions: str, frames: str, out: str | None = None, other: str | None = None) -> None:
     os.environ.update(EGL_PLATFORM="surfaceless", LIBGL_ALWAYS_SOFTWARE="1", GALLIUM_DRIVER="llvmpipe")
     width, height = map(int, dimensions.split("x"))
     size = width, height
@@ -87,6 +94,8 @@ def main(path: str, dimensions: str, frames: str, out: str | None = None) -> Non
         Image.frombytes("RGB", size, target.read()).transpose(Image.Transpose.FLIP_TOP_BOTTOM).save(out, optimize=True)
     print(gl.info["GL_VERSION"], gl.info["GL_RENDERER"], file=sys.stderr)
     print(f"{min(times[2:]) * 1e3:.3f} {np.median(times[2:]) * 1e3:.3f}")
+    if out and other:
+        compare(out, other)
 
 
 if __name__ == "__main__":

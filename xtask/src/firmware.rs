@@ -28,7 +28,7 @@ enum Program {
     Demo,
 }
 
-const SCENES: [&str; 5] = ["crate", "room", "spot-gouraud", "spot-textured", "spot-zoom"];
+pub const SCENES: [&str; 5] = ["crate", "room", "spot-gouraud", "spot-textured", "spot-zoom"];
 const FOLDER: &str = "benches/firmware";
 const QUICKSTART: &str = "asset-baker/quickstart";
 /// Seconds into an animated model's first clip.
@@ -65,6 +65,24 @@ pub fn check(shell: &Shell, record: bool) -> Result<()> {
     cmd!(shell, "cargo fmt --check").run()?;
     cmd!(shell, "cargo clippy --release --target {target} -- -D warnings").run()?;
     Ok(())
+}
+
+/// Prints and returns the figures of each scene on each chip.
+pub fn measure_scenes(shell: &Shell, host: &Host, scenes: &[PathBuf]) -> Result<Table> {
+    let (_products, mut table) = (crate::share_firmware_builds(shell), Table::new());
+    println!("\n| Scene | Chip | Modelled cycles | RAM | Code |\n|---|---|--:|--:|--:|");
+    for scene in scenes {
+        let expected = host.report(&[&["bench", &scene.to_string_lossy(), "--frames", "1"], &DEVICE[..]].concat())?;
+        for chip in CHIPS {
+            let (name, figures) = (
+                scene.file_stem().unwrap_or_default().display(),
+                chip.measure(shell, Program::Scene, scene, &expected.crc32)?,
+            );
+            println!("| {name:13} | {} | {:8} | {} | {} |", chip.name, figures.cycles, figures.ram, figures.code);
+            table.insert(format!("{name} {}", chip.name), figures);
+        }
+    }
+    Ok(table)
 }
 
 /// The manual's crate, which is outside the workspace, prints a picture.

@@ -10,7 +10,20 @@ use xshell::{Shell, cmd};
 #[derive(Deserialize)]
 pub struct Report {
     pub crc32: String,
+    pub simd: String,
     pub min_ms: Option<f64>,
+}
+
+pub const AS_TESTED: [&str; 3] = ["test", "--workspace", "--no-run"];
+
+/// Runs cargo with the arguments `how`, and returns the binary or example `name`.
+pub fn build_program(shell: &Shell, how: &[&str], name: &str) -> Result<PathBuf> {
+    let messages = cmd!(shell, "cargo {how...} --quiet --message-format json-render-diagnostics").quiet().read()?;
+    let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
+    artifacts
+        .filter(|artifact| artifact["target"]["name"] == name && artifact["profile"]["test"] == false)
+        .find_map(|artifact| artifact["executable"].as_str().map(PathBuf::from))
+        .with_context(|| format!("cargo built no program named {name}"))
 }
 
 pub struct Host<'a> {
@@ -25,17 +38,12 @@ impl<'a> Host<'a> {
 
     /// As the tests build it, so that after them it costs nothing.
     pub fn as_tested(shell: &'a Shell) -> Result<Self> {
-        Self::build(shell, &["test", "--workspace", "--no-run"])
+        Self::build(shell, &AS_TESTED)
     }
 
-    fn build(shell: &'a Shell, how: &[&str]) -> Result<Self> {
-        let messages = cmd!(shell, "cargo {how...} --quiet --message-format json-render-diagnostics").quiet().read()?;
-        let artifacts = messages.lines().filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok());
-        let binary = artifacts
-            .filter(|artifact| artifact["target"]["name"] == "tilebeam" && artifact["profile"]["test"] == false)
-            .find_map(|artifact| artifact["executable"].as_str().map(PathBuf::from))
-            .context("cargo built no tilebeam binary")?;
-        Ok(Self { shell, binary })
+    /// `how` is cargo's arguments.
+    pub fn build(shell: &'a Shell, how: &[&str]) -> Result<Self> {
+        Ok(Self { shell, binary: build_program(shell, how, "tilebeam")? })
     }
 
     pub fn report(&self, arguments: &[&str]) -> Result<Report> {

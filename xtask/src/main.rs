@@ -7,6 +7,7 @@ mod firmware;
 mod host;
 mod lint;
 mod packages;
+mod ports;
 
 use std::path::{Path, PathBuf};
 
@@ -34,12 +35,10 @@ enum Chore {
         #[arg(long)]
         quick: bool,
     },
-    /// Time the desktop renderer, in turns with Mesa llvmpipe where that is installed
-    Bench {
-        /// How often each renderer takes its turn
-        #[arg(long, default_value_t = 5)]
-        turns: u32,
-    },
+    /// Run the NEON and WebAssembly back ends in qemu-aarch64 and node, and check that they draw the host's pixels
+    Ports,
+    /// Measure the desktop renderer and the firmware, into target/bench
+    Bench(bench::Arguments),
     /// Draw the demos' pictures for the manual again
     Gallery,
     /// With the oldest Rust allowed, check each feature alone, package the crates, and install and run the command
@@ -74,7 +73,8 @@ fn main() -> Result<()> {
         Chore::Lint => lint::run(&shell),
         Chore::Firmware { record } => firmware::check(&shell, record),
         Chore::Boards { quick } => boards::check(&shell, quick),
-        Chore::Bench { turns } => bench::run(&shell, turns),
+        Chore::Ports => ports::check(&shell),
+        Chore::Bench(arguments) => bench::run(&shell, &arguments),
         Chore::Gallery => host::Host::release(&shell)?.draw_gallery(),
         Chore::Packages => packages::check(&shell),
     }
