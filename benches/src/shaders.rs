@@ -17,6 +17,7 @@ impl PixelShader for OverLanes {
 pub struct PerPixel;
 
 impl PlainPixelShader for PerPixel {
+    #[inline(always)]
     fn shade(&self, pixel: &PlainPixel) -> Option<Vec4> {
         let along = pixel.vec2(0).element_sum() * 4.0;
         Some(pixel.texel(0) * pixel.diffuse() * (0.5 + (along - along.floor() - 0.5).abs()))

@@ -3,8 +3,9 @@
 use std::sync::Mutex;
 use std::time::Duration;
 
+use memmap2::MmapMut;
 use rayon::prelude::*;
-use tilebeam_core::parallel::{DrawnTile, MOST_BIN_WORDS, Phase, Worker, aligned};
+use tilebeam_core::parallel::{DrawnTile, MOST_BIN_WORDS, Phase, Worker};
 use tilebeam_core::{CommandList, Error, Format, Full, Rect, Render, Rgba8, Simd, Statistics, Target};
 
 use crate::stopwatch::{PhaseTimes, Stopwatch};
@@ -20,7 +21,7 @@ pub struct ThreadedRenderer {
     /// None for one thread, which is then the caller's.
     pool: Option<rayon::ThreadPool>,
     workers: Vec<Vec<u32>>,
-    bins: Vec<u32>,
+    bins: MmapMut,
     /// Of the latest frame, if it is asked to keep them.
     phase_times: Option<PhaseTimes>,
 }
@@ -32,7 +33,7 @@ impl ThreadedRenderer {
     /// A renderer with `threads` threads; 0 means one for each processor.
     ///
     /// # Errors
-    /// If there are more than [`MAX_THREADS`](Self::MAX_THREADS), or the system cannot start them.
+    /// If there are more than [`MAX_THREADS`](Self::MAX_THREADS), or the system cannot start them or has no memory.
     pub fn new(simd: Simd, threads: usize) -> std::io::Result<Self> {
         if threads > Self::MAX_THREADS {
             return Err(std::io::Error::other(format!("at most {} threads can draw a frame", Self::MAX_THREADS)));
@@ -46,7 +47,7 @@ impl ThreadedRenderer {
             simd,
             pool: pool.map_err(std::io::Error::other)?,
             workers: vec![Vec::new(); threads],
-            bins: vec![0; FIRST_BIN_WORDS],
+            bins: map_words(FIRST_BIN_WORDS)?,
             phase_times: None,
         })
     }
@@ -89,18 +90,21 @@ impl ThreadedRenderer {
         let watches: Vec<Stopwatch> = (0..threads).map(|_| Stopwatch::default()).collect();
         let observers: Vec<_> = watches.iter().map(|watch| |phase| watch.switch(Some(phase))).collect();
         loop {
-            let (can_grow, mut workers) = (self.bins.len() < MOST_BIN_WORDS, Vec::new());
+            let (words, mut workers) = (self.bins.len() / 4, Vec::new());
             for ((memory, observer), watch) in self.workers.iter_mut().zip(&observers).zip(&watches) {
                 let worker = Worker::new(self.simd, target, memory)?;
                 workers.push((if self.phase_times.is_some() { worker.with_observer(observer) } else { worker }, watch));
             }
-            let bins = aligned(&mut self.bins);
+            let bins: &mut [u32] = bytemuck::cast_slice_mut(&mut self.bins);
             let part_words = bins.len() / parts / 64 * 64;
             let shares = bins.chunks_exact_mut(part_words).take(parts).enumerate();
             let fitted = share(pool, &mut workers, shares, |worker, (part, bins)| worker.bin(list, part, parts, bins))?;
-            if can_grow && fitted.contains(&false) {
-                // Pages that are never touched cost nothing, so growing fast is cheaper than binning often.
-                self.bins = vec![0; (self.bins.len() * 8).min(MOST_BIN_WORDS)];
+            // Pages that are never touched cost nothing, so growing fast is cheaper than binning often.
+            if words < MOST_BIN_WORDS
+                && fitted.contains(&false)
+                && let Ok(more) = map_words((words * 8).min(MOST_BIN_WORDS))
+            {
+                self.bins = more;
                 continue;
             }
 
@@ -117,6 +121,14 @@ impl ThreadedRenderer {
             return Ok(statistics);
         }
     }
+}
+
+/// Tiles read the bins at random, which is faster with large pages. They are only a wish.
+fn map_words(words: usize) -> std::io::Result<MmapMut> {
+    let map = MmapMut::map_anon(4 * words)?;
+    #[cfg(target_os = "linux")]
+    let _ = map.advise(memmap2::Advice::HugePage);
+    Ok(map)
 }
 
 /// Gives each worker a thread, and the next job whenever it is free.

@@ -69,6 +69,7 @@ impl Rgba8 {
     }
 
     /// The channels from 0 to 1.
+    #[inline]
     pub const fn to_vec4(self) -> Vec4 {
         Vec4::new(self.r as f32 / 255.0, self.g as f32 / 255.0, self.b as f32 / 255.0, self.a as f32 / 255.0)
     }

@@ -8,7 +8,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::squares::Taps;
 use crate::color::Rgba;
-use crate::lanes::Lanes;
+use crate::lanes::{Lanes, MAX_LANES};
 use crate::record::MAX_VARYINGS;
 use crate::shader::MAX_VALUES;
 use crate::state::TEXTURE_UNITS;
@@ -25,6 +25,11 @@ impl Column {
     #[inline(always)]
     pub fn words<L: Lanes>(&self, vector: usize) -> &[i32] {
         &self.0[vector % (PIXELS / L::N) * L::N..]
+    }
+
+    #[inline(always)]
+    pub fn fill(&mut self, value: i32) {
+        self.0.fill(value);
     }
 
     #[inline(always)]
@@ -56,8 +61,7 @@ impl Colors {
 }
 
 /// One vector of a tile's pixels.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+#[derive(Clone, Copy)]
 pub struct Entry {
     /// Its offset in the tile.
     pub at: u32,
@@ -65,6 +69,24 @@ pub struct Entry {
     pub id: i32,
     /// The lanes to draw; with several samples, those to draw any of.
     pub lanes: u32,
+}
+
+/// A column for each field of an [`Entry`].
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Entries(pub [[i32; PIXELS + MAX_LANES]; 3]);
+
+impl Entries {
+    #[inline(always)]
+    pub fn get(&self, vector: usize) -> Entry {
+        let [at, id, lanes] = each!(3, |i| self.0[i][vector % PIXELS]);
+        Entry { at: at as u32, id, lanes: lanes as u32 }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, vector: usize, Entry { at, id, lanes }: Entry) {
+        let _ = each!(3, |i| self.0[i][vector % PIXELS] = [at as i32, id, lanes as i32][i]);
+    }
 }
 
 /// What only the general way of merging needs of a vector.
@@ -104,7 +126,7 @@ pub struct Lines {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Batch {
-    pub entries: [Entry; PIXELS],
+    pub entries: Entries,
     pub ids: Column,
     /// Values as floats, and channels from 0 to 255.
     pub varyings: [Column; MAX_VARYINGS],

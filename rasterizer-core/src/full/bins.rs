@@ -6,11 +6,13 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::cover::may_touch;
+use crate::lanes::prefetch;
 use crate::math::{cast, cast_mut};
 use crate::record::Plan;
 use crate::{Rect, Target};
 
-const PAGE: usize = 64;
+/// Pages are chained, so each costs a wait for memory.
+const PAGE: usize = 256;
 /// Where a page of entries has the offset of the next.
 const LINK: usize = PAGE - 2;
 pub const HEADER_WORDS: usize = 16;
@@ -104,6 +106,11 @@ impl Tiling {
     }
 }
 
+#[inline(always)]
+fn fetch_page(words: &[i32], at: usize) {
+    (0..PAGE).step_by(16).for_each(|line| prefetch(words, at.wrapping_add(line)));
+}
+
 /// The words ran out.
 pub struct Full;
 
@@ -142,6 +149,8 @@ impl<'a> BinWriter<'a> {
 
     fn page(&mut self) -> Result<usize, Full> {
         self.pages = self.pages.checked_sub(PAGE).filter(|&page| page >= self.records).ok_or(Full)?;
+        // A store that misses holds up the rest.
+        fetch_page(self.words, self.pages.wrapping_sub(PAGE));
         Ok(self.pages)
     }
 
@@ -278,7 +287,7 @@ impl<'a> BinReader<'a> {
             let len = (end as usize).wrapping_sub(at).min(PAGE - 1);
             // Pages only ever lie lower than the one before, which also ends a walk through words that are not bins.
             at = if len <= LINK || page[LINK] as usize >= at { 0 } else { page[LINK] as usize };
-            let _ = each!(4, |line| crate::lanes::prefetch(self.0, at + 16 * line));
+            fetch_page(self.0, at);
             Some(cast(&page[..len & !1]))
         })
     }

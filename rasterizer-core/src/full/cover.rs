@@ -92,6 +92,21 @@ impl Edges {
         self.across[k] * x + self.down[k] * y
     }
 
+    /// From the values at a block's first pixel: bit `4 * y + x` tells whether that pixel of it is covered.
+    #[inline(always)]
+    pub fn coverage<L: Lanes>(&self, mut row: [L; 3]) -> L {
+        let mut outside = L::splat(0);
+        for y in 0..4 {
+            let mut values = row;
+            for x in 0..4 {
+                outside = outside | (((values[0] | values[1] | values[2]) >> 31) & L::splat(1 << (4 * y + x)));
+                values = each!(3, |k| values[k] + L::splat(self.across[k]));
+            }
+            row = each!(3, |k| row[k] + L::splat(self.down[k]));
+        }
+        outside ^ L::splat(0xffff)
+    }
+
     /// Lists the blocks from `first` to `last`, at most a region, that the triangle may touch: the three edge values
     /// at each one's first pixel, and its number in a tile that is `across` blocks wide. One block is tested in each lane.
     #[inline(always)]
@@ -120,9 +135,7 @@ impl Edges {
             while x <= last[0] {
                 let best = each!(3, |k| edges[k] + reach[k]);
                 let touched = L::splat(-1).lt(best[0] | best[1] | best[2]) & !ends.lt(number);
-                if L::any(touched) {
-                    list.push(touched, [edges[0], edges[1], edges[2], number]);
-                }
+                list.push(touched, [edges[0], edges[1], edges[2], number]);
                 (edges, x, number) = (each!(3, |k| edges[k] + right[k]), x + width, number + L::splat(width));
             }
             row = each!(3, |k| row[k] + L::splat(4 * height * self.down[k]));

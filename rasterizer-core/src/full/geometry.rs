@@ -10,7 +10,7 @@ use super::triangles::{Lists, Triangles};
 use super::vertices::{Shaded, VERTICES, VertexJob};
 use super::walk::Frame;
 use crate::input::{Assembler, Eye, Groups};
-use crate::lanes::MAX_LANES;
+use crate::lanes::{Lanes, MAX_LANES, Work, enter};
 use crate::primitive::{Extent, Mapping};
 use crate::record::{Action, Command, DrawCommand};
 use crate::shader::{Instance, Sources};
@@ -117,7 +117,8 @@ impl Geometry<'_, '_> {
                 && at.group < end
             {
                 let (start, first_id) = (at, self.bins.records);
-                let primitives = self.gather(&mut groups, &mut at.group, end, culling, assembler);
+                let simd = self.frame.simd;
+                let primitives = simd.run(Gather(self, &mut groups, &mut at.group, end, culling, assembler));
                 if primitives == 0 {
                     continue;
                 }
@@ -125,7 +126,7 @@ impl Geometry<'_, '_> {
                 let vertices = assembler.len;
                 let first = assembler.vertices[0];
                 assembler.vertices[vertices..vertices.next_multiple_of(MAX_LANES)].fill(first);
-                let Frame { simd, observer, .. } = self.frame;
+                let observer = self.frame.observer;
                 observer.begin(Phase::Vertices);
                 command.kernel.shade_vertices(&mut VertexJob {
                     simd,
@@ -156,6 +157,7 @@ impl Geometry<'_, '_> {
     }
 
     /// Fills a batch from the groups from `group` on, and returns how many primitives it has.
+    #[inline(always)]
     fn gather(
         &mut self,
         groups: &mut Groups,
@@ -197,6 +199,25 @@ impl Geometry<'_, '_> {
             }
         }
         len
+    }
+}
+
+/// The arguments of `Geometry::gather`, which is plain code that gains from wider registers.
+struct Gather<'r, 'a, 'b, 'g, 'c>(
+    &'r mut Geometry<'a, 'b>,
+    &'r mut Groups<'g>,
+    &'r mut u32,
+    u32,
+    &'r Culling<'c>,
+    &'r mut Assembler<VERTICES>,
+);
+
+impl Work for Gather<'_, '_, '_, '_, '_> {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) -> usize {
+        enter!(L, self.0.gather(self.1, self.2, self.3, self.4, self.5))
     }
 }
 

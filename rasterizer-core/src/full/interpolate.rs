@@ -8,7 +8,7 @@ use crate::lanes::{Floats, Lanes, enter};
 use crate::record::{MAX_VARYINGS, Plan};
 use crate::shader::MAX_VALUES;
 use crate::state::Sampler;
-use crate::texture::Unit;
+use crate::texture::{Edge, Scales, Unit};
 
 /// From `y << 16 | x`.
 #[inline(always)]
@@ -31,11 +31,17 @@ pub struct Needs {
     /// The level of detail of unit 0, from values 0 and 1.
     lod: bool,
     derivatives: bool,
+    /// The [`Edge`] of unit 0, if its squares are wanted in place of values 0 and 1.
+    squares: Option<u8>,
 }
 
 impl Needs {
     const fn plain(values: usize, channels: usize, lod: bool) -> Self {
-        Self { values, varyings: values + channels, screen_linear: 0, lod, derivatives: false }
+        Self { values, varyings: values + channels, screen_linear: 0, lod, derivatives: false, squares: None }
+    }
+
+    const fn sprite(edge: u8) -> Self {
+        Self { squares: Some(edge), ..Self::plain(2, 0, false) }
     }
 
     pub fn new(plan: &Plan, lookups: &[Option<Sampling>; 4]) -> Self {
@@ -43,7 +49,8 @@ impl Needs {
         for lookup in lookups.iter().flatten().filter(|lookup| lookup.unit.needs_detail()) {
             *if lookup.has_lod { &mut lod } else { &mut derivatives } = true;
         }
-        Self { values: plan.values, varyings: plan.varyings, screen_linear: plan.screen_linear, lod, derivatives }
+        let (&Plan { values, varyings, screen_linear, .. }, first) = (plan, lookups[0].as_ref());
+        Self { values, varyings, screen_linear, lod, derivatives, squares: first.and_then(|first| first.located) }
     }
 }
 
@@ -94,14 +101,15 @@ pub struct Planes<'a> {
 #[inline(always)]
 pub fn interpolate<L: Lanes>(needs: &Needs, planes: Planes, batch: &mut Batch, len: usize) {
     macro_rules! specialised {
-        ($($usual:tt),*) => {
-            $(if *needs == Needs::plain $usual {
-                return enter!(L, all::<L, true>(Needs::plain $usual, planes, batch, len));
+        ($($kind:ident $usual:tt),*) => {
+            $(if *needs == Needs::$kind $usual {
+                return enter!(L, all::<L, true>(Needs::$kind $usual, planes, batch, len));
             })*
         };
     }
     if L::N > 1 {
-        specialised!((2, 0, false), (2, 1, true), (2, 0, true), (2, 1, false), (2, 3, true), (0, 1, false));
+        specialised!(sprite(Edge::MASK), sprite(Edge::CLAMP), plain(2, 1, true), plain(2, 0, true));
+        specialised!(plain(2, 0, false), plain(2, 1, false), plain(2, 3, true), plain(0, 1, false));
     }
     if needs.varyings > 0 {
         enter!(L, all::<L, false>(*needs, planes, batch, len));
@@ -115,20 +123,28 @@ fn all<L: Lanes, const CONSTANT: bool>(needs: Needs, planes: Planes, batch: &mut
     let sampler = unit.map_or(Sampler::DEFAULT, |unit| *unit.sampler);
     let unit = unit.map(|unit| unit.with_sampler(&sampler));
     let (unit, len, mut vector) = (unit.as_ref(), len.min(PIXELS / L::N), 0);
-    if needs.lod && unit.is_none() {
-        return;
-    }
+    let top = match unit {
+        Some(unit) if needs.squares == Some(Edge::MASK) => Scales::<L, { Edge::MASK }>::top(unit).0,
+        Some(unit) if needs.squares.is_some() => Scales::<L, { Edge::CLAMP }>::top(unit).0,
+        None if needs.lod => return,
+        _ => [[L::splat(0); 2]; 3],
+    };
     // Goes on for as long as the vectors have one id.
     macro_rules! run {
         ($id:expr, $record:expr, $w:expr) => {
             loop {
-                let at = batch.entries[vector].at as usize;
+                let at = batch.entries.get(vector).at as usize;
                 let Some(corner) = corners.get(at / 16) else { return };
                 let record = $record;
                 let pixels = pixels_at::<L>(lanes_from(Records::<L>::quad(record, 0)[3]), corner, at);
-                one::<L>(needs, unit, record, pixels, $w, batch, vector);
+                let uv = one::<L>(needs, unit, record, pixels, $w, batch, vector);
+                match needs.squares {
+                    Some(Edge::MASK) => batch.taps.locate(vector, &Scales::<L, { Edge::MASK }>(top), uv),
+                    Some(_) => batch.taps.locate(vector, &Scales::<L, { Edge::CLAMP }>(top), uv),
+                    None => {}
+                }
                 vector += 1;
-                if vector >= len || batch.entries[vector].id != $id {
+                if vector >= len || batch.entries.get(vector).id != $id {
                     break;
                 }
             }
@@ -136,7 +152,7 @@ fn all<L: Lanes, const CONSTANT: bool>(needs: Needs, planes: Planes, batch: &mut
     }
     let bytes: &[u8] = bytemuck::must_cast_slice(records);
     while vector < len {
-        let id = batch.entries[vector].id;
+        let id = batch.entries.get(vector).id;
         if id == 0 && L::N > 1 {
             if CONSTANT && record_words(needs.varyings) == 16 {
                 run!(0, &Held(L::load_records::<4>(bytes, batch.ids.get::<L>(vector) << 2)), None);
@@ -164,6 +180,7 @@ fn all<L: Lanes, const CONSTANT: bool>(needs: Needs, planes: Planes, batch: &mut
     }
 }
 
+/// Returns values 0 and 1.
 #[inline(always)]
 fn one<L: Lanes>(
     needs: Needs,
@@ -173,8 +190,8 @@ fn one<L: Lanes>(
     known_w: Option<L::F>,
     batch: &mut Batch,
     vector: usize,
-) {
-    let zero = L::splat(0);
+) -> [L::F; 2] {
+    let (zero, mut uv) = (L::splat(0), [L::float(0.0); 2]);
     let (mut inverse_w, mut w, mut changes) = ([zero; 4], L::float(1.0), [[L::float(0.0); 2]; 2]);
     for group in 0..(needs.varyings + 1).div_ceil(4) {
         let [a, b, c] =
@@ -188,8 +205,13 @@ fn one<L: Lanes>(
             let (plane, linear) = ([a, b, c, [a[3], b[3], c[3], zero]][i], needs.screen_linear >> varying & 1 != 0);
             let value = if linear { evaluate(plane, at) } else { evaluate(plane, at) * w };
             let is_value = varying < needs.values.min(MAX_VALUES + 1);
-            batch.varyings[varying]
-                .set(vector, if is_value { L::bits_of(value) } else { L::round_small(value.within(0.0, 255.0)) });
+            if group == 0 && (1..3).contains(&i) {
+                uv[(i + 1) % 2] = value;
+            }
+            if needs.squares.is_none() {
+                let word = if is_value { L::bits_of(value) } else { L::round_small(value.within(0.0, 255.0)) };
+                batch.varyings[varying].set(vector, word);
+            }
             // Exact derivatives need no 2x2 quads, so neighbouring lanes may hold other triangles.
             if is_value && (needs.derivatives || needs.lod && varying < 2) {
                 let change = each!(2, |axis| {
@@ -208,4 +230,5 @@ fn one<L: Lanes>(
     if let (true, Some(unit)) = (needs.lod, unit) {
         batch.lod.set(vector, unit.ordinary_detail::<L>(changes).lod);
     }
+    uv
 }

@@ -6,7 +6,7 @@ use super::cover::{BLOCKS, Edges, REGION, block_range};
 use super::interpolate::{evaluate, unpack};
 use super::tile::{Tile, inside, lanes_from, pixels_at};
 use super::walk::{Current, Scratch, Walk};
-use super::{SUBPIXEL, lane_offsets};
+use super::{Columns, SUBPIXEL, lane_offsets, live, vectors};
 use crate::Samples;
 use crate::lanes::{Lanes, Scalar, enter};
 use crate::merge::{compare, is_sample_on};
@@ -24,6 +24,8 @@ impl Walk<'_> {
                 enter!(L, self.draw_triangle::<L, { Pass::IN_FRONT }>(current, id, outline));
             }
             Pass::TRANSLUCENT => enter!(L, self.draw_triangle::<L, { Pass::TRANSLUCENT }>(current, id, outline)),
+            Pass::CUT_OUT => enter!(L, self.draw_triangle::<L, { Pass::CUT_OUT }>(current, id, outline)),
+            Pass::SAMPLES => enter!(L, self.draw_triangle::<L, { Pass::SAMPLES }>(current, id, outline)),
             _ => enter!(L, self.draw_triangle::<L, { Pass::ANY }>(current, id, outline)),
         }
     }
@@ -44,7 +46,7 @@ impl Walk<'_> {
     #[inline(always)]
     fn draw_triangle<L: Lanes, const PASS: u8>(&mut self, current: &Current, id: i32, outline: &Outline) {
         let (area, across) = (self.tile.area, self.tile.across as i32);
-        let samples = if PASS == Pass::ANY { self.tile.samples } else { Samples::One };
+        let samples = if matches!(PASS, Pass::SAMPLES | Pass::ANY) { self.tile.samples } else { Samples::One };
         let (edges, [first, last]) = (Edges::new(outline, area, samples), block_range(outline, area));
         let mut start = first;
         if PASS == Pass::IDS {
@@ -64,7 +66,11 @@ impl Walk<'_> {
                 // As many blocks as are sure to fit the batch.
                 let room = if PASS == Pass::IDS { BLOCKS } else { (PIXELS - self.vectors * L::N) / 16 };
                 let end = blocks.end.min(blocks.start + room);
-                self.usual_blocks::<L, PASS>(current, id, &edges, blocks.start..end);
+                match PASS {
+                    Pass::IN_FRONT => self.covered_blocks::<L>(id, &edges, blocks.start..end),
+                    Pass::SAMPLES => self.sampled_blocks::<L>(current, id, &edges, blocks.start..end),
+                    _ => self.usual_blocks::<L, PASS>(current, id, &edges, blocks.start..end),
+                }
                 blocks.start = end;
                 if PASS != Pass::IDS && self.vectors * L::N > PIXELS * 7 / 8 {
                     self.flush::<L>(&current.shader);
@@ -72,6 +78,23 @@ impl Walk<'_> {
             }
             start = if end[0] < last[0] { [end[0] + 1, start[1]] } else { [first[0], end[1] + 1] };
         }
+    }
+
+    /// Adds all that a triangle covers to the batch, with a block in each lane.
+    #[inline(always)]
+    fn covered_blocks<L: Lanes>(&mut self, id: i32, edges: &Edges, blocks: core::ops::Range<usize>) {
+        let Scratch { batch, blocks: list, .. } = &mut *self.scratch;
+        let mut entries = Columns { words: &mut batch.entries.0, len: self.vectors };
+        for at in vectors::<L, BLOCKS>(blocks.len()).map(|at| (blocks.start + at).min(BLOCKS)) {
+            let [a, b, c, index] = each!(4, |i| L::load(&list[i][at..]));
+            let (covered, live) = (edges.coverage([a, b, c]), live::<L>(at, blocks.end));
+            for offset in (0..16).step_by(L::N) {
+                let lanes = (covered >> offset as u32) & L::splat((1 << L::N) - 1);
+                let place = index << 4 | L::splat(offset as i32);
+                entries.push(live & L::splat(0).lt(lanes), [place, L::splat(id), lanes]);
+            }
+        }
+        self.vectors = entries.len;
     }
 
     /// It makes no call, so nothing spills.
@@ -98,15 +121,55 @@ impl Walk<'_> {
                 let depth = L::bits_of(plane.at(&corner, offset, [0; 2])).within(least, most);
                 let stored = L::load(&depths[index][offset..]);
                 let covered = L::splat(-1).lt(a | b | c);
-                let passed = if PASS == Pass::IN_FRONT { covered } else { covered & depth.lt(stored + tie) };
+                let passed = covered & depth.lt(stored + tie);
                 if PASS == Pass::IDS {
                     L::select(passed, depth, stored).store(&mut depths[index][offset..]);
                     L::select(passed, L::splat(id), L::load(&ids[index][offset..])).store(&mut ids[index][offset..]);
                 } else {
                     let lanes = L::bits(passed);
-                    batch.entries[vectors % PIXELS] = Entry { at: (16 * index + offset) as u32, id, lanes };
+                    if PASS == Pass::CUT_OUT {
+                        batch.depths[0].set(vectors, depth);
+                    }
+                    batch.entries.set(vectors, Entry { at: (16 * index + offset) as u32, id, lanes });
                     vectors += usize::from(lanes != 0);
                 }
+            }
+        }
+        self.vectors = vectors;
+    }
+
+    /// The same for `Pass::SAMPLES`.
+    #[inline(always)]
+    fn sampled_blocks<L: Lanes>(&mut self, current: &Current, id: i32, edges: &Edges, blocks: core::ops::Range<usize>) {
+        let (Scratch { batch, blocks: list, .. }, Tile { depth: depths, corners, samples, .. }) =
+            (&mut *self.scratch, &mut self.tile);
+        let (plane, [least, most], mut vectors) =
+            (DepthPlane::<L>::new(self.records, id), current.limits, self.vectors);
+        let (within, tie, writes) =
+            (edges.within::<L>(), L::splat(current.tie), L::all(current.shader.plan.state.depth.write));
+        let (depths, offsets) = (depths.as_chunks_mut::<16>().0, samples.offsets());
+        let places = each!(4, |sample| each!(2, |i| offsets.get(sample).map_or(0.0, |offset| offset[i] as f32 / 16.0)));
+        for block in blocks.start..blocks.end.min(BLOCKS) {
+            let (index, first) = (list[3][block] as u32 as usize, each!(3, |k| L::splat(list[k][block])));
+            let Some(corner) = corners.get(index) else { break };
+            for offset in (0..16).step_by(L::N) {
+                let values = each!(3, |k| first[k] + (within[k] + L::splat(edges.step(k, offset))));
+                let pixels = pixels_at::<L>(plane.start, corner, offset);
+                let masks = each!(4, |sample| match depths.get_mut(sample * corners.len() + index) {
+                    Some(depths) => {
+                        let [a, b, c] = each!(3, |k| values[k] + L::splat(edges.samples[sample][k]));
+                        let depth = evaluate(plane.plane, each!(2, |i| pixels[i] + L::float(places[sample][i])));
+                        let (depth, stored) = (L::bits_of(depth).within(least, most), L::load(&depths[offset..]));
+                        let passed = L::splat(-1).lt(a | b | c) & depth.lt(stored + tie);
+                        L::select(passed & writes, depth, stored).store(&mut depths[offset..]);
+                        L::bits(passed) as u16
+                    }
+                    None => 0,
+                });
+                let lanes = u32::from(masks[0] | masks[1] | masks[2] | masks[3]);
+                batch.entries.set(vectors, Entry { at: (16 * index + offset) as u32, id, lanes });
+                batch.tests[vectors % PIXELS].samples = masks;
+                vectors += usize::from(lanes != 0);
             }
         }
         self.vectors = vectors;
@@ -203,7 +266,7 @@ impl Walk<'_> {
                 .store(&mut self.tile.ids[at..]);
         } else if plan.discards || plan.state.color_mask != ColorMask::NONE {
             let (batch, lanes) = (&mut self.scratch.batch, u32::from(masks[0] | masks[1] | masks[2] | masks[3]));
-            batch.entries[self.vectors % PIXELS] = Entry { at: at as u32, id, lanes };
+            batch.entries.set(self.vectors, Entry { at: at as u32, id, lanes });
             batch.tests[self.vectors % PIXELS] = Tests { samples: masks, back: back.into(), kept: 0, place: [0; 2] };
             self.vectors += usize::from(lanes != 0);
             if self.vectors == PIXELS / L::N {
@@ -223,17 +286,24 @@ impl Pass {
     pub const TRANSLUCENT: u8 = 1;
     /// The same, for a triangle that is sure to pass it.
     const IN_FRONT: u8 = 2;
-    pub const ANY: u8 = 3;
+    /// Forward, where that test waits for the shader. What fails it now is dropped, since the depth only gets nearer.
+    const CUT_OUT: u8 = 3;
+    /// Forward, with that test at once, on any number of samples.
+    const SAMPLES: u8 = 4;
+    pub const ANY: u8 = 5;
 
     /// For a draw that may touch the whole tile.
     pub fn of(plan: &Plan, deferred: bool, samples: Samples) -> u8 {
         let state = &plan.state;
         let nearer = matches!(state.depth.compare, Compare::Less | Compare::LessEqual);
         let tests = nearer || state.depth.compare == Compare::Always;
-        match (deferred, state.depth.write) {
-            _ if !tests || samples != Samples::One || !is_sample_on(state, 0) => Self::ANY,
-            (true, true) => Self::IDS,
-            (false, false) if state.stencil.is_none() && !plan.discards => Self::TRANSLUCENT,
+        let all_on = (0..samples as usize).all(|sample| is_sample_on(state, sample));
+        match (deferred, plan.discards, samples == Samples::One, state.depth.write) {
+            _ if !tests || !all_on || state.stencil.is_some() => Self::ANY,
+            (true, _, _, true) => Self::IDS,
+            (false, false, true, false) => Self::TRANSLUCENT,
+            (false, true, true, _) => Self::CUT_OUT,
+            (false, false, ..) if state.color_mask != ColorMask::NONE => Self::SAMPLES,
             _ => Self::ANY,
         }
     }

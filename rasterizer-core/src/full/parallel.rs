@@ -18,7 +18,7 @@ use crate::record::{Command, MAX_VARYINGS};
 use crate::{Cluster, CommandList, Error, Format, Rect, Rgba8, Samples, Simd, Statistics, Target};
 
 /// Bins that hold whatever any one group becomes: up to ten pieces of each primitive, with an outline and an entry.
-const SPARE_BIN_WORDS: usize = (Cluster::MAX_TRIANGLES * 10 + MAX_LANES) * (record_words(MAX_VARYINGS) + 8 + 3) + 256;
+const SPARE_BIN_WORDS: usize = (Cluster::MAX_TRIANGLES * 10 + MAX_LANES) * (record_words(MAX_VARYINGS) + 8 + 3) + 1024;
 
 /// The least words in each part of the bins. With so few, all geometry is worked out again for each tile.
 pub const LEAST_BIN_WORDS: usize = HEADER_WORDS;

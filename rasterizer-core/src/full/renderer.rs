@@ -15,7 +15,7 @@ pub struct FullRenderer<'m> {
 
 impl<'m> FullRenderer<'m> {
     /// The words of memory for `target`, with `bin_bytes` for a frame's triangles: about 80 bytes for each that is
-    /// lit, textured and visible, and 300 for each tile.
+    /// lit, textured and visible, and 1,100 for each tile.
     ///
     /// Any bins give the same picture, but what does not fit is worked out again for each tile. [`Statistics`] tells
     /// how much a scene used.

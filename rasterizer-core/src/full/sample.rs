@@ -6,7 +6,8 @@ use super::squares::Squares;
 use crate::color::{Color, Rgba};
 use crate::lanes::{Lanes, enter};
 use crate::shader::Lookup;
-use crate::texture::Unit;
+use crate::record::Plan;
+use crate::texture::{Edge, Unit};
 
 /// One unit's lookup, for a batch.
 #[derive(Clone, Copy)]
@@ -18,12 +19,17 @@ pub struct Sampling<'a> {
     pub has_lod: bool,
     /// Whether it can be done in steps, by `Squares`.
     staged: bool,
+    /// Its [`Edge`], if interpolation finds its squares. That saves an unlit sprite a pass over the batch.
+    pub located: Option<u8>,
 }
 
 impl<'a> Sampling<'a> {
-    pub fn new(index: usize, lookup: Lookup, unit: Unit<'a>) -> Self {
+    pub fn new(index: usize, lookup: Lookup, unit: Unit<'a>, plan: &Plan) -> Self {
         let has_lod = unit.needs_detail() && index == 0 && lookup.first == 0 && !lookup.projected && unit.is_ordinary();
-        Self { index: index % 4, lookup, unit, has_lod, staged: unit.reads_squares() && !lookup.projected }
+        let staged = unit.reads_squares() && !lookup.projected;
+        let is_sprite = staged && plan.plain_pixels && plan.varyings == 2 && !unit.needs_detail();
+        let located = unit.edge().filter(|&edge| is_sprite && edge != Edge::WRAP);
+        Self { index: index % 4, lookup, unit, has_lod, staged, located }
     }
 
     #[inline(always)]
@@ -39,7 +45,8 @@ impl<'a> Sampling<'a> {
         }
         let Batch { varyings, lod, texels, taps, .. } = batch;
         let coordinates = each!(2, |i| &varyings[usize::from(self.lookup.first) + i]);
-        Squares { unit: &self.unit, coordinates, lod, taps, len }.filter::<L>(&mut texels[self.index]);
+        let located = self.located.is_some();
+        Squares { unit: &self.unit, coordinates, lod, taps, len, located }.filter::<L>(&mut texels[self.index]);
     }
 
     #[inline(always)]
@@ -61,7 +68,7 @@ impl<'a> Sampling<'a> {
                 Lookup::uv(self.lookup.first).coordinates::<L>(&BatchInputs::varyings(batch, vector), true);
             let (detail, lines) = (unit.detail::<L>(at, changes), &mut batch.lines);
             batch.lod.set(vector, detail.lod);
-            lines.samples.set(vector, L::select(L::mask(batch.entries[vector].lanes), detail.samples, L::splat(1)));
+            lines.samples.set(vector, L::select(L::mask(batch.entries.get(vector).lanes), detail.samples, L::splat(1)));
             let _ = each!(2, |i| lines.steps[i].set(vector, L::bits_of(detail.step[i])));
             lines.vectors[vector] = vector as u16;
         }
@@ -79,7 +86,7 @@ impl<'a> Sampling<'a> {
                 lines.lod.set(job, lod.get::<L>(vector));
             }
             let coordinates = lines.places.each_ref();
-            Squares { unit: &unit, coordinates, lod: &lines.lod, taps, len }.filter::<L>(&mut lines.colors);
+            Squares { unit: &unit, coordinates, lod: &lines.lod, taps, len, located: false }.filter::<L>(&mut lines.colors);
             let mut left = 0;
             for job in 0..len {
                 let vector = usize::from(lines.vectors[job]);

@@ -6,9 +6,10 @@ use super::sample::Sampling;
 use super::tile::Tile;
 use crate::color::Rgba;
 use crate::lanes::{Lanes, Work, enter};
-use crate::merge::{StencilSample, keeps_sample, output, over, test_sample};
+use crate::merge::{StencilSample, compare, keeps_sample, output, over, test_sample};
 use crate::record::{Bindings, FixedFunction, Plan, Program};
 use crate::shader::{Channels, Inputs, PixelShader, Shaded, Tinting, shade_pixel};
+use crate::state::ColorMask;
 use crate::{Rgba8, Samples, Simd};
 
 /// What a draw's pixels share.
@@ -119,6 +120,19 @@ impl<G: Program> Work for (&mut PixelJob<'_>, &G) {
     }
 }
 
+/// The states whose plain pixels are shaded and merged in one step.
+struct Finish;
+
+impl Finish {
+    const REPLACE: u8 = 0;
+    const OVER: u8 = 1;
+    /// The alpha test, and then the depth test.
+    const CUT_OUT: u8 = 2;
+    /// `REPLACE`, for several samples.
+    const SAMPLES: u8 = 3;
+    const ANY: u8 = 4;
+}
+
 /// A draw, ready to shade batches.
 pub struct Shader<'a> {
     kernel: &'a dyn crate::record::Kernel<super::Full>,
@@ -135,7 +149,8 @@ impl<'a> Shader<'a> {
         let lookups = each!(4, |unit| plan.lookups[unit].and_then(|lookup| Some(Sampling::new(
             unit,
             lookup,
-            bindings.unit(unit, None, plan)?
+            bindings.unit(unit, None, plan)?,
+            plan
         ))));
         let constants = Constants {
             tint: command.tint(),
@@ -148,7 +163,6 @@ impl<'a> Shader<'a> {
     /// Shades the first `len` vectors of a batch, and merges them in order.
     #[inline(always)]
     pub fn flush<L: Lanes>(&self, simd: Simd, records: &[i32], batch: &mut Batch, len: usize, tile: &mut Tile) {
-        let (plan, state) = (self.plan, &self.plan.state);
         let unit = self.lookups[0].as_ref().map(|lookup| &lookup.unit);
         tile.destination.fetch_row();
         interpolate::<L>(&self.needs, Planes { records, corners: tile.corners, unit }, batch, len);
@@ -157,72 +171,90 @@ impl<'a> Shader<'a> {
             lookup.run::<L>(batch, len);
         }
         tile.destination.fetch_row();
-        let usual =
-            plan.plain_pixels && !plan.discards && tile.samples == Samples::One && !(state.dither && tile.narrow);
-        match state.blend {
-            _ if !usual || state.color_mask != crate::state::ColorMask::ALL => {}
-            None => return enter!(L, self.finish_plain::<L, false>(batch, len, tile.color)),
-            Some(blend) if blend.is_over() => return enter!(L, self.finish_plain::<L, true>(batch, len, tile.color)),
-            Some(_) => {}
+        match self.finish(tile) {
+            Finish::REPLACE => return enter!(L, self.finish_plain::<L, { Finish::REPLACE }>(batch, len, tile)),
+            Finish::OVER => return enter!(L, self.finish_plain::<L, { Finish::OVER }>(batch, len, tile)),
+            Finish::CUT_OUT => return enter!(L, self.finish_plain::<L, { Finish::CUT_OUT }>(batch, len, tile)),
+            Finish::SAMPLES => return enter!(L, self.finish_plain::<L, { Finish::SAMPLES }>(batch, len, tile)),
+            _ => {}
         }
-        for (tests, entry) in batch.tests.iter_mut().zip(&batch.entries).take(len) {
-            tests.place = tile.place(entry.at as usize).map(|axis| axis as u16);
+        for (vector, tests) in batch.tests.iter_mut().enumerate().take(len) {
+            tests.place = tile.place(batch.entries.get(vector).at as usize).map(|axis| axis as u16);
         }
         self.kernel.shade_pixels(&mut PixelJob { simd, constants: self.constants, batch, len });
         enter!(L, self.merge::<L>(batch, len, tile));
     }
 
-    /// Shades and merges in one step, for the commonest states.
     #[inline(always)]
-    fn finish_plain<L: Lanes, const OVER: bool>(&self, batch: &Batch, len: usize, colors: &mut [i32]) {
-        let (tinting, textured) = (self.plan.tinting(), self.constants.bound[0]);
-        // Spelt out as constants, so that the two commonest loops have no tests in them.
-        match (tinting.channels, tinting.tinted, textured) {
-            (Channels::None, false, true) => self.plain_loop::<L, OVER>(
-                Tinting { channels: Channels::None, tinted: false, ..tinting },
-                true,
-                batch,
-                len,
-                colors,
-            ),
-            (Channels::Gray, false, true) => self.plain_loop::<L, OVER>(
-                Tinting { channels: Channels::Gray, tinted: false, ..tinting },
-                true,
-                batch,
-                len,
-                colors,
-            ),
-            _ => self.plain_loop::<L, OVER>(tinting, textured, batch, len, colors),
+    fn finish(&self, tile: &Tile) -> u8 {
+        let (plan, state) = (self.plan, &self.plan.state);
+        let usual = plan.plain_pixels && !(state.dither && tile.narrow) && state.color_mask == ColorMask::ALL;
+        match (&state.blend, plan.discards, tile.samples == Samples::One) {
+            _ if !usual => Finish::ANY,
+            (None, false, true) => Finish::REPLACE,
+            (None, false, false) => Finish::SAMPLES,
+            (None, true, true) if !state.alpha_to_coverage && state.stencil.is_none() => Finish::CUT_OUT,
+            (Some(blend), false, true) if blend.is_over() => Finish::OVER,
+            _ => Finish::ANY,
         }
     }
 
     #[inline(always)]
-    fn plain_loop<L: Lanes, const OVER: bool>(
+    fn finish_plain<L: Lanes, const FINISH: u8>(&self, batch: &Batch, len: usize, tile: &mut Tile) {
+        let (tinting, textured) = (self.plan.tinting(), self.constants.bound[0]);
+        // Spelt out as constants, so that the commonest loops have no tests in them.
+        let known = |channels| Tinting { channels, tinted: false, ..tinting };
+        let usual = L::N > 1 && matches!(FINISH, Finish::REPLACE | Finish::OVER) && !tinting.tinted && textured;
+        match tinting.channels {
+            Channels::None if usual => self.plain_loop::<L, FINISH>(known(Channels::None), true, batch, len, tile),
+            Channels::Gray if usual => self.plain_loop::<L, FINISH>(known(Channels::Gray), true, batch, len, tile),
+            _ => self.plain_loop::<L, FINISH>(tinting, textured, batch, len, tile),
+        }
+    }
+
+    #[inline(always)]
+    fn plain_loop<L: Lanes, const FINISH: u8>(
         &self,
         tinting: Tinting,
         textured: bool,
         batch: &Batch,
         len: usize,
-        colors: &mut [i32],
+        tile: &mut Tile,
     ) {
-        let constants = Constants { bound: [textured; 4], ..self.constants };
+        let (constants, state) = (Constants { bound: [textured; 4], ..self.constants }, &self.plan.state);
+        let (plane, samples, colors, depths) = (tile.ids.len(), tile.samples as usize, &mut *tile.color, &mut *tile.depth);
         let Some(last) = colors.len().checked_sub(L::N) else { return };
         for vector in 0..len.min(PIXELS / L::N) {
-            let (entry, inputs) = (batch.entries[vector], BatchInputs { batch, vector, constants });
-            if entry.at as usize > last {
+            let (entry, inputs) = (batch.entries.get(vector), BatchInputs { batch, vector, constants });
+            let (at, mut lanes) = (entry.at as usize, L::mask(entry.lanes));
+            if at > last {
                 return;
             }
-            let (color, pixels) = (tinting.apply::<L>(&inputs, inputs.texel(0)), &mut colors[entry.at as usize..]);
-            let stored = L::load(pixels);
-            let color = if OVER { over(color, Rgba::unpack(stored)) } else { color };
-            L::select(L::mask(entry.lanes), color.pack(), stored).store(pixels);
+            let color = tinting.apply::<L>(&inputs, inputs.texel(0));
+            if FINISH == Finish::SAMPLES {
+                for (sample, &lanes) in batch.tests[vector].samples.iter().enumerate().take(samples) {
+                    let pixels = &mut colors[sample * plane + at..];
+                    L::select(L::mask(lanes.into()), color.pack(), L::load(pixels)).store(pixels);
+                }
+                continue;
+            }
+            if FINISH == Finish::CUT_OUT {
+                let kept = lanes & compare(state.alpha_test, color.alpha(), L::splat(state.alpha_reference.into()));
+                let mut depth = L::load(&depths[at..]);
+                lanes = test_sample(state, kept, batch.depths[0].get(vector), &mut depth, None);
+                depth.store(&mut depths[at..]);
+            }
+            let stored = L::load(&colors[at..]);
+            let color = if FINISH == Finish::OVER { over(color, Rgba::unpack(stored)) } else { color };
+            L::select(lanes, color.pack(), stored).store(&mut colors[at..]);
         }
     }
 
     #[inline(always)]
     fn merge<L: Lanes>(&self, batch: &Batch, len: usize, tile: &mut Tile) {
         let (state, samples) = (&self.plan.state, tile.samples);
-        for (vector, (entry, tests)) in batch.entries.iter().zip(&batch.tests).enumerate().take(len) {
+        for (vector, tests) in batch.tests.iter().enumerate().take(len) {
+            let entry = batch.entries.get(vector);
             let masks = if samples == Samples::One { [entry.lanes as u16; 4] } else { tests.samples };
             let shaded = Shaded {
                 color: batch.results[0].get::<L>(vector),

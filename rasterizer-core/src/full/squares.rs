@@ -5,9 +5,8 @@ use bytemuck::{Pod, Zeroable};
 use super::batch::{Colors, Column, PIXELS};
 use crate::TexelFormat;
 use crate::color::{Color, Rgba};
-use crate::lanes::{Lanes, Pitch, enter};
-use crate::state::{Address, Filter, MipFilter};
-use crate::texture::{FloatCoordinate, Footprint, Unit};
+use crate::lanes::{Lanes, Pitch, Scalar, enter};
+use crate::texture::{Edge, FloatCoordinate, Footprint, Scales, Unit};
 
 /// How many pixels ahead texels are asked for.
 const AHEAD: usize = 64;
@@ -23,18 +22,6 @@ pub struct Taps {
     owners: [u16; PIXELS],
     /// The vectors with a sample that is not a square.
     broken: [u16; PIXELS],
-}
-
-/// What a loop takes for granted, so that its tests of state fold away.
-struct Known;
-
-impl Known {
-    const NOTHING: u8 = 0;
-    /// Padded and bilinear, with one address mode.
-    const WRAP: u8 = 1;
-    const CLAMP: u8 = 2;
-    /// `WRAP`, with sides that are powers of two.
-    const TILED: u8 = 3;
 }
 
 /// How a loop reads texels.
@@ -56,23 +43,25 @@ pub struct Squares<'a> {
     pub lod: &'a Column,
     pub taps: &'a mut Taps,
     pub len: usize,
+    /// Whether `taps` has them already.
+    pub located: bool,
 }
 
 impl Squares<'_> {
     #[inline(always)]
     pub fn filter<L: Lanes>(mut self, to: &mut Colors) {
         let (unit, len) = (self.unit, self.len);
-        let usual = L::N > 1 && unit.has_square_footprints() && unit.sampler.addresses[0] == unit.sampler.addresses[1];
-        let [coarser, broken] = match (usual, unit.sampler.addresses[0], unit.is_mipmapped()) {
-            (true, _, false) if unit.tiles_by_mask() => locate::<L, { Known::TILED }, false>(&mut self),
-            (true, _, true) if unit.tiles_by_mask() => locate::<L, { Known::TILED }, true>(&mut self),
-            (true, Address::Wrap, false) => locate::<L, { Known::WRAP }, false>(&mut self),
-            (true, Address::Wrap, true) => locate::<L, { Known::WRAP }, true>(&mut self),
-            (true, _, false) => locate::<L, { Known::CLAMP }, false>(&mut self),
-            (true, _, true) => locate::<L, { Known::CLAMP }, true>(&mut self),
-            (false, ..) => locate::<L, { Known::NOTHING }, true>(&mut self),
+        let [coarser, broken] = match unit.edge() {
+            _ if self.located => [0, 0],
+            Some(Edge::MASK) => [self.locate::<L, { Edge::MASK }>(), 0],
+            Some(Edge::WRAP) => [self.locate::<L, { Edge::WRAP }>(), 0],
+            Some(_) => [self.locate::<L, { Edge::CLAMP }>(), 0],
+            None => enter!(L, self.locate_any::<L>()),
         };
         if unit.shape.format != TexelFormat::Rgba8 || unit.reads_points() {
+            if !unit.is_mipmapped() {
+                self.taps.levels[0][1].fill(unit.top_pitch());
+            }
             read::<L, { Read::ANY }, false>(unit, self.taps, len, to);
             read::<L, { Read::ANY }, true>(unit, self.taps, coarser, to);
         } else if unit.is_mipmapped() {
@@ -85,57 +74,98 @@ impl Squares<'_> {
             mend::<L>(&self, broken, to);
         }
     }
-}
 
-/// Returns how many vectors read a second level, and how many are broken.
-#[inline(always)]
-fn locate<L: Lanes, const KNOWN: u8, const MIPS: bool>(squares: &mut Squares) -> [usize; 2] {
-    enter!(L, {
-        let (coordinates, lods, len, taps) = (squares.coordinates, squares.lod, squares.len, &mut *squares.taps);
-        // Copies can stay in registers.
-        let (mut sampler, mut unit) = (*squares.unit.sampler, *squares.unit);
-        if KNOWN != Known::NOTHING {
-            let address = if KNOWN == Known::CLAMP { Address::Clamp } else { Address::Wrap };
-            (sampler.addresses, sampler.min, sampler.mag) = ([address; 3], Filter::Linear, Filter::Linear);
-            sampler.mip = if sampler.mip == MipFilter::Point { MipFilter::Point } else { MipFilter::Linear };
-            (unit.shape.padded, unit.shape.levels) = (true, if MIPS { unit.shape.levels.max(2) } else { 1 });
+    /// Returns how many vectors read a second level.
+    #[inline(always)]
+    fn locate<L: Lanes, const EDGE: u8>(&mut self) -> usize {
+        if self.unit.is_mipmapped() {
+            return enter!(L, self.locate_in_levels::<L, EDGE>());
         }
-        // Whatever the format, a row is as many elements as texels.
-        unit.shape.format = TexelFormat::Rgba8;
-        let (unit, mut coarser, mut broken) = (unit.with_sampler(&sampler), 0, 0);
-        for vector in 0..len.min(PIXELS / L::N) {
-            let (uv, lod) =
-                (each!(2, |i| FloatCoordinate(coordinates[i].get::<L>(vector).as_float())), lods.get::<L>(vector));
-            macro_rules! square {
-                ($level:expr) => {
-                    match KNOWN {
-                        Known::TILED => (unit.level($level).tiled_square(uv), L::all(false)),
-                        _ => unit.square(&unit.level($level), uv, lod),
-                    }
-                };
+        enter!(L, {
+            let scales = Scales::<L, EDGE>::top(self.unit);
+            let (coordinates, taps) = (self.coordinates, &mut *self.taps);
+            for vector in 0..self.len.min(PIXELS / L::N) {
+                taps.locate(vector, &scales, each!(2, |i| coordinates[i].get::<L>(vector).as_float()));
             }
-            // A magnified vector needs no table of levels.
-            if MIPS && KNOWN == Known::TILED && !L::any(L::splat(0).lt(lod)) {
-                put(&mut taps.levels[0], vector, unit.top_level().tiled_square(uv), true);
-                continue;
-            }
-            let (level, weight) = unit.levels(lod);
-            let (square, mut seams) = square!(level);
-            put(&mut taps.levels[0], vector, square, MIPS);
+        });
+        0
+    }
+
+    #[inline(always)]
+    fn locate_in_levels<L: Lanes, const EDGE: u8>(&mut self) -> usize {
+        let (coordinates, lods, taps) = (self.coordinates, self.lod, &mut *self.taps);
+        let mut tables = [[[0; 16]; 2]; 3];
+        for first in (0..16).step_by(L::N) {
+            let level = (L::iota() + L::splat(first as i32)).min(L::splat(i32::from(self.unit.shape.levels) - 1));
+            let scales = Scales::<L, EDGE>::new(&self.unit.indexed().level(level));
+            let _ = each!(3, |i| each!(2, |k| scales.0[i][k].store(&mut tables[i][k][first..])));
+        }
+        // A copy can stay in registers.
+        let sampler = *self.unit.sampler;
+        let (unit, mut coarser) = (self.unit.with_sampler(&sampler), 0);
+        for vector in 0..self.len.min(PIXELS / L::N) {
+            let uv = each!(2, |i| Scales::<L, EDGE>::reduce(coordinates[i].get::<L>(vector).as_float()));
+            let (level, weight) = unit.levels(lods.get::<L>(vector));
+            // Narrower vectors have no one instruction for a table, and mostly read one level.
+            let first = unit.levels(Scalar(lods.words::<L>(vector)[0])).0.0;
+            let same = (L::N < 16 && !L::any(!level.eq(L::splat(first)))).then_some(first);
+            put(&mut taps.levels[0], vector, look_up::<L, EDGE>(&tables, level, same).square(uv), true);
             // A weight of 0 changes nothing, so leaving out the second level is exact.
-            if MIPS && L::any(L::splat(0).lt(weight)) {
-                let (square, more) = square!(Unit::coarser(level, weight));
-                put(&mut taps.levels[1], coarser, square, true);
-                taps.weights.set(coarser, weight);
-                taps.owners[coarser % PIXELS] = vector as u16;
-                (coarser, seams) = (coarser + 1, seams | more);
+            if L::any(L::splat(0).lt(weight)) {
+                let scales = look_up::<L, EDGE>(&tables, level + L::splat(1), same.map(|level| level + 1));
+                coarser = taps.add_coarser(coarser, vector, scales.square(uv), weight);
             }
-            if KNOWN == Known::NOTHING {
-                taps.broken[broken % PIXELS] = vector as u16;
-                broken += usize::from(L::any(seams));
+        }
+        coarser
+    }
+
+    /// For any sampler. Returns how many vectors read a second level, and how many are broken.
+    #[inline(always)]
+    fn locate_any<L: Lanes>(&mut self) -> [usize; 2] {
+        let (coordinates, lods, taps) = (self.coordinates, self.lod, &mut *self.taps);
+        // A copy can stay in registers.
+        let sampler = *self.unit.sampler;
+        let (unit, mut coarser, mut broken) = (self.unit.indexed().with_sampler(&sampler), 0, 0);
+        for vector in 0..self.len.min(PIXELS / L::N) {
+            let uv = each!(2, |i| FloatCoordinate(coordinates[i].get::<L>(vector).as_float()));
+            let lod = lods.get::<L>(vector);
+            let (level, weight) = unit.levels(lod);
+            let (square, mut seams) = unit.square(&unit.level(level), uv, lod);
+            put(&mut taps.levels[0], vector, square, true);
+            if L::any(L::splat(0).lt(weight)) {
+                let (square, more) = unit.square(&unit.level(Unit::coarser(level, weight)), uv, lod);
+                (coarser, seams) = (taps.add_coarser(coarser, vector, square, weight), seams | more);
             }
+            taps.broken[broken % PIXELS] = vector as u16;
+            broken += usize::from(L::any(seams));
         }
         [coarser, broken]
+    }
+}
+
+impl Taps {
+    /// For a unit that reads only its first level.
+    #[inline(always)]
+    pub fn locate<L: Lanes, const EDGE: u8>(&mut self, vector: usize, top: &Scales<L, EDGE>, uv: [L::F; 2]) {
+        put(&mut self.levels[0], vector, top.square(each!(2, |i| Scales::<L, EDGE>::reduce(uv[i]))), false);
+    }
+
+    /// Returns the new length of that list.
+    #[inline(always)]
+    fn add_coarser<L: Lanes>(&mut self, len: usize, vector: usize, square: Footprint<L>, weight: L) -> usize {
+        put(&mut self.levels[1], len, square, true);
+        self.weights.set(len, weight);
+        self.owners[len % PIXELS] = vector as u16;
+        len + 1
+    }
+}
+
+/// The scales of each lane's level. `same` is that level, if they are known to have one.
+#[inline(always)]
+fn look_up<L: Lanes, const EDGE: u8>(tables: &[[[i32; 16]; 2]; 3], level: L, same: Option<i32>) -> Scales<L, EDGE> {
+    Scales(match same {
+        Some(level) => each!(3, |i| each!(2, |k| L::splat(tables[i][k][level as usize % 16]))),
+        None => each!(3, |i| each!(2, |k| level.look_up(&tables[i][k]))),
     })
 }
 
@@ -160,19 +190,25 @@ fn read<L: Lanes, const READ: u8, const COARSER: bool>(unit: &Unit, taps: &Taps,
             let (indices, pitches, across, down) =
                 (at.words::<L>(job), pitch.get::<L>(job), across.get(job), down.get(job));
             let color = match READ {
-                Read::TOP_WORDS => Rgba::bilinear(unit.words_at(indices, Pitch::Same(top)), across, down),
+                Read::TOP_WORDS => {
+                    // Only a broken vector is out of range.
+                    let Some(texels) = unit.words_at(indices, Pitch::Same(top)) else { continue };
+                    Rgba::bilinear(texels, across, down)
+                }
                 Read::WORDS => {
                     // A mipmapped texture is mostly outside the caches. A diagonal meets most of a block's rows.
                     let later = at.words::<L>(job + AHEAD / L::N);
+                    let first = pitch.words::<L>(job)[0];
                     for lane in (0..L::N).step_by(5) {
                         unit.prefetch(later[lane]);
+                        unit.prefetch(later[lane].wrapping_add(first));
                     }
                     // Most vectors read one level, and then half as many indices are needed.
-                    let first = pitch.words::<L>(job)[0];
                     let texels = match L::any(!pitches.eq(L::splat(first))) {
                         false => unit.words_at(indices, Pitch::Same(first)),
                         true => unit.words_at(indices, Pitch::Each(pitches)),
                     };
+                    let Some(texels) = texels else { continue };
                     Rgba::bilinear(texels, across, down)
                 }
                 _ => {

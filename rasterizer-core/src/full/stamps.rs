@@ -22,28 +22,33 @@ pub const AHEAD: usize = 32;
 /// Whether a draw's pixels can be found out of order, and ties settled by id.
 pub fn suit(plan: &Plan, target: &Target) -> bool {
     let depth = plan.state.depth;
-    super::walk::is_deferred(plan, target) && depth.write && matches!(depth.compare, Compare::Less | Compare::LessEqual)
+    let nearest_wins = depth.write && matches!(depth.compare, Compare::Less | Compare::LessEqual);
+    super::walk::is_deferred(plan, target) && plan.state.stencil.is_none() && nearest_wins
 }
 
 /// Bit `4 * y + x` tells whether the pixel at `origin + (x, y)` is covered.
 #[inline(always)]
 pub fn coverage<L: Lanes>(places: &Places<L>, origin: [L; 2]) -> L {
+    const TOPS: i32 = 0x8000_8000_u32 as i32;
     let Places { x, y, .. } = places;
     let (a, b) = (each!(3, |k| y[k] - y[(k + 1) % 3]), each!(3, |k| x[(k + 1) % 3] - x[k]));
     let mut row = each!(3, |k| {
         (a[k] * ((origin[0] << SUBPIXEL) - x[k]) + b[k] * ((origin[1] << SUBPIXEL) - y[k]) + fill_bias(a[k], b[k]))
             >> SUBPIXEL
     });
-    let mut outside = L::splat(0);
-    for y in 0..4 {
+    // The values are under 2^14, so each half of a word takes two rows. With 2^15 added, no half borrows.
+    row = each!(3, |k| row[k] + ((row[k] + (b[k] << 1)) << 16) + L::splat(TOPS));
+    let ([a, b], mut inside) = (each!(2, |i| each!(3, |k| [a, b][i][k] + ([a, b][i][k] << 16))), L::splat(0));
+    for y in 0..2 {
         let mut edges = row;
         for x in 0..4 {
-            outside = outside | (((edges[0] | edges[1] | edges[2]) >> 31) & L::splat(1 << (4 * y + x)));
+            let bit = 4 * y + x;
+            inside = inside | (((edges[0] & edges[1] & edges[2]) >> (15 - bit)) & L::splat(0x1_0001 << bit));
             edges = each!(3, |k| edges[k] + a[k]);
         }
         row = each!(3, |k| row[k] + b[k]);
     }
-    L::splat(0xffff) - outside
+    (inside | inside >> 8) & L::splat(0xffff)
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]

@@ -1,7 +1,7 @@
 //! Drawing one tile's bins.
 //!
 //! A run of opaque draws writes only depth and ids, and each visible pixel is shaded once when the run ends. Draws that
-//! blend, discard or use stencil go forward, in order.
+//! blend or discard go forward, in order.
 
 use core::ops::Range;
 
@@ -26,7 +26,8 @@ use crate::{Rect, Samples, Simd, Target};
 const WAITING: usize = 64;
 
 pub fn is_deferred(plan: &Plan, target: &Target) -> bool {
-    plan.replaces && target.samples == Samples::One && is_sample_on(&plan.state, 0)
+    let replaces = !plan.discards && plan.state.blend.is_none() && plan.state.color_mask == ColorMask::ALL;
+    replaces && target.samples == Samples::One && is_sample_on(&plan.state, 0)
 }
 
 /// What a thread needs to draw a tile, besides the tile.
@@ -99,10 +100,10 @@ impl<'a> Walk<'a> {
         let (limit, mut current) = (bins.header().limit, None);
         'bin: for page in bins.pages(bin) {
             self.tile.destination.fetch_row();
-            // A bin's triangles lie far apart in memory.
-            for &[id, outline] in page.iter().filter(|entry| entry[1] < 0) {
-                prefetch(self.records, id as usize);
-                prefetch(bins.0, outline.unsigned_abs() as usize);
+            // A bin's triangles lie far apart in memory. Stamps ask for line 0, which costs less than a branch.
+            for &[id, outline] in page {
+                prefetch(self.records, (id & outline >> 31) as usize);
+                prefetch(bins.0, outline.min(0).unsigned_abs() as usize);
             }
             let mut rest = page;
             while let Some(&entry @ [id, coverage]) = rest.first() {
@@ -277,7 +278,7 @@ fn visible<L: Lanes>(ids: &[i32], mut at: usize, wanted: Range<i32>, batch: &mut
         at += L::N;
         // Within a large triangle, a vector is like the one before.
         if !L::any(!ids.eq(L::splat(latest))) {
-            batch.entries[len] = Entry { at: here, id: latest, lanes: all };
+            batch.entries.set(len, Entry { at: here, id: latest, lanes: all });
             len += 1;
             continue;
         }
@@ -287,7 +288,7 @@ fn visible<L: Lanes>(ids: &[i32], mut at: usize, wanted: Range<i32>, batch: &mut
             latest = words[lanes.trailing_zeros() as usize % L::N];
             batch.ids.set(len, L::select(mine, ids, L::splat(latest)));
             let id = if L::bits(ids.eq(L::splat(latest))) == lanes { latest } else { 0 };
-            batch.entries[len] = Entry { at: here, id, lanes };
+            batch.entries.set(len, Entry { at: here, id, lanes });
             len += 1;
         }
     }

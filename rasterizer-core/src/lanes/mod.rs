@@ -44,6 +44,9 @@ pub trait Floats:
     fn sqrt(self) -> Self;
     /// The greatest whole number that is not above it.
     fn floor(self) -> Self;
+    /// What is left without the nearest whole number, which is exact. An infinity gives 0 or NaN.
+    #[doc(hidden)]
+    fn less_nearest(self) -> Self;
     /// Where it is less than `other`. False for NaN.
     fn lt(self, other: Self) -> Self::Mask;
     /// Where it is at most `other`. False for NaN.
@@ -167,10 +170,10 @@ pub trait Lanes:
     #[doc(hidden)]
     fn look_up(self, table: &[i32; 16]) -> Self;
     /// For each lane, the two words at its index in `at` and the two that lie its `pitch` after. If any is out of
-    /// range, all may be anything. The indices are in memory since a load costs less than taking a lane out of a
+    /// range, they are anything or `None`. The indices are in memory since a load costs less than taking a lane out of a
     /// register.
     #[doc(hidden)]
-    fn load_squares(from: &[i32], at: &[i32], pitch: Pitch<Self>) -> [Self; 4];
+    fn load_squares(from: &[i32], at: &[i32], pitch: Pitch<Self>) -> Option<[Self; 4]>;
     /// `K` times four consecutive words at each lane's offset in bytes. An offset out of range reads anything.
     #[doc(hidden)]
     fn load_records<const K: usize>(from: &[u8], at: Self) -> [[Self; 4]; K];

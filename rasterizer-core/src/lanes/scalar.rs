@@ -43,6 +43,7 @@ impl Floats for f32 {
         fn splat(value: f32) -> Self { value }
         fn sqrt(self) -> Self { libm::sqrtf(self) }
         fn floor(self) -> Self { libm::floorf(self) }
+        fn less_nearest(self) -> Self { self - libm::rintf(self) }
         fn lt(self, other: Self) -> bool { self < other }
         fn le(self, other: Self) -> bool { self <= other }
         fn select(mask: bool, yes: Self, no: Self) -> Self { if mask { yes } else { no } }
@@ -188,9 +189,9 @@ impl Lanes for Scalar {
     }
 
     #[inline(always)]
-    fn load_squares(from: &[i32], at: &[i32], pitch: Pitch<Self>) -> [Self; 4] {
+    fn load_squares(from: &[i32], at: &[i32], pitch: Pitch<Self>) -> Option<[Self; 4]> {
         let (Pitch::Same(pitch) | Pitch::Each(Self(pitch))) = pitch;
-        each!(4, |i| Self::gather(from, Self(at[0]) + Self([0, pitch][i / 2]) + Self(i as i32 & 1)))
+        Some(each!(4, |i| Self::gather(from, Self(at[0]) + Self([0, pitch][i / 2]) + Self(i as i32 & 1))))
     }
 
     #[inline(always)]

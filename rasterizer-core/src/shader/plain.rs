@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec4};
 
 use super::{Instance, MAX_VALUES, Outputs, Pixel, PixelShader, Rgba, VertexInput, VertexOutput, VertexShader};
-use crate::lanes::{Floats, Lanes, Scalar};
+use crate::lanes::{Floats, Lanes, MAX_LANES, Scalar};
 use crate::state::TEXTURE_UNITS;
 use crate::texture::Unit;
 use crate::{Rgba8, Semantic};
@@ -97,7 +97,7 @@ pub trait PlainPixelShader: Sync {
     /// Whether [`PlainPixel::derivatives`] gives anything but 0.
     const DERIVATIVES: bool = false;
 
-    /// Returns red, green, blue and alpha, from 0 to 1.
+    /// Returns red, green, blue and alpha, from 0 to 1. Mark it `#[inline(always)]`, and it can run on vectors.
     fn shade(&self, pixel: &PlainPixel) -> Option<Vec4>;
 }
 
@@ -106,48 +106,56 @@ pub struct PlainPixel<'a> {
     position: [i32; 2],
     /// Diffuse, specular, and each unit's texel.
     colors: [i32; 2 + TEXTURE_UNITS],
-    /// Each value, and its two derivatives.
-    values: heapless::Vec<[f32; 3], MAX_VALUES>,
+    /// A value, or with 1 or 2 one of its derivatives.
+    values: &'a dyn Fn(usize, usize) -> f32,
     units: &'a dyn Fn(usize) -> Option<Unit<'a>>,
 }
 
 impl PlainPixel<'_> {
     /// Its centre on the target.
+    #[inline]
     pub fn position(&self) -> Vec2 {
         Vec2::from(self.position.map(|axis| axis as f32 + 0.5))
     }
 
     /// The diffuse colour.
+    #[inline]
     pub fn diffuse(&self) -> Vec4 {
         self.color(0)
     }
 
     /// The specular colour.
+    #[inline]
     pub fn specular(&self) -> Vec3 {
         self.color(1).truncate()
     }
 
     /// The result of a unit's [`Lookup`](super::Lookup); 0 if it has no lookup or no texture.
+    #[inline]
     pub fn texel(&self, unit: usize) -> Vec4 {
         self.color(unit.saturating_add(2))
     }
 
     /// One of the vertex shader's values; 0 if it has no such one.
+    #[inline]
     pub fn value(&self, index: usize) -> f32 {
         self.part(index, 0)
     }
 
     /// The two values from `first` on.
+    #[inline]
     pub fn vec2(&self, first: usize) -> Vec2 {
         Vec2::new(self.value(first), self.value(first.saturating_add(1)))
     }
 
     /// The three values from `first` on.
+    #[inline]
     pub fn vec3(&self, first: usize) -> Vec3 {
         self.vec2(first).extend(self.value(first.saturating_add(2)))
     }
 
     /// How much a value changes for one pixel to the right, and for one down.
+    #[inline]
     pub fn derivatives(&self, index: usize) -> Vec2 {
         Vec2::new(self.part(index, 1), self.part(index, 2))
     }
@@ -172,7 +180,7 @@ impl PlainPixel<'_> {
 
     #[inline]
     fn part(&self, index: usize, part: usize) -> f32 {
-        self.values.get(index).map_or(0.0, |parts| parts[part])
+        (self.values)(index, part)
     }
 }
 
@@ -190,23 +198,28 @@ impl<S: PlainPixelShader> PixelShader for Plain<S> {
             let [across, down] = pixel.derivatives(index);
             let _ = values.push(each!(3, |i| L::bits_of([pixel.value(index), across, down][i])));
         }
-        let (mut result, mut dropped) = (L::splat(0), 0);
+        // Plain arrays and no branch, so that the compiler can turn this loop back into vectors.
+        let (mut results, mut dropped) = ([[0; MAX_LANES]; 4], [0; MAX_LANES]);
         for lane in 0..L::N {
-            let (position, colors) = (
-                position.each_ref().map(|axis| axis.words()[lane]),
-                colors.each_ref().map(|color| color.words()[lane]),
-            );
-            let mut one =
-                PlainPixel { position, colors, values: heapless::Vec::new(), units: &|unit| pixel.unit(unit) };
-            for parts in &values {
-                let _ = one.values.push(each!(3, |i| f32::from_bits(parts[i].words()[lane] as u32)));
+            let [a, b, c, d] = each!(4, |unit| colors[2 + unit].words()[lane]);
+            let word = |parts: &[L; 3], part: usize| f32::from_bits(parts[part].words()[lane] as u32);
+            let color = self.0.shade(&PlainPixel {
+                position: each!(2, |i| position[i].words()[lane]),
+                colors: [colors[0].words()[lane], colors[1].words()[lane], a, b, c, d],
+                values: &|index, part| values.get(index).map_or(0.0, |parts| word(parts, part)),
+                units: &|unit| pixel.unit(unit),
+            });
+            if L::N == 1 {
+                pixel.discard(L::all(color.is_none()));
+                return Rgba::unpack(L::splat(color.map_or(0, |color| Rgba8::from_vec4(color).word())));
             }
-            match self.0.shade(&one) {
-                Some(color) => result = L::select(L::mask(1 << lane), L::splat(Rgba8::from_vec4(color).word()), result),
-                None => dropped |= 1 << lane,
-            }
+            dropped[lane] = i32::from(color.is_none());
+            let _ = each!(4, |i| results[i][lane] = color.unwrap_or(Vec4::ZERO)[i].to_bits() as i32);
         }
-        pixel.discard(L::mask(dropped));
-        Rgba::unpack(result)
+        pixel.discard(L::splat(0).lt(L::load(&dropped)));
+        // As `Rgba8::from_vec4` rounds.
+        Rgba::from_channels(each!(4, |i| L::truncate(
+            (L::load(&results[i]).as_float() * L::float(255.0) + L::float(0.5)).within(0.0, 255.0)
+        )))
     }
 }

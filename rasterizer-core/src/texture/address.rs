@@ -29,15 +29,6 @@ pub(crate) struct FloatCoordinate<L: Lanes>(pub L::F);
 
 const BELOW_ONE: f32 = 1.0 - f32::EPSILON / 2.0;
 
-impl<L: Lanes> FloatCoordinate<L> {
-    /// `wrapped` for a linear filter and a side that is a power of two. The mask does the work of the clamps.
-    #[inline(always)]
-    pub(super) fn wrapped_by_mask(self, texels: L) -> L {
-        let position = L::truncate((self.0 - self.0.floor()) * (texels << 8).to_float() + L::float(0.5));
-        (position - L::splat(128)) & ((texels << 8) - L::splat(1))
-    }
-}
-
 impl<L: Lanes> Coordinate<L> for FloatCoordinate<L> {
     inlined! {
         fn whole(self) -> L {

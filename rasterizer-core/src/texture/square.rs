@@ -3,9 +3,9 @@
 use super::address::{Coordinate, Taps, locate};
 use super::texel::{Place, Texel};
 use super::unit::Level;
-use super::{FloatCoordinate, Footprint, TexelFormat, Unit};
+use super::{Footprint, TexelFormat, Unit};
 use crate::color::Rgba;
-use crate::lanes::{Lanes, Pitch};
+use crate::lanes::{Floats, Lanes, Pitch};
 use crate::state::{Address, Filter};
 
 /// A position with every address mode folded into the texture. Mirrored taps change places, which changes no bit.
@@ -22,16 +22,70 @@ fn folded<L: Lanes>(mode: Address, u: impl Coordinate<L>, texels: L, offset: L) 
     position.max(L::splat(0)).min(last)
 }
 
-impl<L: Lanes> Level<L> {
+#[inline(always)]
+fn square_at<L: Lanes>(start: L, pitch: L, [x, y]: [L; 2]) -> Footprint<L> {
+    Footprint { at: start + (y >> 8) * pitch + (x >> 8), pitch, across: x.fraction(), down: y.fraction() }
+}
+
+/// The samplers whose squares are found in a few steps: linear, on padded texels, with one address mode.
+pub(crate) struct Edge;
+
+impl Edge {
+    pub const CLAMP: u8 = 0;
+    pub const WRAP: u8 = 1;
+    /// `WRAP`, with sides that are powers of two.
+    pub const MASK: u8 = 2;
+}
+
+/// A level in each lane, as the numbers that an [`Edge`] needs of it: two for each axis, its start and its pitch.
+#[derive(Clone, Copy)]
+pub(crate) struct Scales<L, const EDGE: u8>(pub [[L; 2]; 3]);
+
+impl<L: Lanes, const EDGE: u8> Scales<L, EDGE> {
     #[inline(always)]
-    fn square_at(&self, x: L, y: L) -> Footprint<L> {
-        let at = self.start + (y >> 8) * self.pitch + (x >> 8);
-        Footprint { at, pitch: self.pitch, across: x.fraction(), down: y.fraction() }
+    pub fn new(level: &Level<L>) -> Self {
+        let [x, y] = each!(2, |i| {
+            let side = level.size[i] << 8;
+            match EDGE {
+                Edge::CLAMP => [L::bits_of(side.to_float()), L::bits_of((side - L::splat(128)).to_float())],
+                Edge::WRAP => [L::bits_of(side.to_float()), side],
+                // The last bit of this float is worth 1/256 texel, so adding it scales, offsets and rounds.
+                _ => [L::bits_of(L::float(((3 << 22) - 128) as f32) / side.to_float()), side - L::splat(1)],
+            }
+        });
+        Self([x, y, [level.start, level.pitch]])
     }
 
     #[inline(always)]
-    pub(crate) fn tiled_square(&self, [u, v]: [FloatCoordinate<L>; 2]) -> Footprint<L> {
-        self.square_at(u.wrapped_by_mask(self.size[0]), v.wrapped_by_mask(self.size[1]))
+    pub fn top(unit: &Unit) -> Self {
+        Self::new(&unit.indexed().level(L::splat(0)))
+    }
+
+    /// The part of the work on a coordinate that all levels share.
+    #[inline(always)]
+    pub fn reduce(u: L::F) -> L::F {
+        match EDGE {
+            Edge::CLAMP => u,
+            Edge::WRAP => (u - u.floor()).at_least(L::float(0.0)),
+            _ => u.less_nearest().at_most(L::float(1.0)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn square(&self, reduced: [L::F; 2]) -> Footprint<L> {
+        let ([start, pitch], half) = (self.0[2], L::splat(128));
+        let position = each!(2, |i| {
+            let (u, scale, limit) = (reduced[i], self.0[i][0].as_float(), self.0[i][1]);
+            match EDGE {
+                Edge::CLAMP => L::round_small((u * scale).at_least(half.to_float()).at_most(limit.as_float())) - half,
+                Edge::WRAP => {
+                    let position = L::round_small(u * scale) - half;
+                    position + ((position >> 31) & limit)
+                }
+                _ => L::bits_of(u + scale) & limit,
+            }
+        });
+        square_at(start, pitch, position)
     }
 }
 
@@ -41,6 +95,13 @@ impl Unit<'_> {
         let format = self.shape.format;
         let indexed = !format.is_blocks() && format != TexelFormat::Palette4 && !self.wants_floats();
         indexed && self.is_flat_picture() && !self.sampler.addresses[..2].contains(&Address::Border)
+    }
+
+    /// The same unit, for finding indices: whatever such a format, a row is as many elements as texels.
+    #[inline(always)]
+    pub(crate) fn indexed(mut self) -> Self {
+        self.shape.format = TexelFormat::Rgba8;
+        self
     }
 
     /// Whether a sample reads one texel of each level.
@@ -63,14 +124,17 @@ impl Unit<'_> {
         if !self.shape.padded && !self.reads_points() {
             broken = ((x >> 8) + L::splat(1)).eq(level.size[0]) | ((y >> 8) + L::splat(1)).eq(level.size[1]);
         }
-        (level.square_at(x, y), broken)
+        (square_at(level.start, level.pitch, [x, y]), broken)
     }
 
-    /// Whether [`Level::tiled_square`] can stand for `square`.
-    pub(crate) fn tiles_by_mask(&self) -> bool {
-        let tiles =
-            |axis: usize| self.sampler.addresses[axis] == Address::Wrap && self.shape.size[axis].is_power_of_two();
-        self.has_square_footprints() && tiles(0) && tiles(1)
+    /// Its [`Edge`], if [`Scales`] can stand for `square`.
+    pub(crate) fn edge(&self) -> Option<u8> {
+        let ([u, v, _], [width, height, _]) = (self.sampler.addresses, self.shape.size);
+        (self.has_square_footprints() && u == v).then_some(match u {
+            Address::Clamp => Edge::CLAMP,
+            _ if width.is_power_of_two() && height.is_power_of_two() => Edge::MASK,
+            _ => Edge::WRAP,
+        })
     }
 
     /// Asks for the cache line of an RGBA8 texel.
@@ -87,8 +151,8 @@ impl Unit<'_> {
 
     /// The four texels of an RGBA8 square.
     #[inline(always)]
-    pub(crate) fn words_at<L: Lanes>(&self, at: &[i32], pitch: Pitch<L>) -> [Rgba<L>; 4] {
-        let words = L::load_squares(self.words, at, pitch);
-        each!(4, |i| Rgba::unpack(words[i]))
+    pub(crate) fn words_at<L: Lanes>(&self, at: &[i32], pitch: Pitch<L>) -> Option<[Rgba<L>; 4]> {
+        let words = L::load_squares(self.words, at, pitch)?;
+        Some(each!(4, |i| Rgba::unpack(words[i])))
     }
 }

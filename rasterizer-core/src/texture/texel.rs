@@ -131,7 +131,7 @@ impl<L: Lanes> Texel<L> for Rgba<L> {
     #[inline(always)]
     fn read_square(unit: &Unit, at: &[i32], pitch: &[i32]) -> Option<[Self; 4]> {
         match unit.shape.format {
-            TexelFormat::Rgba8 => Some(unit.words_at(at, Pitch::Each(L::load(pitch)))),
+            TexelFormat::Rgba8 => unit.words_at(at, Pitch::Each(L::load(pitch))),
             TexelFormat::Rgb565 => {
                 let (at, below) = (L::load(at), L::load(at) + L::load(pitch));
                 Some(each!(4, |i| Self::from_565(L::gather(unit.halves, [at, below][i / 2] + L::splat(i as i32 & 1)))))

@@ -145,13 +145,6 @@ impl<'a> Unit<'a> {
         cast(self.palette)
     }
 
-    /// `level` for level 0 of a format with an index for each texel.
-    #[inline(always)]
-    pub(crate) fn top_level<L: Lanes>(&self) -> Level<L> {
-        let size = each!(3, |i| L::splat(self.shape.size[i].into()));
-        Level { size, start: L::splat(0), pitch: L::splat(self.top_pitch()) }
-    }
-
     /// `level` must be one that the texture has.
     #[inline(always)]
     pub(crate) fn level<L: Lanes>(&self, level: L) -> Level<L> {

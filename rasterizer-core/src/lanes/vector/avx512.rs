@@ -63,12 +63,12 @@ impl Neg for F16 {
 
 impl Shl<u32> for X16 {
     type Output = Self;
-    intrinsics! { fn shl(self, count: u32) -> Self { Self(_mm512_sllv_epi32(self.0, Self::splat(count as i32 & 31).0)) } }
+    intrinsics! { fn shl(self, count: u32) -> Self { Self(_mm512_sllv_epi32(self.0, Self::count(count).0)) } }
 }
 
 impl Shr<u32> for X16 {
     type Output = Self;
-    inlined! { fn shr(self, count: u32) -> Self { self.shr_each(Self::splat(count as i32 & 31)) } }
+    inlined! { fn shr(self, count: u32) -> Self { self.shr_each(Self::count(count)) } }
 }
 
 impl Floats for F16 {
@@ -78,6 +78,7 @@ impl Floats for F16 {
         fn splat(value: f32) -> Self { Self(_mm512_set1_ps(value)) }
         fn sqrt(self) -> Self { Self(_mm512_sqrt_ps(self.0)) }
         fn floor(self) -> Self { Self(_mm512_roundscale_ps::<{ _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC }>(self.0)) }
+        fn less_nearest(self) -> Self { Self(_mm512_reduce_ps::<{ _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC }>(self.0)) }
         fn lt(self, other: Self) -> u16 { _mm512_cmp_ps_mask::<_CMP_LT_OQ>(self.0, other.0) }
         fn le(self, other: Self) -> u16 { _mm512_cmp_ps_mask::<_CMP_LE_OQ>(self.0, other.0) }
         fn select(mask: u16, yes: Self, no: Self) -> Self { Self(_mm512_mask_mov_ps(no.0, mask, yes.0)) }
@@ -103,6 +104,12 @@ impl X16 {
         }
     }
 
+    /// Of a shift.
+    #[inline(always)]
+    fn count(count: u32) -> Self {
+        Self::splat(count as i32 & 31)
+    }
+
     #[inline(always)]
     fn unsigned(value: usize) -> Self {
         Self::splat(u32::try_from(value).unwrap_or(u32::MAX) as i32)
@@ -120,32 +127,47 @@ impl X16 {
         }
     }
 
-    /// For each row, the pairs of eight lanes from `first` on. A masked broadcast is a load and any port's blend.
+    /// For each row, piece `k` is the pairs of lane `first + 4 * k` and of the next.
     ///
     /// # Safety
     /// They must be in bounds.
     #[inline(always)]
-    unsafe fn read_pairs(rows: Rows, first: usize, masks: [u8; 3]) -> [__m512i; 2] {
+    unsafe fn read_pairs(rows: Rows, first: usize) -> [__m512; 2] {
         // SAFETY: the caller's promise.
         unsafe {
-            let twos = each!(4, |i| {
-                let [a, b] = each!(2, |k| rows.pairs(first + 2 * i + k));
-                each!(2, |row| _mm512_mask_mov_pd(_mm512_set1_pd(a[row]), masks[0], _mm512_set1_pd(b[row])))
+            let [low, high] = each!(2, |half| {
+                let places = each!(4, |k| rows.places(first + 8 * half + [0, 1, 4, 5][k]));
+                each!(2, |row| four_pairs(rows.starts[row], each!(4, |k| places[k][row])))
             });
-            each!(2, |row| {
-                let [low, high] = each!(2, |i| _mm512_mask_mov_pd(twos[2 * i][row], masks[1], twos[2 * i + 1][row]));
-                _mm512_castpd_si512(_mm512_mask_mov_pd(low, masks[2], high))
-            })
+            each!(2, |row| _mm512_insertf32x8::<1>(_mm512_castps256_ps512(low[row]), high[row]))
         }
     }
 }
 
-/// A mask that LLVM cannot see. With one that it knows, it goes back to shuffles, which all need the same port.
-#[inline(always)]
-fn hidden(mut mask: u32) -> u8 {
-    // SAFETY: it is empty.
-    unsafe { core::arch::asm!("/* {0:e} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags)) };
-    mask as u8
+/// The two words at each index. A masked broadcast is a load and any port's blend, and on Zen 4 half a register costs
+/// half as much. From intrinsics LLVM makes shuffles of whole registers, and filtering takes half as long again.
+///
+/// # Safety
+/// They must be in bounds.
+#[inline]
+#[target_feature(enable = "avx512f,avx512dq,avx512vl")]
+unsafe fn four_pairs(start: *const i32, at: [usize; 4]) -> __m256 {
+    let pairs;
+    // SAFETY: the caller's promise.
+    unsafe {
+        core::arch::asm!(
+            "vbroadcastsd {pairs}, [{start} + 4 * {a}]",
+            "vbroadcastsd {pairs} {{{second}}}, [{start} + 4 * {b}]",
+            "vbroadcastsd {pairs} {{{third}}}, [{start} + 4 * {c}]",
+            "vbroadcastsd {pairs} {{{fourth}}}, [{start} + 4 * {d}]",
+            pairs = out(ymm_reg) pairs,
+            start = in(reg) start,
+            a = in(reg) at[0], b = in(reg) at[1], c = in(reg) at[2], d = in(reg) at[3],
+            second = in(kreg) 2u8, third = in(kreg) 4u8, fourth = in(kreg) 8u8,
+            options(pure, readonly, nostack, preserves_flags),
+        );
+    }
+    pairs
 }
 
 /// Room for `X16::places`.
@@ -212,13 +234,16 @@ impl Lanes for X16 {
     }
 
     #[inline(always)]
-    fn load_squares(from: &[i32], at: &[i32], pitch: Pitch<Self>) -> [Self; 4] {
-        let (mut lower, masks) = (Self::splat(0), [hidden(0xaa), hidden(0xcc), hidden(0xf0)]);
-        let Some(rows) = Rows::checked(from, at, pitch, &mut lower) else { return [Self::splat(0); 4] };
-        // SAFETY: the rows were checked.
+    fn load_squares(from: &[i32], at: &[i32], pitch: Pitch<Self>) -> Option<[Self; 4]> {
+        // SAFETY: as for `intrinsics`, and the rows are checked.
         unsafe {
-            let ([a, b], even) = (each!(2, |half| Self::read_pairs(rows, 8 * half, masks)), Self::iota() << 1);
-            each!(4, |i| Self(_mm512_permutex2var_epi32(a[i / 2], (even + Self::splat(i as i32 & 1)).0, b[i / 2])))
+            let mut lower = Self::splat(0);
+            let rows = Rows::checked(from, at, pitch, &mut lower)?;
+            let [a, b] = each!(2, |i| Self::read_pairs(rows, 2 * i));
+            Some(each!(4, |i| Self::bits_of(F16(match i % 2 {
+                0 => _mm512_shuffle_ps::<0x88>(a[i / 2], b[i / 2]),
+                _ => _mm512_shuffle_ps::<0xdd>(a[i / 2], b[i / 2]),
+            }))))
         }
     }
 
@@ -232,8 +257,8 @@ impl Lanes for X16 {
             let starts = each!(4, |i| from.as_ptr().add(from_memory(&at[4 * i + k..])).cast::<__m128i>());
             for (quad, rows) in quads.iter_mut().enumerate() {
                 let [a, b, c, d] = each!(4, |i| _mm_loadu_si128(starts[i].add(quad)));
-                let half = _mm512_inserti32x4::<1>(_mm512_castsi128_si512(a), b);
-                rows[k] = Self(_mm512_inserti32x4::<3>(_mm512_inserti32x4::<2>(half, c), d));
+                let (low, high) = (_mm256_set_m128i(b, a), _mm256_set_m128i(d, c));
+                rows[k] = Self(_mm512_inserti64x4::<1>(_mm512_castsi256_si512(low), high));
             }
         });
         for rows in &mut quads {

@@ -84,6 +84,7 @@ macro_rules! width {
                 fn splat(value: f32) -> Self { Self($f32::splat(S::proven(), value)) }
                 fn sqrt(self) -> Self { Self(self.0.sqrt()) }
                 fn floor(self) -> Self { Self(self.0.floor()) }
+                fn less_nearest(self) -> Self { Self(self.0 - self.0.round_ties_even()) }
                 fn lt(self, other: Self) -> Self::Mask { self.0.simd_lt(other.0) }
                 fn le(self, other: Self) -> Self::Mask { self.0.simd_le(other.0) }
                 fn select(mask: Self::Mask, yes: Self, no: Self) -> Self { Self(mask.select(yes.0, no.0)) }
@@ -162,13 +163,13 @@ macro_rules! width {
                 fn words(&self) -> &[i32] { self.0.as_slice() }
                 fn look_up(self, table: &[i32; 16]) -> Self { Self(S::proven().$look_up(self.0, table)) }
 
-                fn load_squares(from: &[i32], at: &[i32], pitch: Pitch<Self>) -> [Self; 4] {
+                fn load_squares(from: &[i32], at: &[i32], pitch: Pitch<Self>) -> Option<[Self; 4]> {
                     let mut lower = Self::splat(0);
-                    let Some(rows) = Rows::checked(from, at, pitch, &mut lower) else { return [Self::splat(0); 4] };
+                    let rows = Rows::checked(from, at, pitch, &mut lower)?;
                     // SAFETY: the rows were checked.
                     let [a, b] = each!(2, |i| unsafe { $i32::<S>::read_pairs(rows, 2 * i) });
                     let [above, below] = each!(2, |row| S::proven().$unzip(a[row], b[row]));
-                    [Self(above.0), Self(above.1), Self(below.0), Self(below.1)]
+                    Some([Self(above.0), Self(above.1), Self(below.0), Self(below.1)])
                 }
 
                 fn store_quads(words: [Self; 4], to: &mut [i32], stride: usize) {

@@ -16,7 +16,7 @@ pub fn from_memory(words: &[i32]) -> usize {
 /// Two rows of a texture, with a place in each for every lane.
 #[derive(Clone, Copy)]
 pub struct Rows<'a> {
-    starts: [*const i32; 2],
+    pub starts: [*const i32; 2],
     upper: &'a [i32],
     /// Without them, the same as the upper.
     lower: Option<&'a [i32]>,
@@ -46,14 +46,20 @@ impl<'a> Rows<'a> {
         Some(rows)
     }
 
+    /// A lane's index from each row's start.
+    #[inline(always)]
+    pub fn places(&self, lane: usize) -> [usize; 2] {
+        let upper = from_memory(&self.upper[lane..]);
+        [upper, if let Some(lower) = self.lower { from_memory(&lower[lane..]) } else { upper }]
+    }
+
     /// A lane's two words in each row. As floats, they load straight into half a register.
     ///
     /// # Safety
     /// They must be in bounds.
     #[inline(always)]
     pub unsafe fn pairs(&self, lane: usize) -> [f64; 2] {
-        let upper = from_memory(&self.upper[lane..]);
-        let places = [upper, if let Some(lower) = self.lower { from_memory(&lower[lane..]) } else { upper }];
+        let places = self.places(lane);
         // SAFETY: the caller's promise.
         each!(2, |row| unsafe { self.starts[row].add(places[row]).cast::<f64>().read_unaligned() })
     }
