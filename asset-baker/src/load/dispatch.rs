@@ -42,6 +42,9 @@ pub fn load(path: &Path, files: &mut Files) -> Result<Content> {
 }
 
 fn mistake(bytes: &[u8]) -> Option<&'static str> {
+    if bytes.iter().all(|&byte| byte == 0) {
+        return Some("it is empty, or all zeros: export or copy it again");
+    }
     let begins = |mark: &[u8]| bytes.trim_ascii().get(..mark.len()).is_some_and(|own| own.eq_ignore_ascii_case(mark));
     MISTAKES.iter().find(|(mark, _)| begins(mark)).map(|&(_, cause)| cause)
 }

@@ -147,6 +147,16 @@ fn any_damaged_word_is_refused_or_harmless() {
 }
 
 #[test]
+fn index_past_a_table_gives_something_empty() {
+    let asset = Asset::open(&VERSION_1.0).unwrap();
+    for index in [99, 1 << 31, usize::MAX / 8, usize::MAX] {
+        assert_eq!((asset.material_name(index), asset.texture_name(index)), ("", ""));
+        assert_eq!((asset.mesh(index).vertex_count(), asset.state(index).blend), (0, None));
+        asset.bind(index, tilebeam_core::Pipeline::new(asset.state(index)), &[]);
+    }
+}
+
+#[test]
 fn manual_shows_the_quickstart_crate() {
     let manual = include_str!("../../../docs/assets.md");
     assert!(manual.contains(include_str!("../../quickstart/build.rs")));

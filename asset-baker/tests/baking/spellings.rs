@@ -122,3 +122,19 @@ fn binary_file_that_was_copied_as_text_is_refused_with_that_cause() {
         assert_says(&Source::open(&path).unwrap_err(), &[name, "its line ends were converted"]);
     }
 }
+
+#[test]
+fn what_a_failed_export_leaves_is_refused_with_that_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let refusal = |name: &str, bytes: &[u8]| {
+        fs::write(folder.path().join(name), bytes).unwrap();
+        Source::open(folder.path().join(name)).unwrap_err()
+    };
+    for name in ["a.gltf", "a.glb", "a.obj", "a.stl", "a.png", "a.dds"] {
+        [0, 4096].iter().for_each(|&len| assert_says(&refusal(name, &vec![0; len]), &[name, "empty, or all zeros"]));
+    }
+    for word in ["NaN", "Infinity", "-Infinity"] {
+        let text = format!("{{\r\n\"nodes\": [{{\"name\": \"é\", \"scale\": [1, {word}, 1]}}]}}");
+        assert_says(&refusal("a.gltf", text.as_bytes()), &["a.gltf:2: nodes[0].scale[1]", "NaN or infinite"]);
+    }
+}

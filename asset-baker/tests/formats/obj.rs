@@ -165,7 +165,7 @@ fn damage_is_reported_with_its_line_and_cause() {
     ] {
         assert_refused(&[("a.obj", format!("{TETRAHEDRON}{line}").as_bytes())], &format!("a.obj:9: {cause}"));
     }
-    assert_refused(&[("a.obj", b"")], "a.obj: it has no vertices");
+    assert_refused(&[("a.obj", b"# Blender")], "a.obj: it has no vertices");
     for (file, cause) in [
         (&b"v\0 \x001\0"[..], "UTF-16 without a byte-order mark"),
         (b"\n<!DOCTYPE html>", "it is a web page"),

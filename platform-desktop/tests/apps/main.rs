@@ -5,6 +5,7 @@ mod history;
 mod lifecycle;
 mod skybox;
 mod snapshot;
+mod soak;
 
 use tilebeam_desktop::OwnedCompactRenderer;
 

@@ -9,5 +9,6 @@ mod fuzz;
 mod graphics;
 mod rig;
 mod scene;
+mod storage;
 mod timing;
 mod wires;

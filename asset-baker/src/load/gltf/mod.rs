@@ -120,10 +120,20 @@ fn parse(path: &Path, text: &[u8], has_lines: bool) -> Result<json::Root> {
         Err(error) => {
             // Version 1 has another shape, and its number says more than the first field that differs.
             serde_json::from_str(&text).map_or(Ok(()), |json::Versioned { asset }| check(&asset))?;
-            let located = Error::new(path, &error);
+            let mut located = Error::new(path, &error);
+            if stops_at_no_number(&text, error.inner()) {
+                located = located.with_advice("it is NaN or infinite, which glTF forbids: mend it, and export again");
+            }
             Err(if has_lines { located.at_line(error.inner().line()) } else { located })
         }
     }
+}
+
+/// Exporters in Python write these words, which are not JSON.
+fn stops_at_no_number(text: &str, error: &serde_json::Error) -> bool {
+    let line = text.lines().nth(error.line().saturating_sub(1));
+    let rest = line.and_then(|line| line.get(error.column().saturating_sub(1)..)).unwrap_or_default();
+    ["NaN", "Infinity"].iter().any(|word| rest.starts_with(word))
 }
 
 fn refusal(extension: &str) -> String {

@@ -299,3 +299,20 @@ fn pixel_fog_and_the_alpha_test_follow_a_user_shader() {
         card().map(|at| at.color(Rgba8 { a: if at.position.x < 0.0 { 255 } else { 0 }, ..WHITE }).uv(1.0, 0.0).z(0.2));
     shaded(&scene(2, 1, Call::new(state, fading)), 0.0, Show::Cutout).assert_grays(&[204.0, 0.0], 1.0);
 }
+
+/// `both` also requires the same bits from every back end.
+#[test]
+fn a_shader_may_give_and_ask_for_any_numbers() {
+    crate::random::for_seeds(150, |dice| {
+        let [shift, number] = [(); 2].map(|()| dice.wild());
+        let shows = [Show::Value(dice.0.usize(..7), number), Show::Value(dice.pick(&[7, 16, 99, usize::MAX]), 1.0)];
+        let show = dice.pick(&[&shows[..], &[Show::Level(number), Show::Gradient(number), Show::Textures]].concat());
+        let mut call = Call::new(PAINT, card());
+        call.geometry.vertices.iter_mut().flat_map(|at| &mut at.coordinates[0]).for_each(|uv| dice.spoil(4, uv));
+        for unit in 0..3 {
+            let image = dice.image(TexelFormat::Rgba8, Layout::Flat, [4, 4, 1], 3);
+            (call.textures[unit], call.state.samplers[unit]) = (dice.one_in(2).then_some(image), dice.sampler());
+        }
+        shaded(&scene(5, 5, call), if dice.one_in(4) { shift } else { 0.0 }, show);
+    });
+}

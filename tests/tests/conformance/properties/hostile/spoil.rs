@@ -1,13 +1,13 @@
-//! No bit pattern makes the pipeline panic. The test profile checks for overflow.
+//! Putting wild values into a random scene.
 
+use tilebeam_core::Cluster;
 use tilebeam_core::fixed::types::I8F8;
-use tilebeam_core::{Cluster, Error, Simd};
 
-use crate::random::{Dice, for_seeds};
+use crate::random::{Dice, FORMATS};
 use crate::support::*;
 
 impl Dice {
-    fn wild(&mut self) -> f32 {
+    pub fn wild(&mut self) -> f32 {
         let any = f32::from_bits(self.0.u32(..));
         let power = f32::from_bits(self.0.u32(100..190) << 23);
         let size = self.pick(&[any, any, power, power, power, 0.0, 1e-42, 32768.0, f32::MAX, f32::INFINITY, f32::NAN]);
@@ -15,13 +15,13 @@ impl Dice {
     }
 
     /// Spoils one in `rate` of the floats in `value`.
-    fn spoil<T: bytemuck::Pod>(&mut self, rate: u32, value: &mut T) {
+    pub fn spoil<T: bytemuck::Pod>(&mut self, rate: u32, value: &mut T) {
         for float in bytemuck::cast_slice_mut::<T, f32>(std::slice::from_mut(value)) {
             *float = self.sometimes(rate, Self::wild).unwrap_or(*float);
         }
     }
 
-    fn scramble<T: bytemuck::Pod>(&mut self, rate: u32, values: &mut [T]) {
+    pub fn scramble<T: bytemuck::Pod>(&mut self, rate: u32, values: &mut [T]) {
         for byte in bytemuck::cast_slice_mut::<T, u8>(values) {
             let any = self.0.u8(..);
             *byte = self.sometimes(rate, |dice| dice.pick(&[0, 0x7f, 0x80, 0xff, any])).unwrap_or(*byte);
@@ -89,7 +89,41 @@ impl Dice {
         }
     }
 
-    fn hostile_scene(&mut self, float_texels: bool) -> Scene {
+    /// State that need not make sense, and textures that need not suit it.
+    pub fn spoil_state(&mut self, call: &mut Call) {
+        for unit in 0..TEXTURE_UNITS {
+            let (any, other) = (self.0.u8(..), self.0.usize(..TEXTURE_UNITS));
+            let (byte, sampler) = (self.pick(&[0, 1, 2, 3, 3, 4, 16, 17, 255, any]), &mut call.state.samplers[unit]);
+            match (self.0.u8(..16), &mut call.state.stages[unit]) {
+                (0, _) => sampler.anisotropy = byte,
+                (1, _) => sampler.compare = Some(self.pick(&COMPARES)),
+                (2, _) => *sampler = self.sampler(),
+                (3, _) => call.state.stages.swap(unit, other),
+                (4, _) => call.textures.swap(unit, other),
+                (5, _) => call.textures[unit].iter_mut().for_each(|image| image.palette.truncate(byte.into())),
+                (6..9, _) => {
+                    let (format, layout) =
+                        (self.pick(&FORMATS), self.pick(&[Layout::Flat, Layout::Cube, Layout::Volume]));
+                    call.textures[unit] = Some(self.image(format, layout, [1; 3], byte));
+                }
+                (9, Some(stage)) => stage.dimensions = byte,
+                (10, Some(stage)) => stage.coordinates = Coordinates::Set(byte),
+                (11, Some(stage)) => stage.alpha = stage.color,
+                _ => {}
+            }
+        }
+        match self.0.u8(..12) {
+            0 => call.geometry.vertices.truncate(self.0.usize(..3)),
+            1 => call.geometry.indices = Some(Vec::new()),
+            2 => call.joints = self.several(0, 2, Self::placement),
+            3 => call.camera.lamps = self.several(8, 9, Self::sun),
+            4 => call.state.blend = call.state.blend.map(|blend| blend.with_alpha(blend.color)),
+            5 => call.state.fog = FogMode::Linear,
+            _ => {}
+        }
+    }
+
+    pub fn hostile_scene(&mut self, float_texels: bool) -> Scene {
         let mut scene = if self.one_in(3) { self.baked_scene() } else { self.scene(float_texels) };
         scene.size = self.pick(&[scene.size, scene.size, scene.size, [1, 1], [1024, 1], [2, 1024]]);
         for step in &mut scene.steps {
@@ -101,34 +135,4 @@ impl Dice {
         }
         scene
     }
-}
-
-/// Also checks that the two setups agree, for rubbish too must be the same everywhere.
-fn assert_survives<E: Engine>(seeds: u64) {
-    for_seeds(seeds, |dice| {
-        let scene = dice.hostile_scene(E::precision().depth_format == DepthFormat::Float32);
-        match with_list::<E, _, _, _, _>(&scene, target(&scene), dynamic, |_| ()) {
-            Ok(()) => {
-                let spare_bytes = dice.pick(&[0, 3000, 1 << 18]);
-                let other = Setup { simd: Simd::SCALAR, tile: Some([37, 23]), spare_bytes, threads: None };
-                let pictures = [Setup::default(), other].map(|setup| draw::<E>(&scene, &setup));
-                // False bounds may cull a cluster in one tile and not in another.
-                if scene.calls().all(|call| call.geometry.packing.is_none() && !call.geometry.bounded) {
-                    pictures[0].assert_same_bits(&pictures[1], other);
-                }
-            }
-            Err(error) => assert!(matches!(error, Error::State(reason) if reason.contains("viewport")), "{error}"),
-        }
-    });
-}
-
-#[test]
-fn full_draws_any_bit_pattern_without_panicking() {
-    assert_survives::<Full>(1000);
-}
-
-#[test]
-fn compact_draws_any_bit_pattern_without_panicking() {
-    assert_survives::<Compact<Rgb565>>(1500);
-    assert_survives::<Compact<Rgba8>>(500);
 }

@@ -1,0 +1,89 @@
+//! Every small size of memory.
+
+use tilebeam_core::parallel::{LEAST_BIN_WORDS, Worker};
+use tilebeam_core::{CommandList, CompactRenderer, Error, FullRenderer, Profile, Render};
+
+use crate::random::{Dice, for_seeds};
+use crate::support::*;
+
+const GUARD: u32 = 0xdead_beef;
+const GUARD_WORDS: usize = 64;
+
+/// `render` draws a list in some memory, which holds rubbish and has any alignment.
+fn assert_any_memory_will_do<P: Profile>(
+    dice: &mut Dice,
+    spare_words: usize,
+    render: impl Fn(&CommandList<P>, &mut [u32], &mut [Rgba8]) -> Result<(), Error>,
+) {
+    let mut scene = if dice.one_in(2) { dice.baked_scene() } else { dice.scene(false) };
+    scene.size = [dice.0.u16(8..24), dice.0.u16(8..24)];
+    let target = target(&scene).with_tiles(dice.0.u16(8..24), dice.0.u16(4..12));
+    let check = |list: &CommandList<P>| {
+        let draw = |memory: &mut [u32]| {
+            let mut pixels = vec![BLACK; target.area().area()];
+            render(list, memory, &mut pixels).map(|()| pixels)
+        };
+        let Err(Error::MemoryTooSmall { words: least }) = draw(&mut []) else { panic!("it drew in no memory") };
+        let expected = draw(&mut vec![0; least + (1 << 18)]).unwrap();
+        let mut all: Vec<_> = (0..least + spare_words + 3 * GUARD_WORDS).map(|_| dice.0.u32(..)).collect();
+        for words in 0..=least + spare_words {
+            let (before, rest) = all.split_at_mut(GUARD_WORDS + words % 17);
+            let (memory, after) = rest.split_at_mut(words);
+            let mut guards = [before, &mut after[..GUARD_WORDS]];
+            guards.iter_mut().for_each(|guard| guard.fill(GUARD));
+            match draw(memory) {
+                Ok(pixels) => assert!(words >= least && pixels == expected, "in {words} words, from {least}"),
+                Err(error) => assert!(words < least && error == Error::MemoryTooSmall { words: least }, "{error}"),
+            }
+            assert!(guards.iter().all(|guard| guard.iter().all(|&word| word == GUARD)), "in {words} words");
+        }
+    };
+    with_list(&scene, target, dynamic, check).unwrap();
+}
+
+#[test]
+fn compact_draws_the_same_in_every_size_of_memory_or_names_the_least() {
+    for_seeds(4, |dice| {
+        assert_any_memory_will_do(dice, 1000, |list, memory, pixels| {
+            CompactRenderer::<Rgba8>::new(memory).render(list, pixels).map(drop)
+        });
+    });
+}
+
+#[test]
+fn full_draws_the_same_in_every_size_of_memory_or_names_the_least() {
+    for_seeds(4, |dice| {
+        let simd = dice.simd();
+        assert_any_memory_will_do(dice, 1000, |list, memory, pixels| {
+            FullRenderer::new(memory).with_simd(simd).render(list, pixels).map(drop)
+        });
+    });
+}
+
+#[test]
+fn worker_draws_a_tile_from_bins_that_are_stale_or_damaged() {
+    for_seeds(200, |dice| {
+        let (mut scene, mut earlier) = (dice.scene(true), dice.scene(true));
+        (scene.size, earlier.size) = ([40, 24], [40, 24]);
+        let [earlier_target, target] = [&earlier, &scene].map(|scene| target(scene).with_tiles(32, 16));
+        let mut memory = vec![0; Worker::memory_words(target).max(Worker::memory_words(earlier_target))];
+        let (part_words, simd) = (dice.pick(&[LEAST_BIN_WORDS, 700, 8000]), dice.simd());
+        let mut bins = vec![0; 2 * part_words];
+        let (binned, binned_target) = if dice.one_in(2) { (&scene, target) } else { (&earlier, earlier_target) };
+        let bin = |list: &CommandList<Full>| {
+            let mut worker = Worker::new(simd, binned_target, &mut memory).unwrap();
+            bins.chunks_mut(part_words).enumerate().for_each(|(part, own)| _ = worker.bin(list, part, 2, own).unwrap());
+        };
+        with_list(binned, binned_target, dynamic, bin).unwrap();
+        let rate = dice.pick(&[10, 200, u32::MAX]);
+        dice.scramble(rate, &mut bins);
+        let parts = dice.pick(&[2, 2, 2, 0, 1, 3, usize::MAX]);
+        let draw = |list: &CommandList<Full>| {
+            let mut worker = Worker::new(simd, target, &mut memory).unwrap();
+            for area in target.tiles() {
+                worker.draw_tile::<Rgba8>(list, (&bins, parts), area, std::iter::empty()).unwrap();
+            }
+        };
+        with_list(&scene, target, dynamic, draw).unwrap();
+    });
+}
