@@ -88,6 +88,7 @@ mod sealed {
 
 /// The manual's samples are compiled and run as tests.
 #[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/demos.md")]
+#[doc = include_str!("../../docs/direct3d.md")]
 #[doc = include_str!("../../docs/drawing.md")]
 struct Manual;

@@ -1,11 +1,13 @@
 //! The project's chores. `cargo xtask` lists them.
 
+mod api;
 mod baseline;
 mod bench;
 mod boards;
 mod firmware;
 mod host;
 mod lint;
+mod manual;
 mod packages;
 mod ports;
 
@@ -21,8 +23,14 @@ use xshell::Shell;
 enum Chore {
     /// Install what the checks need, and run them all, as CI does
     Ci,
-    /// Check formatting, clippy, rustdoc and the Python tools
+    /// Check formatting, clippy, rustdoc, the public API and the Python tools
     Lint,
+    /// Compare the libraries' public API with its listing in tests/api
+    Api {
+        /// Record it as the new listing
+        #[arg(long)]
+        record: bool,
+    },
     /// Run firmware in QEMU, and check its CRCs, RAM, code size and modelled cycles
     Firmware {
         /// Record these figures as the new baseline
@@ -71,6 +79,7 @@ fn main() -> Result<()> {
     match chore {
         Chore::Ci => Ok(xshell::cmd!(shell, "bash .ci/run").run()?),
         Chore::Lint => lint::run(&shell),
+        Chore::Api { record } => api::check(&shell, record),
         Chore::Firmware { record } => firmware::check(&shell, record),
         Chore::Boards { quick } => boards::check(&shell, quick),
         Chore::Ports => ports::check(&shell),

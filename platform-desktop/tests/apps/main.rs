@@ -3,6 +3,7 @@
 mod debug;
 mod history;
 mod lifecycle;
+mod programs;
 mod skybox;
 mod snapshot;
 mod soak;
