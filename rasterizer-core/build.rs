@@ -1,10 +1,18 @@
-//! Tells the crate when it is built for a core without divide, count-leading-zeros or long multiply instructions.
+//! Tells the crate which instructions a Cortex-M has.
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(baseline_thumb)");
-    if std::env::var("TARGET").is_ok_and(|target| target.starts_with("thumbv6m") || target.starts_with("thumbv8m.base"))
-    {
+    println!("cargo::rustc-check-cfg=cfg(baseline_thumb, dsp, kernels_in_ram)");
+    let target = std::env::var("TARGET").unwrap_or_default();
+    // No divide, count-leading-zeros or long multiply.
+    if target.starts_with("thumbv6m") || target.starts_with("thumbv8m.base") {
         println!("cargo::rustc-cfg=baseline_thumb");
+    }
+    // Armv7E-M always has the DSP extension. On Armv8-M it is up to the chip's maker.
+    if target.starts_with("thumbv7em") || target.starts_with("thumbv8m.main") && cfg!(feature = "dsp") {
+        println!("cargo::rustc-cfg=dsp");
+    }
+    if target.starts_with("thumb") && target.contains("-none-") && cfg!(feature = "kernels-in-ram") {
+        println!("cargo::rustc-cfg=kernels_in_ram");
     }
 }

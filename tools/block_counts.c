@@ -16,7 +16,7 @@ void qemu_plugin_register_atexit_cb(uint64_t id, void (*)(uint64_t, void *), voi
 int qemu_plugin_version = 1;
 
 struct block {
-    uint64_t start, end, runs, jumps;
+    uint64_t start, end, length, runs, jumps;
     struct block *next;
 };
 
@@ -34,9 +34,11 @@ static void executed(unsigned cpu, void *data) {
 }
 
 static void translated(uint64_t id, void *tb) {
-    void *last = qemu_plugin_tb_get_insn(tb, qemu_plugin_tb_n_insns(tb) - 1);
+    size_t length = qemu_plugin_tb_n_insns(tb);
+    void *last = qemu_plugin_tb_get_insn(tb, length - 1);
+    uint64_t after = qemu_plugin_insn_vaddr(last) + qemu_plugin_insn_size(last);
     struct block *block = malloc(sizeof *block);
-    *block = (struct block){qemu_plugin_tb_vaddr(tb), qemu_plugin_insn_vaddr(last) + qemu_plugin_insn_size(last), 0, 0, blocks};
+    *block = (struct block){qemu_plugin_tb_vaddr(tb), after, length, 0, 0, blocks};
     blocks = block;
     qemu_plugin_register_vcpu_tb_exec_cb(tb, executed, 0, block);
 }
@@ -45,7 +47,9 @@ static void report(uint64_t id, void *data) {
     FILE *out = fopen(getenv("COUNTS_FILE"), "w");
     fprintf(out, "%" PRIu64 "\n", frames);
     for (struct block *b = blocks; b; b = b->next)
-        if (b->runs) fprintf(out, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", b->start, b->end, b->runs, b->jumps);
+        if (b->runs)
+            fprintf(out, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", b->start, b->end, b->length,
+                    b->runs, b->jumps);
     fclose(out);
 }
 

@@ -5,7 +5,7 @@ use glam::Vec4;
 
 use crate::lanes::Scalar;
 use crate::record::{MAX_VARYINGS, Placement, Program};
-use crate::shader::{Channels, Instance, PixelShader, ShadedVertex, Sources, VertexShader, shade_vertex};
+use crate::shader::{Channels, Instance, Material, PixelShader, ShadedVertex, Sources, VertexShader, shade_vertex};
 use crate::state::TEXTURE_UNITS;
 use crate::{Draw, Element, ElementFormat, Error, Pipeline, Rgba8, Semantic, StateSource, Target, Vertex, View};
 
@@ -67,11 +67,7 @@ pub fn process_vertices<'a, S: StateSource, V: VertexShader, X: PixelShader>(
     }
     let placement = Placement::new(pipeline, &target, view, draw)?;
     let (sources, instance) = (Sources::new(&draw), Instance::new(&placement, 0, plan.needs_normals));
-    let tint = pipeline
-        .vertex_shader()
-        .material()
-        .filter(|_| plan.tinted)
-        .map_or(Rgba8::WHITE, |material| material.tint(plan));
+    let tint = Material::tint_of(pipeline.vertex_shader().material(), plan);
     let viewport = view.viewport.unwrap_or(target.area().into());
     let count = out.len().min(draw.mesh.vertex_count().saturating_sub(draw.base_vertex.max(0) as usize));
     for (index, to) in out.iter_mut().enumerate().take(count) {

@@ -39,6 +39,8 @@ impl Rect {
         /// The column after the last.
         pub(crate) fn right(self) -> i32 { self.x as i32 + self.width as i32 }
         /// The row after the last.
+        /// Left and right, top and bottom.
+        pub(crate) fn ranges(self) -> [[i32; 2]; 2] { [[self.left(), self.right()], [self.top(), self.bottom()]] }
         pub(crate) fn bottom(self) -> i32 { self.y as i32 + self.height as i32 }
     }
 }

@@ -12,12 +12,14 @@ use crate::host::Host;
 struct Chip {
     name: &'static str,
     target: &'static str,
-    machine: &'static str,
 }
 
-const CHIPS: [Chip; 2] = [
-    Chip { name: "m4", target: "thumbv7em-none-eabihf", machine: "mps2-an386" },
-    Chip { name: "m0", target: "thumbv6m-none-eabi", machine: "mps2-an385" },
+/// Those whose cycles are modelled, and those of which only instructions are counted.
+const CHIPS: [Chip; 2] =
+    [Chip { name: "m4", target: "thumbv7em-none-eabihf" }, Chip { name: "m0", target: "thumbv6m-none-eabi" }];
+const MORE_CHIPS: [Chip; 2] = [
+    Chip { name: "m33", target: "thumbv8m.main-none-eabihf" },
+    Chip { name: "rv32", target: "riscv32imc-unknown-none-elf" },
 ];
 
 /// The firmware's binaries.
@@ -29,32 +31,43 @@ enum Program {
 }
 
 pub const SCENES: [&str; 5] = ["crate", "room", "spot-gouraud", "spot-textured", "spot-zoom"];
+/// Made for the desktop, and slow to emulate.
+const LARGE_SCENES: [&str; 3] = ["hall", "herd", "smoke"];
 const FOLDER: &str = "benches/firmware";
 const QUICKSTART: &str = "asset-baker/quickstart";
 /// Seconds into an animated model's first clip.
 const TIME: &str = "0.3";
 const DEVICE: [&str; 4] = ["--format", "rgb565", "--size", "320x240"];
 const MOST_RAM: u64 = 36 * 1024;
+const MOST_CODE: u64 = 48 * 1024;
 
-pub fn check(shell: &Shell, record: bool) -> Result<()> {
+pub fn check(shell: &Shell, all: bool, record: bool) -> Result<()> {
     let (host, mut table) = (Host::as_tested(shell)?, Table::new());
     let _products = crate::share_firmware_builds(shell);
-    let own = (Program::Animated, shell.current_dir().join(QUICKSTART).join("arm.glb"));
-    let corpus = crate::corpus_scenes()
-        .into_iter()
-        .flat_map(|folder| SCENES.map(|name| (Program::Scene, folder.join(format!("{name}.glb")))));
-    println!("{:24} {:>16} {:>8} {:>8}", "", "modelled cycles", "RAM", "code");
-    for (program, scene) in corpus.chain([own]) {
+    let mut cases = vec![(Program::Animated, shell.current_dir().join(QUICKSTART).join("arm.glb"), CHIPS.to_vec())];
+    if let Some(folder) = crate::corpus_scenes() {
+        let case = |name, chips| (Program::Scene, folder.join(format!("{name}.glb")), chips);
+        cases.extend(SCENES.map(|name| case(name, if all { [CHIPS, MORE_CHIPS].concat() } else { CHIPS.to_vec() })));
+        cases.extend(LARGE_SCENES.into_iter().filter(|_| all).map(|name| case(name, CHIPS.to_vec())));
+    }
+    println!("{:24} {:>12} {:>16} {:>8} {:>8}", "", "instructions", "modelled cycles", "RAM", "code");
+    for (program, scene, chips) in cases {
         let picture = shell.current_dir().join("target/firmware-frame.png");
         let render = ["render", &scene.to_string_lossy(), "-o", &picture.to_string_lossy()];
         let pose: &[&str] = if program == Program::Animated { &["--time", TIME] } else { &[] };
         let expected = host.report(&[&render[..], &DEVICE, pose].concat())?.crc32;
-        for chip in CHIPS {
+        for chip in chips {
             let name = format!("{} {}", scene.file_stem().unwrap_or_default().display(), chip.name);
-            let figures = chip.measure(shell, program, &scene, &expected).context(name.clone())?;
-            println!("{name:24} {:16} {:8} {:8}", figures.cycles, figures.ram, figures.code);
-            ensure!(program != Program::Scene || figures.ram <= MOST_RAM, "{name} takes over {MOST_RAM} bytes of RAM");
-            table.insert(name, figures);
+            let Measured { instructions, cycles, ram, code } =
+                chip.measure(shell, program, &scene, &expected).context(name.clone())?;
+            let modelled = cycles.map(|cycles| cycles.to_string()).unwrap_or_default();
+            println!("{name:24} {instructions:12} {modelled:>16} {ram:8} {code:8}");
+            let Some(cycles) = cycles else { continue };
+            if program == Program::Scene {
+                ensure!(ram <= MOST_RAM, "{name} takes over {MOST_RAM} bytes of RAM");
+                ensure!(code <= MOST_CODE, "{name} takes over {MOST_CODE} bytes of code");
+            }
+            table.insert(name, Figures { cycles, ram, code });
         }
     }
     if record { baseline::record(shell, table) } else { baseline::compare(shell, &table) }?;
@@ -74,10 +87,9 @@ pub fn measure_scenes(shell: &Shell, host: &Host, scenes: &[PathBuf]) -> Result<
     for scene in scenes {
         let expected = host.report(&[&["bench", &scene.to_string_lossy(), "--frames", "1"], &DEVICE[..]].concat())?;
         for chip in CHIPS {
-            let (name, figures) = (
-                scene.file_stem().unwrap_or_default().display(),
-                chip.measure(shell, Program::Scene, scene, &expected.crc32)?,
-            );
+            let name = scene.file_stem().unwrap_or_default().display();
+            let Measured { cycles, ram, code, .. } = chip.measure(shell, Program::Scene, scene, &expected.crc32)?;
+            let figures = Figures { cycles: cycles.context("mcu_cycles.py printed no cycles")?, ram, code };
             println!("| {name:13} | {} | {:8} | {} | {} |", chip.name, figures.cycles, figures.ram, figures.code);
             table.insert(format!("{name} {}", chip.name), figures);
         }
@@ -99,7 +111,7 @@ fn quickstart(shell: &Shell) -> Result<()> {
 
 /// Every demo gives the host's CRC.
 fn demos(shell: &Shell, host: &Host) -> Result<()> {
-    let log = CHIPS[0].run(shell, &CHIPS[0].build(shell, Program::Demo, None)?)?;
+    let log = CHIPS[0].run(shell, Program::Demo, None)?.1;
     for line in log.lines() {
         let name = field(line, "demo")?;
         let (logged, expected) =
@@ -117,35 +129,39 @@ pub fn field<'a>(log: &'a str, name: &str) -> Result<&'a str> {
     value.with_context(|| format!("the firmware logged no {name}: {log}"))
 }
 
+struct Measured {
+    instructions: u64,
+    cycles: Option<u64>,
+    ram: u64,
+    code: u64,
+}
+
 impl Chip {
-    fn build(self, shell: &Shell, program: Program, scene: Option<&Path>) -> Result<PathBuf> {
+    /// Builds and runs a program, and returns its image and its log.
+    fn run(self, shell: &Shell, program: Program, scene: Option<&Path>) -> Result<(PathBuf, String)> {
         let (_folder, target) = (shell.push_dir(FOLDER), self.target);
         let binary = match program {
             Program::Scene => "scene",
             Program::Animated => "animated",
             Program::Demo => "demo",
         };
-        let build = cmd!(shell, "cargo build --quiet --release --bin {binary} --target {target}").env("TIME", TIME);
-        build.envs(scene.map(|scene| ("SCENE", scene))).quiet().run()?;
-        Ok(PathBuf::from(shell.var("CARGO_TARGET_DIR")?).join(format!("{target}/release/{binary}")))
+        let run = cmd!(shell, "cargo run --quiet --release --bin {binary} --target {target}").env("TIME", TIME);
+        let log = run.envs(scene.map(|scene| ("SCENE", scene))).quiet().read()?;
+        Ok((PathBuf::from(shell.var("CARGO_TARGET_DIR")?).join(format!("{target}/release/{binary}")), log))
     }
 
-    fn run(self, shell: &Shell, elf: &Path) -> Result<String> {
-        let machine = self.machine;
-        Ok(cmd!(shell, "timeout 300 {FOLDER}/run {machine} {elf}").quiet().read()?)
-    }
-
-    fn measure(self, shell: &Shell, program: Program, scene: &Path, expected: &str) -> Result<Figures> {
-        let (elf, name) = (self.build(shell, program, Some(scene))?, self.name);
-        let log = self.run(shell, &elf)?;
+    fn measure(self, shell: &Shell, program: Program, scene: &Path, expected: &str) -> Result<Measured> {
+        let ((elf, log), name) = (self.run(shell, program, Some(scene))?, self.name);
         ensure!(field(&log, "crc32")? == expected, "the host's CRC is {expected}, but the firmware logged {log}");
 
         let sizes = cmd!(shell, "arm-none-eabi-size {elf}").quiet().read()?;
         let sizes: Vec<u64> = sizes.split_whitespace().filter_map(|word| word.parse().ok()).collect();
         let [text, data, bss] = *sizes.first_chunk().context("arm-none-eabi-size printed no sizes")?;
         let counts = cmd!(shell, "python3 tools/mcu_cycles.py {name} {elf} --top 0").quiet().read()?;
-        Ok(Figures {
-            cycles: counts.split_whitespace().last().unwrap_or_default().parse()?,
+        let mut counts = counts.split_whitespace().filter_map(|word| word.parse().ok());
+        Ok(Measured {
+            instructions: counts.next().context("mcu_cycles.py printed no count")?,
+            cycles: counts.next(),
             ram: data + bss + field(&log, "stack")?.parse::<u64>()?,
             code: text - field(&log, "asset")?.parse::<u64>()?,
         })

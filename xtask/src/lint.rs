@@ -12,6 +12,9 @@ pub fn run(shell: &Shell) -> Result<()> {
         .run()?;
     crate::api::check(shell, false)?;
     crate::manual::check(shell)?;
+    let features = "debug,defmt,kernels-in-ram";
+    cmd!(shell, "cargo clippy --locked -p tilebeam-core -F {features} --target thumbv6m-none-eabi -- -D warnings")
+        .run()?;
     let _tools = shell.push_dir("tools");
     cmd!(shell, "ruff format --check .").run()?;
     cmd!(shell, "ruff check .").run()?;

@@ -33,6 +33,9 @@ enum Chore {
     },
     /// Run firmware in QEMU, and check its CRCs, RAM, code size and modelled cycles
     Firmware {
+        /// Also the desktop's scenes, and the Cortex-M33 and RV32IMC
+        #[arg(long)]
+        all: bool,
         /// Record these figures as the new baseline
         #[arg(long)]
         record: bool,
@@ -80,7 +83,7 @@ fn main() -> Result<()> {
         Chore::Ci => Ok(xshell::cmd!(shell, "bash .ci/run").run()?),
         Chore::Lint => lint::run(&shell),
         Chore::Api { record } => api::check(&shell, record),
-        Chore::Firmware { record } => firmware::check(&shell, record),
+        Chore::Firmware { all, record } => firmware::check(&shell, all, record),
         Chore::Boards { quick } => boards::check(&shell, quick),
         Chore::Ports => ports::check(&shell),
         Chore::Bench(arguments) => bench::run(&shell, &arguments),

@@ -40,7 +40,8 @@ fn damaged_or_unsupported_image_is_refused_by_name() {
         (tga(16000), "its header says 16000x16000, which its 18 bytes cannot hold"),
         (tga(20000), "each side must be from 1 to the limit of 16384"),
         (b"GIF89a......".to_vec(), "GIF images are not supported"),
-        (Vec::new(), "it is not a PNG, JPEG"),
+        (b"words".to_vec(), "it is not a PNG, JPEG"),
+        (Vec::new(), "a.png: it is empty"),
     ] {
         assert_refused(&[("a.png", &file)], expected);
     }

@@ -58,7 +58,7 @@ fn damage_is_reported_with_its_place_and_cause() {
         (binary(b"solid", 2, 0), "a.stl: its header counts 2 triangles, but it holds 1"),
         (binary(b"", u32::MAX, 0), "a.stl: its header counts 4294967295 triangles"),
         (infinite, "a.stl: triangle 1 has a corner that is not a finite number"),
-        (vec![0; 83], "a.stl: it ends inside its header"),
+        ([&b"part"[..], &[0; 79]].concat(), "a.stl: it ends inside its header"),
         (Vec::new(), "a.stl: it is empty"),
         (TEXT.replace("vertex 0 1 0\n", "").into(), "a.stl:7: a facet has 2 vertices"),
         (TEXT.replace("1.5", "1,500").into(), "a.stl:5: \"1,500\" is not a number"),

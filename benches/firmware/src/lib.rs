@@ -3,12 +3,21 @@
 
 use core::hint::black_box;
 
-use crc::{CRC_32_ISO_HDLC, Crc, NoTable};
 use defmt_semihosting as _;
 use tilebeam_core::{Error, Rect, Rgb565};
+// The first of each pair links the critical sections that the logger uses.
+#[cfg(target_arch = "arm")]
+pub use {cortex_m as _, cortex_m_rt::entry};
+#[cfg(target_arch = "riscv32")]
+pub use {riscv as _, riscv_rt::entry};
 
-/// zlib's CRC-32, worked out bit by bit so that no table counts as code.
-pub static CRC32: Crc<u32, NoTable> = Crc::<u32, NoTable>::new(&CRC_32_ISO_HDLC);
+/// zlib's CRC-32 of what gave `crc`, and then `pixels`. A crate's table or unrolled loop would count as 1 KiB of code.
+pub fn crc32(crc: u32, pixels: &[Rgb565]) -> u32 {
+    let shifted = |crc: u32, _| crc >> 1 ^ ((crc & 1) * 0xedb8_8320);
+    !bytemuck::cast_slice::<_, u8>(pixels)
+        .iter()
+        .fold(!crc, |crc, &byte| (0..black_box(8)).fold(crc ^ u32::from(byte), |crc, bit| black_box(shifted(crc, bit))))
+}
 
 /// Cycles are counted from a call of this.
 #[unsafe(no_mangle)]
@@ -64,12 +73,9 @@ pub fn measure(draw: &mut dyn FnMut(&mut Bands) -> Result<(), Error>, asset_byte
     frame_end();
     or_exit(drawn);
 
-    let mut crc = CRC32.digest();
-    // A byte at a time, so that there is no unrolled loop to count as code.
-    or_exit(draw(&mut |_, pixels| {
-        bytemuck::cast_slice::<_, [u8; 1]>(pixels).iter().for_each(|byte| crc.update(black_box(byte)))
-    }));
-    defmt::println!("crc32={=u32:08x} stack={=usize} asset={=usize}", crc.finalize(), stack_high_water(), asset_bytes);
+    let mut crc = 0;
+    or_exit(draw(&mut |_, pixels| crc = crc32(crc, pixels)));
+    defmt::println!("crc32={=u32:08x} stack={=usize} asset={=usize}", crc, stack_high_water(), asset_bytes);
     exit(true)
 }
 
@@ -79,11 +85,9 @@ fn panic(_: &core::panic::PanicInfo) -> ! {
     exit(false)
 }
 
+#[cfg(target_arch = "arm")]
 #[cortex_m_rt::exception]
 unsafe fn HardFault(_: &cortex_m_rt::ExceptionFrame) -> ! {
     defmt::println!("hard fault");
     exit(false)
 }
-
-// Links the implementation of critical sections that the logger uses.
-use cortex_m as _;

@@ -85,7 +85,6 @@ fn ram_used() -> usize {
     unsafe extern "C" {
         static _ram_start: u32;
         static _stack_start: u32;
-        #[cfg_attr(target_arch = "riscv32", link_name = "__ebss")]
         static _stack_end: u32;
     }
     let [start, bottom, top] =

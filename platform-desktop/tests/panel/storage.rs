@@ -45,15 +45,19 @@ fn any_storage_and_place_give_the_picture_or_name_what_is_short() {
         let [x, y] = [(); 2].map(|()| number(0, 4, &[0, SIDE, u16::MAX]));
         let [left, top, wide, high] = [(); 4].map(|()| number(0, 20, &[0x8000, u16::MAX]));
         let target = Target::new(width, height).with_tiles(across, down);
-        let ample =
-            [CompactRenderer::<Rgb565>::frame_words(target, 0), target.tile_pixels(), DirtyTiles::cells(target, cell_length)];
+        let ample = [
+            CompactRenderer::<Rgb565>::frame_words(target, 0),
+            target.tile_pixels(),
+            DirtyTiles::cells(target, cell_length),
+        ];
         let sizes = ample.map(|len| mostly(rng, len, &[0, len / 2, len - 1, 2 * len - 1, 2 * len, 3 * len]));
         let (mut memory, mut bands) = (vec![rng.u32(..); sizes[0]], vec![Rgb565::BLACK; sizes[1]]);
         let (mut cells, mut glass) = (vec![DirtyCell::EMPTY; sizes[2]], [UNTOUCHED; SIDE as usize * SIDE as usize]);
 
         let corner = Point::from([(); 2].map(|()| mostly(rng, 3, &[-9, 70_000, i32::MIN, i32::MAX])));
         let scribble = Scribble(Rectangle::new(corner, Size::from([(); 2].map(|()| mostly(rng, 9, &[0, u32::MAX])))));
-        let layers = [Layer::over(&scribble), Layer::over(&scribble).with_revision(Rect::new(left, top, wide, high), 0)];
+        let layers =
+            [Layer::over(&scribble), Layer::over(&scribble).with_revision(Rect::new(left, top, wide, high), 0)];
         let (scan, round) = (rng.choice(ROTATIONS).unwrap().1, rng.u8(..4) == 0);
 
         let mut panel = Panel::new(MemorySink::new(&mut glass, SIDE, SIDE).unwrap(), target, &mut memory, &mut bands)

@@ -4,6 +4,7 @@ use glam::Affine3;
 
 use super::format::{Batch, Material, Part, look};
 use super::{Asset, order, table};
+use crate::math::small;
 use crate::shader::{PixelShader, VertexShader};
 use crate::{CommandList, Draw, Error, Mesh, Pipeline, Profile, StateSource, View};
 
@@ -99,7 +100,7 @@ impl<'a, M: ?Sized> Model<'a, M> {
         M: Pipelines<P>,
     {
         let asset = self.asset;
-        let mirrored = world.matrix3.determinant() < 0.0;
+        let mirrored = small::dot(&world.z_axis, &small::cross(&world.x_axis, &world.y_axis)) < 0.0;
         let placed = Draw::new(const { &Mesh::from_stream(crate::Stream::EMPTY) }).at(world);
         let placed = placed.with_flipped_winding(mirrored);
         asset.opaque().iter().try_for_each(|batch| self.record_batch(list, view, batch, &placed))?;

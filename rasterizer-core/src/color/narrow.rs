@@ -2,7 +2,7 @@
 
 use super::{Color, Rgb565, Rgba};
 use crate::lanes::Scalar;
-use crate::math::opaque;
+use crate::math::{opaque, swap_in_halves};
 
 /// RGB565 with green moved to the top half, which leaves five spare bits above each channel: weights have 5 bits.
 #[derive(Clone, Copy)]
@@ -23,13 +23,37 @@ static GRAYS: [Rgb565; 256] = {
 
 impl Narrow {
     inlined! {
-        pub fn new(bits: u16) -> Self { Self((bits as u32 * 0x1_0001) & opaque(CHANNELS) as u32) }
-        pub fn pixel(self) -> Rgb565 { Rgb565::from_bits((self.0 | self.0 >> 16) as u16) }
+        pub fn new(bits: u16) -> Self { Self::from_word(bits.into()) }
+        /// From a word whose top half is 0.
+        pub fn from_word(bits: u32) -> Self {
+            // A Cortex-M0 would load a constant to multiply by.
+            let high = if cfg!(baseline_thumb) { opaque((bits << 16) as i32) as u32 } else { bits << 16 };
+            Self((high | bits) & opaque(CHANNELS) as u32)
+        }
+        pub fn pixel(self) -> Rgb565 {
+            Rgb565::from_bits((swap_in_halves(self.0 | self.0 >> 16) as u16).swap_bytes())
+        }
         /// Times `level`, from 0 to 255.
         pub fn dimmed(self, level: u8) -> Self { Self::rounded(self.0 * ((u32::from(level >> 2) + 1) >> 1)) }
         /// White times `level`, at full precision.
         pub fn gray(level: u8) -> Rgb565 { GRAYS[usize::from(level)] }
-        fn rounded(sum: u32) -> Self { Self((sum + HALF) >> 5 & opaque(CHANNELS) as u32) }
+        fn rounded(sum: u32) -> Self { Self((sum + opaque(HALF as i32) as u32) >> 5 & opaque(CHANNELS) as u32) }
+    }
+
+    /// Filters four texels by weights of 5 bits. The four products sum to exactly 32, and so need one rounding.
+    #[inline(always)]
+    pub fn weighted(across: u32, down: u32, texel: impl Fn(usize) -> Self) -> Self {
+        let mut both = (across * down) >> 5;
+        let (mut right, mut below) = (across - both, down - both);
+        let mut first = 32 - across - below;
+        in_order!(both, right, below, first);
+        let mut sum = texel(0).0 * first;
+        in_order!(sum);
+        sum += texel(1).0 * right;
+        in_order!(sum);
+        sum += texel(2).0 * below;
+        in_order!(sum);
+        Self::rounded(sum + texel(3).0 * both)
     }
 }
 
@@ -41,12 +65,8 @@ impl Color<Scalar> for Narrow {
             let weight = weight.0 as u32 >> 3;
             Self::rounded(self.0 * (32 - weight) + to.0 * weight)
         }
-        // Four weights that sum to exactly 32 need one rounding and one mask.
-        fn bilinear([a, b, c, d]: [Self; 4], across: Scalar, down: Scalar) -> Self {
-            let (across, down) = (across.0 as u32 >> 3, down.0 as u32 >> 3);
-            let both = (across * down) >> 5;
-            let (right, below) = (across - both, down - both);
-            Self::rounded(a.0 * (32 - across - below) + b.0 * right + c.0 * below + d.0 * both)
+        fn bilinear(texels: [Self; 4], across: Scalar, down: Scalar) -> Self {
+            Self::weighted(across.0 as u32 >> 3, down.0 as u32 >> 3, |tap| texels[tap])
         }
     }
 }

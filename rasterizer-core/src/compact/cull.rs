@@ -1,175 +1,237 @@
 //! Culling a slot's primitives, and choosing the path that each takes.
 
 use super::arena::Rows;
-use super::integer::{SMALL_SIDE, sorted};
-use super::slot::{AllVertices, Slot, Vertex, Visible};
+use super::halves::{Halves, Native, Place};
+use super::integer::SMALL_SIDE;
+use super::slot::Visible;
+use super::vertex::{InverseWs, Vertices, outcode};
 use super::{SUBPIXEL, first_pixel};
+use crate::math::barrier;
 use crate::primitive::OUTSIDE_PLANES;
 use crate::record::{Faces, Plan, Program};
 use crate::state::Fill;
-use crate::{Cluster, ClusterTriangle, Rect};
+use crate::{ClusterTriangle, Mesh};
 
-pub struct Culling {
-    /// The pixels that are still to be drawn.
-    pub bounds: Rect,
+pub struct Culling<'a> {
+    /// The pixels that are still to be drawn: left and right, top and bottom.
+    pub bounds: [[i32; 2]; 2],
     pub faces: Faces,
     pub corners: usize,
     pub multisample: bool,
     pub all_projected: bool,
+    pub vertices: &'a [i32],
+    pub inverse_ws: &'a InverseWs,
+    pub mesh: &'a Mesh<'a>,
+    pub first_vertex: u32,
+    pub found: Found,
 }
 
-impl Culling {
-    /// Lists the visible primitives in the slot, and returns how many they are and their rows.
+/// What is known of the visible primitives as a whole.
+#[derive(Clone, Copy)]
+pub struct Found {
+    /// The first, and the one after the last.
+    pub rows: [i32; 2],
+    pub large: bool,
+    /// Whether a triangle reaches beyond the columns of the bounds.
+    pub crosses: bool,
+}
+
+impl Found {
+    pub const fn nothing() -> Self {
+        Self { rows: [i32::MAX, 0], large: false, crosses: false }
+    }
+
+    /// Takes in the part of some rows that is within `bounds`, and returns it.
     #[inline(always)]
-    pub fn run<G: Program>(&self, program: &G, primitives: &[ClusterTriangle], slot: &mut Slot) -> (usize, Rows) {
+    fn add(&mut self, [first, end]: [i32; 2], bounds: &[i32; 2]) -> Option<[i32; 2]> {
+        let (first, end) = (first.max(bounds[0]), end.min(bounds[1]));
+        (first < end).then(|| {
+            self.rows = [self.rows[0].min(first), self.rows[1].max(end)];
+            [first, end]
+        })
+    }
+}
+
+/// The same corners the other way round.
+#[inline(always)]
+pub fn reversed(triangle: u32) -> u32 {
+    let differences = (triangle >> 5 ^ triangle >> 10) & 31;
+    triangle ^ (differences << 5 | differences << 10)
+}
+
+/// The same corners in the same turn, from the topmost. Bits above the 15th are left over.
+#[inline(always)]
+pub fn from_the_top(triangle: u32, [a, b, c]: [Place; 3]) -> u32 {
+    let turn = if c < a.min(b) {
+        10
+    } else if b < a {
+        5
+    } else {
+        0
+    };
+    (triangle | triangle << 15) >> turn
+}
+
+#[inline(always)]
+pub fn indices(triangle: u32) -> [usize; 3] {
+    bytemuck::must_cast::<_, ClusterTriangle>(triangle as u16).corners()
+}
+
+#[inline(always)]
+fn places(vertices: &Vertices, triangle: u32) -> [Place; 3] {
+    each!(3, |k| vertices.place(indices(triangle)[k]))
+}
+
+impl Culling<'_> {
+    /// Lists the visible primitives, and returns how many they are.
+    #[inline(always)]
+    pub fn run<G: Program>(&mut self, program: &G, primitives: &[ClusterTriangle], list: &mut [Visible]) -> usize {
         let plan = program.plan();
         let one_stencil_test = plan.state.stencil.is_none_or(|stencil| stencil.front == stencil.back);
         let plain = plan.plain_triangles && one_stencil_test && self.corners == 3 && !self.multisample;
-        let count = if plain && self.all_projected {
-            let facing = self.facing(program, primitives, slot.vertices, slot.visible);
-            self.triangles(program, slot.vertices, slot.visible.get_mut(..facing).unwrap_or_default())
+        if plain && self.all_projected {
+            self.triangles(program, primitives, list)
         } else {
-            self.others(program, primitives, plain, slot)
-        };
-        let rows = slot.visible.iter().take(count).fold(Rows::NONE, |all, visible| {
-            crate::math::barrier();
-            Rows { first: all.first.min(visible.rows.first), last: all.last.max(visible.rows.last) }
-        });
-        (count, rows)
+            self.others(program, primitives, plain, list)
+        }
     }
 
-    /// Lists the triangles that face the right way. As a pass of its own it needs few registers.
     #[inline(never)]
-    fn facing<G: Program>(
-        &self,
-        program: &G,
-        triangles: &[ClusterTriangle],
-        vertices: &[i32],
-        to: &mut [Visible],
-    ) -> usize {
-        let (Some(vertices), Some(to)) =
-            (AllVertices::new(vertices, program.plan()), to.first_chunk_mut::<{ Cluster::MAX_TRIANGLES }>())
-        else {
-            return 0;
-        };
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    fn triangles<G: Program>(&mut self, program: &G, triangles: &[ClusterTriangle], list: &mut [Visible]) -> usize {
+        let Some(vertices) = Vertices::new(program, self.vertices, self.mesh, self.first_vertex) else { return 0 };
+        // On the stack these are read in place, which costs less than the spills that holding them would.
+        let [left, right] = self.bounds[0];
+        let mut shared = (self.found, [(left - 1) << SUBPIXEL, right << SUBPIXEL], self.bounds[1]);
+        core::hint::black_box(&mut shared);
+        let (found, columns, rows) = &mut shared;
         let (flip, least) = match (self.faces.clockwise, self.faces.counter_clockwise) {
             (true, true) => (0, i32::MIN),
             (true, false) => (0, 1),
             (false, _) => (-1, 0),
         };
-        let mut count = 0;
-        for &triangle in triangles {
-            let [a, b, c] = vertices.of(triangle.corners());
-            if ((b.x() - a.x()) * (c.y() - a.y()) - (c.x() - a.x()) * (b.y() - a.y())) ^ flip >= least {
-                let Some(to) = to.get_mut(count) else { break };
-                (to.corners, count) = (bytemuck::must_cast(triangle), count + 1);
+        let (room, mut free, mut triangles) = (list.len(), list, bytemuck::must_cast_slice::<_, u16>(triangles).iter());
+        'all: loop {
+            // Half face away, so this loop is kept apart.
+            let (given, area) = loop {
+                let Some(given) = triangles.next() else { break 'all };
+                let area = Native::area(places(&vertices, (*given).into()));
+                if area ^ flip >= least {
+                    break (given, area);
+                }
+            };
+            let mut triangle = u32::from(*given) & 0x7fff;
+            if area < 0 {
+                triangle = reversed(triangle);
+            } else if area == 0 {
+                continue;
             }
+            settle!(triangle);
+            let places = places(&vertices, triangle);
+            let Some(to) = free.first_mut() else { break };
+            to.corners = from_the_top(triangle, places) as u16 & !Visible::LARGE;
+            barrier();
+            let [[left, right], [top, bottom]] = Native::ranges(places);
+            if left <= columns[0] || right > columns[1] {
+                core::hint::cold_path();
+                if first_pixel(right) << SUBPIXEL <= columns[0] + (1 << SUBPIXEL)
+                    || first_pixel(left) << SUBPIXEL >= columns[1]
+                {
+                    continue;
+                }
+                found.crosses = true;
+            }
+            let (mut side, mut first, mut end) =
+                ((right - left).max(bottom - top), first_pixel(top), first_pixel(bottom));
+            in_order!(side, first, end);
+            if first >= end {
+                continue;
+            }
+            // Rows within those found so far are within the bounds.
+            if first < found.rows[0] || end > found.rows[1] {
+                core::hint::cold_path();
+                let Some(within) = found.add([first, end], rows) else { continue };
+                [first, end] = within;
+            }
+            to.rows = Rows::new(first, end);
+            in_order!(triangle);
+            if side >= SMALL_SIDE || !self.is_affine(program.plan(), &vertices, indices(triangle), side) {
+                core::hint::cold_path();
+                (to.corners, found.large) = (given | Visible::LARGE, true);
+            }
+            free = &mut free[1..];
         }
-        count
+        self.found = *found;
+        room - free.len()
     }
 
-    /// Finds the rows and the path of each triangle in `list`, keeps those that may show, and returns how many.
-    #[inline(never)]
-    fn triangles<G: Program>(&self, program: &G, vertices: &[i32], list: &mut [Visible]) -> usize {
-        let Some(vertices) = AllVertices::new(vertices, program.plan()) else { return 0 };
-        let bounds = [
-            self.bounds.top(),
-            self.bounds.bottom(),
-            (self.bounds.left() << SUBPIXEL) + 1,
-            (self.bounds.right() - 1) << SUBPIXEL,
-        ];
-        // Read in place, which costs less than the spills that holding them would.
-        let (bounds, list) = (core::hint::black_box(&bounds), core::cell::Cell::from_mut(list).as_slice_of_cells());
-        let mut free = list.iter();
-        for entry in list {
-            let indices = entry.get().corners();
-            let corners = vertices.of(indices);
-            // Sorted as one word, with ties in the order of the corners, as the large path has them.
-            let [upper, middle, lower] = sorted(each!(3, |k| corners[k].y() << 7 | (k << 5 | indices[k]) as i32));
-            let (top, bottom) = (first_pixel(upper >> 7).max(bounds[0]), first_pixel(lower >> 7).min(bounds[1]));
-            if top >= bottom {
-                continue;
-            }
-            let (sorted, height) =
-                ((upper & 31 | (middle & 31) << 5 | (lower & 31) << 10) as u16, (lower >> 7) - (upper >> 7));
-            let mut visible = Visible { corners: sorted, rows: Rows::new(top, bottom) };
-            crate::math::barrier();
-            let [a, b, c] = corners;
-            let (left, right) = (a.x().min(b.x()).min(c.x()), a.x().max(b.x()).max(c.x()));
-            if right < bounds[2] || left > bounds[3] {
-                continue;
-            }
-            let side = height.max(right - left);
-            if side >= SMALL_SIDE || !is_affine(program.plan(), corners, side) {
-                core::hint::cold_path();
-                visible.corners = entry.get().corners | Visible::LARGE;
-            }
-            if let Some(to) = free.next() {
-                to.set(visible);
+    /// Whether planes on the screen give a small triangle's varyings to within 1/8 pixel, and without overflow.
+    #[inline(always)]
+    fn is_affine(&self, plan: &Plan, vertices: &Vertices, indices: [usize; 3], side: i32) -> bool {
+        if plan.varyings == 0 {
+            return true;
+        }
+        // They are out by at most side * dq / 4q, and dq / q is at most 1/2048 of a difference of these.
+        let [a, b, c] = each!(3, |k| i32::from(self.inverse_ws[indices[k]]));
+        // No difference exceeds the bits that differ, which mostly settles it.
+        let mut fits = (a ^ b | a ^ c) * side <= 1024 << SUBPIXEL;
+        if !fits {
+            core::hint::cold_path();
+            fits = (a.max(b).max(c) - a.min(b).min(c)) * side <= 1024 << SUBPIXEL;
+        }
+        if vertices.may_span_a_texture() {
+            for varying in 0..plan.values {
+                let [a, b, c] = each!(3, |k| vertices.value(indices[k], varying));
+                // Between each pair, since any corner may be the top one.
+                let [ab, bc, ca] = each!(3, |k| [b, c, a][k].wrapping_sub([a, b, c][k]).wrapping_add(1 << 20));
+                fits &= (ab | bc | ca) as u32 >> 21 == 0;
             }
         }
-        list.len() - free.len()
+        fits
     }
 
     /// For a group in which some primitives are more than plain triangles.
     #[inline(never)]
-    fn others<G: Program>(&self, program: &G, primitives: &[ClusterTriangle], plain: bool, slot: &mut Slot) -> usize {
-        let (Some(vertices), mut count) = (AllVertices::new(slot.vertices, program.plan()), 0) else { return 0 };
+    fn others<G: Program>(
+        &mut self,
+        program: &G,
+        primitives: &[ClusterTriangle],
+        plain: bool,
+        list: &mut [Visible],
+    ) -> usize {
+        let Some(vertices) = Vertices::new(program, self.vertices, self.mesh, self.first_vertex) else { return 0 };
+        let (mut count, outlines) = (0, self.corners < 3 || program.plan().state.rasterizer.fill != Fill::Solid);
         for primitive in primitives {
-            let (corners, free) = (vertices.of(primitive.corners()), slot.visible.get_mut(count..).unwrap_or_default());
-            if let (Some(visible), Some(to)) = (self.other(program.plan(), *primitive, corners), free.get_mut(..1)) {
-                to[0] = visible;
-                let is_plain = plain && corners.iter().all(|corner| corner.outcode() == 0);
-                count += if is_plain { self.triangles(program, slot.vertices, to) } else { 1 };
+            let (indices, Some(to)) = (primitive.corners(), list.get_mut(count..=count)) else { break };
+            let places = each!(3, |k| vertices.place(indices[k]));
+            let [a, b, c] = each!(3, |k| outcode(places[k]));
+            let projected = a | b | c == 0;
+            if plain && projected {
+                count += self.triangles(program, core::slice::from_ref(primitive), to);
+            } else if a & b & c & OUTSIDE_PLANES == 0 {
+                let ranges =
+                    if projected && !G::PLAIN_TRIANGLES { self.ranges(places, outlines) } else { [[0, i32::MAX]; 2] };
+                if ranges[0][0].max(self.bounds[0][0]) < ranges[0][1].min(self.bounds[0][1])
+                    && let Some([first, end]) = self.found.add(ranges[1], &self.bounds[1])
+                {
+                    let corners = bytemuck::must_cast::<_, u16>(*primitive) | Visible::LARGE;
+                    (to[0], self.found.large) = (Visible { corners, rows: Rows::new(first, end) }, true);
+                    count += 1;
+                }
             }
         }
         count
     }
 
-    /// A primitive for the large path, which will find out more about it.
-    #[inline(always)]
-    fn other(&self, plan: &Plan, primitive: ClusterTriangle, vertices: [Vertex; 3]) -> Option<Visible> {
-        let ([a, b, c], mut area) = (vertices, self.bounds);
-        if a.outcode() & b.outcode() & c.outcode() & OUTSIDE_PLANES != 0 {
-            return None;
-        }
-        if a.outcode() | b.outcode() | c.outcode() == 0 {
-            let signed = (b.x() - a.x()) * (c.y() - a.y()) - (c.x() - a.x()) * (b.y() - a.y());
-            let drawn = match signed {
-                0 => self.corners < 3 || plan.state.rasterizer.fill != Fill::Solid,
-                1.. => self.faces.clockwise,
-                _ => self.faces.counter_clockwise,
-            };
-            // A pixel more each way covers samples, points and the ends of lines.
-            let [[left, right], [top, bottom]] =
-                [vertices.map(Vertex::x), vertices.map(Vertex::y)].map(|coordinates| {
-                    let [low, _, high] = sorted(coordinates);
-                    [(low >> SUBPIXEL) - 1, (high >> SUBPIXEL) + 3].map(|edge| edge.max(0) as u16)
-                });
-            area = Rect::new(left, top, if drawn { right - left } else { 0 }, bottom - top).intersection(area);
-        }
-        (area.area() > 0).then(|| Visible {
-            corners: bytemuck::must_cast::<_, u16>(primitive) | Visible::LARGE,
-            rows: Rows::of(area),
-        })
+    /// The columns and rows of a projected primitive of the large path, which will find out more about it.
+    fn ranges(&self, places: [Place; 3], outlines: bool) -> [[i32; 2]; 2] {
+        let drawn = match Native::area(places) {
+            0 => outlines,
+            1.. => self.faces.clockwise,
+            _ => self.faces.counter_clockwise,
+        };
+        // A pixel more each way covers samples, points and the ends of lines.
+        let ranges = Native::ranges(places).map(|[low, high]| [(low >> SUBPIXEL) - 1, (high >> SUBPIXEL) + 3]);
+        if drawn { ranges } else { [[0; 2]; 2] }
     }
-}
-
-/// Whether planes on the screen give a small triangle's varyings to within 1/8 pixel, and without overflow.
-#[inline(always)]
-fn is_affine(plan: &Plan, [a, b, c]: [Vertex; 3], side: i32) -> bool {
-    if plan.varyings == 0 {
-        return true;
-    }
-    // They are out by at most side * dq / 4q, and dq / q is at most 1/2048 of a difference of these.
-    let spread = (b.inverse_w() - a.inverse_w()).abs()
-        + (c.inverse_w() - a.inverse_w()).abs()
-        + (c.inverse_w() - b.inverse_w()).abs();
-    let mut fits = spread * side <= 2048 << SUBPIXEL;
-    const { assert!(SMALL_SIDE <= 1 << 10) };
-    for varying in 0..plan.values {
-        let [to_b, to_c] = each!(2, |k| [b, c][k].value(varying).wrapping_sub(a.value(varying)).wrapping_add(1 << 20));
-        fits &= (to_b | to_c) as u32 >> 21 == 0;
-    }
-    fits
 }

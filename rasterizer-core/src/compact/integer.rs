@@ -1,6 +1,6 @@
 //! Integer primitives. Each has one definition; a Cortex-M0 reaches the same bits by other means.
 
-use crate::math::barrier;
+use crate::math::opaque;
 
 macro_rules! table {
     ($len:expr, |$i:ident| $value:expr) => {{
@@ -13,45 +13,72 @@ macro_rules! table {
     }};
 }
 
-/// `1 / n` as `mantissa / 2^(47 - zeros)`, good to 15 bits.
+pub(super) use table;
+
+/// `1 / n` as `mantissa / 2^(47 - zeros)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reciprocal {
-    /// `2^31` over the top 16 bits of `n`, rounded down: above `2^15`, and at most `2^16`.
+    /// From about `2^15` to `2^16`, and less than 2 from the truth.
     pub mantissa: u32,
     pub zeros: u32,
 }
 
 impl Reciprocal {
-    /// `n` must not be 0.
+    /// A table is faster than a Cortex-M4's divide, and far faster than a Cortex-M0's. 0 gives anything in range.
     #[inline(always)]
     pub fn new(n: u32) -> Self {
-        if cfg!(baseline_thumb) {
-            return Self::by_table(n);
-        }
-        let zeros = n.leading_zeros() & 31;
-        Self { mantissa: (1 << 31) / (n << zeros >> 16 | 0x8000), zeros }
+        /// Each has a mantissa with 15 more bits, of which the last 9 are how far it falls to the next.
+        static CHORDS: [u32; 128] = table!(128, |i| {
+            let (start, end) = ((1u64 << 38) / (128 + i as u64), (1u64 << 38) / (129 + i as u64));
+            (start & !511 | (start - end + (1 << 14)) >> 15) as u32
+        });
+        let (n, zeros) = if cfg!(baseline_thumb) { normalize_by_table(n) } else { normalize(n) };
+        let chord = CHORDS[(n >> 24 & 127) as usize];
+        // Seen through, the shift would join a later one as a mask, which takes longer to build.
+        Self { mantissa: opaque(((chord - (chord & 511) * (n >> 9 & 0x7fff)) >> 15) as i32) as u32, zeros }
     }
 
+    /// Never too large.
     #[inline(always)]
-    fn by_table(mut n: u32) -> Self {
-        static ZEROS: [u8; 256] = table!(256, |i| (i as u8 | 1).leading_zeros() as u8);
-        static KNOTS: [u32; 257] = table!(257, |i| (1u32 << 31).div_ceil(0x8000 + 128 * i as u32));
-        let mut zeros = 0;
-        while n >> 24 == 0 && zeros < 24 {
-            barrier();
-            (n, zeros) = (n << 8, zeros + 8);
-        }
-        let more = u32::from(ZEROS[n as usize >> 24]);
-        let top = n.wrapping_shl(more) >> 16;
-        let at = (top >> 7 & 255) as usize;
-        // The chord lies above the curve, so the estimate is never too low.
-        let mut mantissa = KNOTS[at] - (((KNOTS[at] - KNOTS[at + 1]) * (top & 127) + 127) >> 7);
-        while mantissa * top > 1 << 31 {
-            barrier();
-            mantissa -= 1;
-        }
-        Self { mantissa, zeros: (zeros + more) & 31 }
+    pub fn lowered(self) -> Self {
+        Self { mantissa: self.mantissa - 2, ..self }
     }
+
+    /// `value * 2^16 / n >> shift`, for `n` from `2^18` to `2^30` and a shift below 16.
+    #[inline(always)]
+    pub fn times(self, value: i32, shift: u32) -> i32 {
+        if cfg!(baseline_thumb) {
+            mul_q16(value, self.mantissa) >> (15 - (self.zeros & 15) + shift)
+        } else {
+            (wide(value, (self.mantissa << 1 << self.zeros) as i32) >> 32) as i32 >> shift
+        }
+    }
+}
+
+/// `n` shifted up until its top bit is set, and how far that is.
+#[inline(always)]
+fn normalize(n: u32) -> (u32, u32) {
+    let zeros = (n | 1).leading_zeros();
+    (n << zeros, zeros)
+}
+
+#[inline(always)]
+fn normalize_by_table(mut n: u32) -> (u32, u32) {
+    static ZEROS: [u8; 256] = table!(256, |i| (i as u8 | 1).leading_zeros() as u8);
+    let mut zeros = 0;
+    if n >> 24 == 0 {
+        (n, zeros) = (n << 8, 8);
+        in_order!(n);
+        if n >> 24 == 0 {
+            (n, zeros) = (n << 8, 16);
+            in_order!(n);
+            if n >> 24 == 0 {
+                (n, zeros) = (n << 8, 24);
+            }
+        }
+    }
+    let more = u32::from(ZEROS[n as usize >> 24] & 7);
+    (n << more, zeros + more)
 }
 
 /// `a * b >> 16`, for `b` up to `2^16`.
@@ -75,6 +102,28 @@ pub fn mul_q18(a: i32, b: u32) -> i32 {
     }
 }
 
+/// The low 32 bits of `a * b >> 16`, for `b` up to `2^30`.
+#[inline(always)]
+pub fn mul_shr16(a: i32, b: u32) -> i32 {
+    if cfg!(baseline_thumb) { mul_shr16_by_parts(a, b) } else { mul_shr(a, b as i32, 16) }
+}
+
+#[inline(always)]
+fn mul_shr16_by_parts(a: i32, b: u32) -> i32 {
+    a.wrapping_mul((b >> 16) as i32).wrapping_add(mul_q16_by_halves(a, b & 0xffff))
+}
+
+/// The low 32 bits of `a * b >> 6`, for `a` within `2^25` and `b` up to `2^30`.
+#[inline(always)]
+pub fn mul_shr6(a: i32, b: u32) -> i32 {
+    if cfg!(baseline_thumb) { mul_shr6_by_parts(a, b) } else { mul_shr(a, b as i32, 6) }
+}
+
+#[inline(always)]
+fn mul_shr6_by_parts(a: i32, b: u32) -> i32 {
+    a.wrapping_mul((b >> 6) as i32).wrapping_add(a.wrapping_mul(b as i32 & 63) >> 6)
+}
+
 /// The low 32 bits of `a * b >> shift`, for a shift below 32.
 #[inline(always)]
 pub fn mul_shr(a: i32, b: i32, shift: u32) -> i32 {
@@ -87,7 +136,7 @@ pub fn wide(a: i32, b: i32) -> i64 {
     if cfg!(baseline_thumb) { wide_by_halves(a, b) } else { i64::from(a) * i64::from(b) }
 }
 
-#[inline(always)]
+#[cfg_attr(baseline_thumb, inline(never))]
 fn wide_by_halves(a: i32, b: i32) -> i64 {
     let (a_low, a_high, b_low, b_high) = (a & 0xffff, a >> 16, b & 0xffff, b >> 16);
     let low = a_low as u32 * b_low as u32;
@@ -97,30 +146,75 @@ fn wide_by_halves(a: i32, b: i32) -> i64 {
     i64::from(high) << 32 | i64::from((second as u32) << 16 | (low & 0xffff))
 }
 
-/// Fraction bits of a small triangle's edge, below the sub-pixel.
-pub const SLOPE_BITS: u32 = 21;
-/// A small triangle is less than this wide and tall, in sub-pixels, so twice its area is under 2^19.
-pub const SMALL_SIDE: i32 = 720;
-
-/// `dx / dy` to within one unit of `2^-SLOPE_BITS`, for a small triangle's edge; anything if `dy` is 0.
-///
-/// A true crossing is a multiple of `1 / dy`, and the error after `dy` steps is under half of that
-/// (`2 * SMALL_SIDE^2 < 2^SLOPE_BITS`), so coverage is exact however a CPU rounds this.
+/// `change / length`, rounded, by an inverse of 16 bits. The length is from 1 to 31.
 #[inline(always)]
-pub fn slope(dx: i32, dy: i32) -> i32 {
-    if cfg!(baseline_thumb) && dy < 256 {
-        slope_by_table(dx, dy)
+pub fn divide_by_length(change: i32, length: i32) -> i32 {
+    static INVERSES: [i32; 32] = table!(32, |n| {
+        let (inverse, zeros) = short_inverse(n);
+        (inverse << 15 >> zeros) as i32
+    });
+    if cfg!(baseline_thumb) {
+        divide_by_length_by_halves(change, length)
     } else {
-        // The mask tells the compiler that the divisor is not -1.
-        (dx << SLOPE_BITS).checked_div(dy & 0xffff).unwrap_or(0)
+        ((wide(change << 1, INVERSES[length as usize & 31]) + (1 << 31)) >> 32) as i32
     }
 }
 
+/// `1 / n` as `inverse / 2^(16 + zeros)`.
+const fn short_inverse(n: usize) -> (u32, u32) {
+    let zeros = (n | 1).ilog2();
+    (if n < 2 { 0xffff } else { ((2 << 16 << zeros) / n as u32).div_ceil(2) }, zeros)
+}
+
 #[inline(always)]
-fn slope_by_table(dx: i32, dy: i32) -> i32 {
-    static INVERSES: [u32; 256] = table!(256, |i| u32::MAX / if i == 0 { 1 } else { i as u32 });
-    let inverse = INVERSES[dy as usize & 255];
-    dx * (inverse >> 11) as i32 + ((dx * (inverse & 0x7ff) as i32 + 0x400) >> 11)
+fn divide_by_length_by_halves(change: i32, length: i32) -> i32 {
+    static INVERSES: [u32; 32] = table!(32, |n| short_inverse(n).0 << 8 | short_inverse(n).1);
+    let entry = INVERSES[length as usize & 31];
+    ((mul_q16_by_halves(change << 1, entry >> 8) >> (entry & 31)) + 1) >> 1
+}
+
+/// Fraction bits of a small triangle's edge, below the sub-pixel.
+pub const SLOPE_BITS: u32 = 21;
+/// A small triangle is less than this wide and tall, in sub-pixels, so twice its area is under 2^18.
+pub const SMALL_SIDE: i32 = 512;
+
+/// `dx / dy` to within two units of `2^-SLOPE_BITS`, for a small triangle's edge; anything if `dy` is 0.
+///
+/// A true crossing is a multiple of `1 / dy`, and the error after `dy` steps is under half of that
+/// (`4 * SMALL_SIDE^2 < 2^SLOPE_BITS`), so coverage is exact however a CPU rounds this.
+#[inline(always)]
+pub fn slope(dx: i32, dy: i32) -> i32 {
+    if cfg!(baseline_thumb) { slope_by_parts(dx, dy) } else { (wide(dx << (SLOPE_BITS + 1), inverse(dy)) >> 32) as i32 }
+}
+
+const fn inverses<const LEN: usize>() -> [i32; LEN] {
+    table!(LEN, |i| i32::MAX / if i == 0 { 1 } else { i as i32 })
+}
+
+/// `2^31 / dy`.
+#[inline(always)]
+fn inverse(dy: i32) -> i32 {
+    static INVERSES: [i32; SMALL_SIDE as usize] = inverses();
+    INVERSES[dy as usize % INVERSES.len()]
+}
+
+#[inline(always)]
+fn slope_by_parts(dx: i32, dy: i32) -> i32 {
+    /// A quarter of the table, to save flash. A taller edge has rows enough to pay for two of Newton's steps.
+    static INVERSES: [i32; SMALL_SIDE as usize / 4 + 1] = inverses();
+    #[inline(never)]
+    fn tall(dx: i32, dy: i32) -> i32 {
+        let refined = |guess: i32| {
+            let error = i32::MAX.wrapping_sub(guess.wrapping_mul(dy));
+            guess.wrapping_add((guess >> 12).wrapping_mul(error >> 8) >> 11)
+        };
+        times(dx, refined(refined(INVERSES[(dy as usize % SMALL_SIDE as usize + 2) / 4] >> 2)))
+    }
+    #[inline(always)]
+    fn times(dx: i32, inverse: i32) -> i32 {
+        dx.wrapping_mul(inverse >> 10).wrapping_add((dx * (inverse & 0x3ff)) >> 10)
+    }
+    INVERSES.get(dy as usize).map_or_else(|| tall(dx, dy), |&inverse| times(dx, inverse))
 }
 
 #[inline(always)]
@@ -140,10 +234,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_table_reciprocal_is_exact() {
-        for n in (1..1 << 16).flat_map(|n| [n, n << 7 | 99, n << 16 | 0xffff]) {
-            assert_eq!(Reciprocal::by_table(n), Reciprocal::new(n), "{n}");
+    fn a_reciprocal_is_within_two_units() {
+        for n in (1..1 << 23).flat_map(|n| [n, n << 9, n << 9 | 511]) {
+            let Reciprocal { mantissa, zeros } = Reciprocal::new(n);
+            let truth = f64::from(47 - zeros).exp2() / f64::from(n);
+            assert!((f64::from(mantissa) - truth).abs() < 2.0 && mantissa <= 1 << 16, "{n}");
+            assert_eq!(normalize_by_table(n), normalize(n), "{n}");
         }
+        assert_eq!(normalize_by_table(0), normalize(0));
     }
 
     #[test]
@@ -152,6 +250,10 @@ mod tests {
             [0, 1, -1, 0x7fff, 0x8000, 0xffff, 0x1_0000, -0x1_0000, 0x1234_5678, -0x6543_210f, i32::MAX, i32::MIN];
         for (a, b) in edges.into_iter().flat_map(|a| edges.map(|b| (a, b))) {
             assert_eq!(wide_by_halves(a, b), i64::from(a) * i64::from(b), "{a} {b}");
+            if (0..=1 << 30).contains(&b) {
+                assert_eq!(mul_shr16_by_parts(a, b as u32), mul_shr(a, b, 16), "{a} {b}");
+                assert_eq!(mul_shr6_by_parts(a >> 7, b as u32), mul_shr(a >> 7, b, 6), "{a} {b}");
+            }
             if (0..=0x1_0000).contains(&b) {
                 assert_eq!(mul_q16_by_halves(a, b as u32), mul_q16(a, b as u32), "{a} {b}");
             }
@@ -159,11 +261,22 @@ mod tests {
     }
 
     #[test]
-    fn either_slope_is_within_one_unit() {
+    fn either_division_by_a_length_keeps_fifteen_bits() {
+        for (change, length) in
+            (-4000..4000).flat_map(|n| (1..32).flat_map(move |length| [(n, length), (n * 131_071, length)]))
+        {
+            let (found, truth) = (divide_by_length(change, length), f64::from(change) / f64::from(length));
+            assert!((f64::from(found) - truth).abs() <= 0.5 + truth.abs() / 32768.0, "{change} {length}");
+            assert_eq!(divide_by_length_by_halves(change, length), found, "{change} {length}");
+        }
+    }
+
+    #[test]
+    fn either_slope_is_within_two_units() {
         for (dx, dy) in (1 - SMALL_SIDE..SMALL_SIDE).flat_map(|dx| (1..SMALL_SIDE).map(move |dy| (dx, dy))) {
-            for slope in [Some(slope(dx, dy)), (dy < 256).then(|| slope_by_table(dx, dy))].into_iter().flatten() {
+            for slope in [slope(dx, dy), slope_by_parts(dx, dy)] {
                 let error = i64::from(slope) * i64::from(dy) - (i64::from(dx) << SLOPE_BITS);
-                assert!(error.abs() <= i64::from(dy), "{dx} {dy}");
+                assert!(error.abs() < 2 * i64::from(dy), "{dx} {dy}");
             }
         }
     }

@@ -1,76 +1,104 @@
 //! Varyings along a large triangle's row, to within 1/8 pixel of true perspective, with few divides.
 //!
-//! A row is cut into runs of 32, 16, 8 or 4 pixels, or single ones, each a multiple of its length from the span's start
-//! on the target: the longest that is close enough there. A run is exact at its ends and its middle, and follows the
-//! parabola through those in straight pieces of 4 pixels. So a pixel depends on nothing but the triangle and its x and
-//! y.
+//! A span is cut into straight runs between knots, where varyings are exact. The first knot is the span's first pixel
+//! on the target, and the last is its last. Each run is the longest that is close enough where it starts. So a pixel
+//! depends on nothing but the triangle and its x and y.
+//!
+//! A straight run always errs towards the far end. So a row with a whole run is moved 1/16 pixel towards the near end,
+//! which more than halves the mean error.
 
-use super::integer::{Reciprocal, mul_q18, mul_shr, wide};
-use super::paint::{CHANNEL_BITS, Run, Slopes};
+use core::ops::Range;
+
+use super::integer::{Reciprocal, divide_by_length, mul_q16, mul_q18, mul_shr, table};
+use super::paint::{CHANNEL_BITS, Painter, Run, Slopes};
 use super::setup::{Setup, evaluate};
-use crate::math::{barrier, opaque};
+use crate::math::barrier;
 use crate::record::{Plan, Program};
 
-/// Pixels in a straight piece.
-pub const PIECE: i32 = 4;
-pub const LONGEST_RUN: i32 = 32;
+/// By the pixels from a knot to where 1/w is 0, in steps of 16. A run of n that starts d from there is out by at most
+/// `n^2 / (4 d - 2 n)`. Even lengths suit the pixel loop.
+static LENGTHS: [u8; 128] = table!(128, |i| {
+    let mut n = 30;
+    while n > 0 && 2 * n * n + n / 2 > 16 * i {
+        n -= 2;
+    }
+    if n == 0 { 1 } else { n as u8 }
+});
 
-/// For runs of 32, 16, 8 and 4 pixels: how many of its steps 1/w must be above 0. With e the inverse of that, a
-/// parabola over n pixels is out by `0.048 n^3 e^2`, and a piece by `4 e`.
-const CLEARANCES: [u32; 4] = [130, 56, 48, 32];
+/// Beyond this clearance the longest run is out by less than a row would be moved.
+const NEARLY_FLAT: i32 = 4096;
+
+static INVERSES: [u32; 32] = table!(32, |n| (1 << 16) / if n == 0 { 1 } else { n as u32 });
+
+#[inline(always)]
+fn length(clearance: i32) -> i32 {
+    LENGTHS[(clearance >> 4).clamp(0, 127) as usize].into()
+}
 
 /// One row of a set-up.
 #[repr(C)]
 pub struct Knots<const N: usize> {
-    /// 1/w at the anchor, and its step.
+    /// Pixels from column 0 to where 1/w is 0, and its step.
+    clearance: [i32; 2],
+    last: i32,
+    /// 1/w in column 0 modulo 2^32, and its step.
     inverse_w: [i32; 2],
     gain: u32,
     /// The same for each varying over w, and its addend.
     varyings: [[i32; 3]; N],
-    /// The size of 1/w's step; or more, to force single pixels.
-    steepness: u32,
-    /// The span's first column on the target. Other columns here are counted from it.
-    anchor: i32,
-    /// The middle and the end of the latest run, and the varyings at its end, as `divide` gives them.
-    middle: i32,
-    end: i32,
+    /// The knots that the latest run lies between, and the varyings at the second.
+    from: i32,
+    to: i32,
     latest: [i32; N],
-    /// What is added to each step after a piece.
-    bends: [i32; N],
-    pub run: Run<N>,
+    first: i32,
+    /// Of the size of 1/w's step.
+    steepness: Reciprocal,
 }
 
 impl<const N: usize> Knots<N> {
     #[inline(always)]
-    pub fn new(plan: &Plan, setup: Setup) -> Self {
+    pub fn new<G: Program>(painter: &Painter<G, N>, setup: Setup) -> Self {
         let [_, step, _, gain] = *setup.inverse_w();
-        let steepness = if gain < 0 { 1 << 24 } else { step.unsigned_abs().min(1 << 24) };
         let mut varyings = [[0; 3]; N];
-        for (varying, to) in varyings.iter_mut().enumerate().take(plan.varyings) {
-            *to = [0, setup.varying(varying)[1], setup.varying(varying)[3]];
+        for (varying, to) in varyings.iter_mut().enumerate().take(painter.plan().varyings) {
+            *to = [0, setup.varying(varying)[1], setup.varying(varying)[3].wrapping_sub(painter.bias(varying))];
         }
         Self {
+            clearance: [0, step >> 31 | 1],
+            last: 0,
             inverse_w: [0, step],
-            gain: gain as u32 & 31,
+            gain: gain as u32,
             varyings,
-            steepness,
-            anchor: 0,
-            middle: 0,
-            end: -1,
+            from: 0,
+            to: 0,
             latest: [0; N],
-            bends: [0; N],
-            run: Run::ZERO,
+            first: 0,
+            steepness: Reciprocal::new(step.unsigned_abs() | 1),
         }
     }
 
+    /// `span` holds the columns whose centres are inside the triangle, or some of them.
     #[inline(always)]
-    pub fn move_to(&mut self, plan: &Plan, setup: Setup, start: i32, y: i32) {
-        (self.run.at[1], self.anchor, self.end) = (y, start.max(0), -1);
-        if plan.varyings > 0 {
-            self.inverse_w[0] = evaluate(setup.inverse_w(), self.anchor, y);
+    pub fn move_to(&mut self, plan: &Plan, setup: Setup, span: Range<i32>, y: i32) {
+        if plan.varyings == 0 {
+            return;
         }
+        let first = span.start.max(0);
+        (self.first, self.last, self.from, self.to) = (first, span.end - 1, first, -1);
+        self.inverse_w[0] = evaluate(setup.inverse_w(), 0, y);
+        let clearance = mul_q16(self.inverse_w_at(first), self.steepness.mantissa) >> (31 - self.steepness.zeros);
+        self.clearance[0] = clearance.wrapping_sub(self.clearance[1] * first);
         for (varying, to) in self.varyings.iter_mut().enumerate().take(plan.varyings) {
-            to[0] = evaluate(setup.varying(varying), self.anchor, y);
+            to[0] = evaluate(setup.varying(varying), 0, y);
+        }
+        if clearance < NEARLY_FLAT && self.last - first >= length(clearance) {
+            let nudge = |start: i32, step: i32| start.wrapping_add((step >> 4) * self.clearance[1]);
+            self.inverse_w[0] = nudge(self.inverse_w[0], self.inverse_w[1]);
+            for (varying, to) in self.varyings.iter_mut().enumerate().take(plan.varyings) {
+                if !plan.is_screen_linear(varying) {
+                    to[0] = nudge(to[0], to[1]);
+                }
+            }
         }
     }
 
@@ -80,8 +108,13 @@ impl<const N: usize> Knots<N> {
     }
 
     #[inline(always)]
+    fn knot_after(&self, knot: i32) -> i32 {
+        (knot + length(self.clearance[0].wrapping_add(self.clearance[1] * knot))).min(self.last)
+    }
+
+    #[inline(always)]
     fn reciprocal(&self, x: i32) -> Reciprocal {
-        Reciprocal::new(self.inverse_w_at(x) as u32 | 1)
+        Reciprocal::new(self.inverse_w_at(x) as u32)
     }
 
     /// The perspective divide. The result still has its gain, and lacks its addend.
@@ -92,98 +125,127 @@ impl<const N: usize> Knots<N> {
         if plan.is_screen_linear(varying) { change } else { mul_q18(change << by.zeros, by.mantissa) }
     }
 
-    /// Sets `run` and `bends` for column `x`, and returns the column after that run. Out of line, it leaves the pixel
-    /// loop its registers.
+    /// A channel has 12 fraction bits here.
+    #[inline(always)]
+    fn exact(&self, plan: &Plan, varying: usize, x: i32, by: Reciprocal) -> i32 {
+        let value = self.divide(plan, varying, x, by).wrapping_shr(self.gain).wrapping_add(self.varyings[varying][2]);
+        if varying < plan.values { value } else { value.clamp(0, 255 << 12) }
+    }
+
+    /// Gets ready for `next` to start on the run that holds column `x`, which is not left of the latest.
     #[inline(never)]
-    pub fn start<G: Program>(&mut self, program: &G, x: i32) -> i32 {
-        let (this, plan) = (core::hint::black_box(self), program.plan());
-        let (offset, mut bits) = (x - this.anchor, LONGEST_RUN.ilog2());
-        for clearance in CLEARANCES {
-            let far_end = ((offset >> bits) + i32::from(this.inverse_w[1] < 0)) << bits;
-            if this.inverse_w_at(far_end).max(0) as u32 > this.steepness * clearance {
-                break;
-            }
-            bits = if bits == PIECE.ilog2() { 0 } else { bits - 1 };
-        }
-        let (first, len) = (offset >> bits << bits, 1 << bits);
-        if this.end != first {
-            let by = this.reciprocal(first);
-            for varying in 0..plan.varyings.min(N) {
-                this.latest[varying] = this.divide(plan, varying, first, by);
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    pub fn seek<G: Program>(&mut self, program: &G, x: i32) {
+        let (plan, mut knot) = (program.plan(), self.from);
+        if x < self.first || x > self.last {
+            knot = x;
+        } else {
+            while knot < x
+                && let next = self.knot_after(knot)
+                && next <= x
+                && next < self.last
+            {
+                knot = next;
             }
         }
-        (this.middle, this.end, this.run.at[0]) = (first + len / 2, first + len, x);
-        barrier();
-        // A single pixel's steps are never used, so only its end matters, for the next.
-        let (to_middle, to_end) = (this.reciprocal(this.middle), this.reciprocal(this.end));
+        let by = self.reciprocal(knot);
+        for varying in 0..plan.varyings.min(N) {
+            self.latest[varying] = self.exact(plan, varying, knot, by);
+        }
+        self.to = knot;
+    }
+
+    #[inline(always)]
+    fn set(plan: &Plan, run: &mut Run<N>, varying: usize, start: i32, step: i32) {
+        run.steps[varying] = step;
+        run.varyings[varying] = if varying < plan.values {
+            start
+        } else {
+            (start << (CHANNEL_BITS - 12)).wrapping_add(1 << (CHANNEL_BITS - 1))
+        };
+    }
+
+    /// Sets `run` for column `x` in the next run, and returns the column after that run.
+    #[inline(always)]
+    pub fn next(&mut self, plan: &Plan, x: i32, run: &mut Run<N>) -> i32 {
+        let (from, to) = (self.to, self.knot_after(self.to));
+        (self.from, self.to, run.at[0]) = (from, to, x);
+        let by = self.reciprocal(to);
         for varying in 0..plan.varyings.min(N) {
             barrier();
-            let (middle, end) =
-                (this.divide(plan, varying, this.middle, to_middle), this.divide(plan, varying, this.end, to_end));
-            let start = core::mem::replace(&mut this.latest[varying], end);
-            // A run of one piece never bends, and then its bend drops out of its step.
-            let sag = end.wrapping_add(start).wrapping_sub(middle << 1);
-            let bend = sag.wrapping_shr((2 * bits + this.gain).wrapping_sub(5)).wrapping_add(1) >> 1;
-            let rise = (end.wrapping_sub(start) << 1).wrapping_shr(bits + this.gain);
-            let step = rise.wrapping_sub(bend.wrapping_mul(len / PIECE - 1)).wrapping_add(1) >> 1;
-            let start = start.wrapping_shr(this.gain).wrapping_add(this.varyings[varying][2]);
-            // Until here a channel has 12 fraction bits.
-            let (gain, half) =
-                if varying < plan.values { (0, 0) } else { (CHANNEL_BITS - 12, 1 << (CHANNEL_BITS - 1)) };
-            this.run.varyings[varying] = (start << gain).wrapping_add(half);
-            (this.run.steps[varying], this.bends[varying]) = (step << gain, bend << gain);
+            let (start, end) = (self.latest[varying], self.exact(plan, varying, to, by));
+            self.latest[varying] = end;
+            let step = match varying < plan.values {
+                true => divide_by_length(end.wrapping_sub(start), to - from),
+                false => {
+                    ((end - start) >> 6).wrapping_mul(INVERSES[(to - from) as usize & 31] as i32) << (CHANNEL_BITS - 22)
+                }
+            };
+            Self::set(plan, run, varying, start, step);
         }
-        if offset != first {
-            this.skip(plan.varyings, offset - first);
+        if x != from {
+            core::hint::cold_path();
+            run.skip_varyings(plan, x - from);
         }
-        x - offset + first + len
+        to + i32::from(to == self.last)
     }
 
-    /// Moves the run on, as if that many pixels had been painted.
+    /// `seek` and `next` for any column, with the run's slopes. A pixel outside the span is a run of its own.
     #[inline(never)]
-    fn skip(&mut self, varyings: usize, pixels: i32) {
-        let pieces = pixels / PIECE;
-        // How many bends those pixels have seen between them.
-        let bent = pieces * (pixels - 2 * pieces - 2);
-        for ((value, step), bend) in
-            self.run.varyings.iter_mut().zip(&mut self.run.steps).zip(self.bends).take(varyings)
-        {
-            *value = value.wrapping_add(step.wrapping_mul(pixels)).wrapping_add(bend.wrapping_mul(bent));
-            *step = step.wrapping_add(bend.wrapping_mul(pieces));
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    pub fn start<G: Program>(
+        &mut self,
+        painter: &Painter<G, N>,
+        setup: Setup,
+        x: i32,
+        run: &mut Run<N>,
+        slopes: &mut Slopes<N>,
+    ) -> i32 {
+        let plan = painter.plan();
+        run.at[0] = x;
+        if plan.varyings == 0 {
+            return i32::MAX;
         }
+        if x != self.to || x >= self.last {
+            self.seek(painter.program, x);
+        }
+        let (mut end, mut middle) = (x + 1, x);
+        if x < self.first || x > self.last {
+            for varying in 0..plan.varyings.min(N) {
+                Self::set(plan, run, varying, self.latest[varying], 0);
+            }
+        } else {
+            end = self.next(plan, x, run);
+            middle = (self.from + self.to) >> 1;
+        }
+        if painter.needs_slopes() {
+            self.differentiate(plan, setup, middle, slopes);
+            painter.finish_slopes(slopes);
+        }
+        end
     }
 
-    /// Pixels from the start of `run` to the end of its piece.
+    /// How the values change at column `x`.
     #[inline(always)]
-    pub fn left_of_piece(&self) -> i32 {
-        PIECE - ((self.run.at[0] - self.anchor) & (PIECE - 1))
-    }
-
-    /// How the values change in the middle of the latest run.
-    #[inline(always)]
-    pub fn differentiate(&self, plan: &Plan, setup: Setup, slopes: &mut Slopes<N>) {
-        let x = self.middle;
+    fn differentiate(&self, plan: &Plan, setup: Setup, x: i32, slopes: &mut Slopes<N>) {
         let (inverse_w, by) = (setup.inverse_w(), self.reciprocal(x));
         for varying in 0..plan.values.min(N) {
-            let plane = setup.varying(varying);
-            let change = self.divide(plan, varying, x, by);
+            let (plane, change) = (setup.varying(varying), self.divide(plan, varying, x, by));
             for axis in 0..2 {
-                slopes.changes[axis][varying] = if plan.is_screen_linear(varying) {
-                    plane[1 + axis].wrapping_shr(self.gain)
-                } else {
-                    let over_w = plane[1 + axis].wrapping_sub(mul_shr(change, inverse_w[1 + axis], 29));
-                    (wide(over_w, by.mantissa as i32) << 13 >> (31 + self.gain - by.zeros)).clamp(-1 << 30, 1 << 30)
-                        as i32
+                slopes.changes[axis][varying] = match plan.is_screen_linear(varying) {
+                    true => plane[1 + axis].wrapping_shr(self.gain),
+                    false => slope([plane[1 + axis], inverse_w[1 + axis]], change, by, self.gain),
                 };
             }
         }
     }
+}
 
-    /// Takes a run from the end of one piece into the next.
-    #[inline(always)]
-    pub fn bend(&self, plan: &Plan, run: &mut Run<N>) {
-        for varying in 0..plan.varyings.min(N) {
-            run.steps[varying] = opaque(run.steps[varying].wrapping_add(self.bends[varying]));
-        }
-    }
+/// The step of a quotient, from those of its numerator and its denominator.
+#[cfg_attr(baseline_thumb, inline(never))]
+fn slope([numerator, denominator]: [i32; 2], quotient: i32, by: Reciprocal, gain: u32) -> i32 {
+    let over_w = mul_q18(numerator.wrapping_sub(mul_shr(quotient, denominator, 29)), by.mantissa);
+    let Some(up) = by.zeros.checked_sub(gain) else { return over_w.wrapping_shr(gain - by.zeros) };
+    let limit = (1 << 30) >> up;
+    over_w.clamp(-limit, limit) << up
 }

@@ -3,9 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::slot::VertexMut;
+use super::vertex::VertexMut;
 use crate::View;
-use crate::math::barrier;
+use crate::math::{barrier, small};
 use crate::record::Plan;
 use crate::shader::{Instance, Material, brightness};
 use crate::state::{ColorSource, LightingMode};
@@ -38,9 +38,9 @@ pub struct Lights {
     /// The material's colours, or for `VertexColor` its diffuse one alone.
     diffuse_material: [i32; 4],
     ambient_material: [i32; 3],
-    /// Whether normals must be measured one by one, and the matrix for that, with 14 fraction bits.
+    /// Whether normals must be measured one by one, and the columns of the matrix for that, with 14 fraction bits.
     stretched: u32,
-    stretch: [[i16; 4]; 3],
+    stretch: [[i32; 3]; 3],
 }
 
 /// One white light, scaled to give levels with 12 fraction bits.
@@ -57,54 +57,56 @@ impl Single {
     }
 }
 
+/// Sets each of `to` to a part of `from`, times `one`.
 #[inline(never)]
-fn fixed(vector: Vec3, one: f32) -> [i32; 3] {
-    (vector * one).to_array().map(|part| (part as i32).clamp(-1 << 17, 1 << 17))
+fn fix(to: &mut [i32], from: &[f32], one: f32) {
+    for (to, part) in to.iter_mut().zip(from) {
+        *to = ((part * one) as i32).clamp(-1 << 17, 1 << 17);
+        barrier();
+    }
 }
 
 impl Lights {
+    /// Fills in zeros.
     #[inline(never)]
-    pub fn new(plan: &Plan, material: &Material, instance: &Instance) -> Self {
-        let (view, lighting, mut this) = (instance.view, &plan.state.lighting, Self::zeroed());
-        let [r, g, b] = fixed(material.diffuse.truncate(), 4096.0);
-        this.diffuse_material = [r, g, b, ((material.diffuse.w * 4096.0) as i32).clamp(0, 1 << 17)];
+    pub fn set(&mut self, plan: &Plan, material: &Material, instance: &Instance) {
+        let (view, lighting) = (instance.view, &plan.state.lighting);
+        fix(&mut self.diffuse_material, material.diffuse.as_ref(), 4096.0);
+        self.diffuse_material[3] = self.diffuse_material[3].max(0);
         if !matches!(lighting.mode, LightingMode::Monochrome | LightingMode::Color) {
-            return this;
+            return;
         }
-        let color = |color| {
-            fixed(
-                if lighting.mode == LightingMode::Monochrome { Vec3::splat(brightness(color)) } else { color },
-                4096.0,
-            )
+        let fix_color = |to: &mut [i32; 3], color: &Vec3| {
+            let color =
+                if lighting.mode == LightingMode::Monochrome { Vec3::splat(brightness(*color)) } else { *color };
+            fix(to, color.as_ref(), 4096.0)
         };
-        let mut normals = instance.normal_to_world;
+        let (axes, mut scale) = (bytemuck::must_cast_ref::<_, [Vec3; 3]>(&instance.normal_to_world), 1.0);
         if lighting.normalize {
-            let axes = [normals.x_axis, normals.y_axis, normals.z_axis];
-            let (mut longest, mut shortest, mut skew) = (0.0f32, f32::INFINITY, 0.0f32);
+            // Floats that are not negative compare as their bits do.
+            let (mut longest, mut shortest, mut skew) = (0, u32::MAX, 0);
             for (at, axis) in axes.iter().enumerate() {
-                let square = axis.length_squared();
+                let square = small::dot(axis, axis).to_bits();
                 (longest, shortest) = (longest.max(square), shortest.min(square));
-                skew = skew.max(axis.dot(axes[if at == 2 { 0 } else { at + 1 }]).abs());
+                skew = skew.max(small::dot(axis, &axes[if at == 2 { 0 } else { at + 1 }]).abs().to_bits());
                 barrier();
             }
-            normals *= 1.0 / libm::sqrtf(longest);
-            this.stretched = (longest - shortest + skew > longest * 0.002).into();
-            for at in 0..if this.stretched == 0 { 0 } else { 3 } {
-                let [x, y, z] = fixed(normals.row(at), 16384.0);
-                this.stretch[at] = [x as i16, y as i16, z as i16, 0];
+            let [longest, shortest, skew] = [longest, shortest, skew].map(f32::from_bits);
+            scale = small::inverse_root(longest);
+            self.stretched = (longest - shortest + skew > longest * 0.002).into();
+            for (to, axis) in self.stretch.iter_mut().zip(axes).filter(|_| self.stretched != 0) {
+                fix(to, axis.as_ref(), scale * 16384.0);
             }
         }
         let mut ambient = view.ambient;
-        for (to, light) in this.lights.iter_mut().zip(view.lights) {
-            *to = [fixed(normals.transpose() * light.place, (1 << 20) as f32 / 127.0), color(light.diffuse)];
-            (ambient, this.count) = (ambient + light.ambient, this.count + 1);
+        for ([direction, color], light) in self.lights.iter_mut().zip(view.lights) {
+            fix(direction, &each!(3, |i| small::dot(&axes[i], &light.place)), scale * ((1 << 20) as f32 / 127.0));
+            fix_color(color, &light.diffuse);
+            (ambient, self.count) = (ambient + light.ambient, self.count + 1);
         }
-        Self {
-            ambient: color(ambient),
-            emissive: fixed(material.emissive, 4096.0),
-            ambient_material: fixed(material.ambient, 4096.0),
-            ..this
-        }
+        fix_color(&mut self.ambient, &ambient);
+        fix(&mut self.emissive, material.emissive.as_ref(), 4096.0);
+        fix(&mut self.ambient_material, material.ambient.as_ref(), 4096.0);
     }
 
     /// For monochrome lighting, if there is one light and normals need no measuring.
@@ -119,8 +121,13 @@ impl Lights {
     /// The length of a stretched normal, with 12 fraction bits.
     #[inline(never)]
     fn length(&self, normal: [i32; 3]) -> i32 {
-        let parts = self.stretch.map(|row| (0..3).map(|i| i32::from(row[i]) * normal[i]).sum::<i32>() / (127 * 4));
-        square_root(parts.iter().fold(0u32, |sum, part| sum.saturating_add(part.unsigned_abs().pow(2)))).max(1) as i32
+        let square = (0..3).fold(0u32, |sum, row| {
+            let part = (0..3).map(|i| self.stretch[i][row] * normal[i]).sum::<i32>();
+            barrier();
+            sum.saturating_add((part.unsigned_abs() >> 9).min(0xffff).pow(2))
+        });
+        // A stored normal is 127 long, and not 128.
+        ((square_root(square) * 129) >> 7).max(1) as i32
     }
 
     /// The diffuse light that reaches a vertex.

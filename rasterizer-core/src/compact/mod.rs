@@ -1,8 +1,13 @@
 //! The Compact profile: integers, exact spans, and clusters kept from band to band in a small cache.
 
 mod arena;
+mod basis;
+mod context;
 mod cull;
+mod fill;
 mod frame;
+mod groups;
+mod halves;
 mod integer;
 mod knots;
 mod large;
@@ -10,11 +15,14 @@ mod light;
 mod paint;
 mod raster;
 mod renderer;
+mod repeating;
 mod setup;
 mod slot;
 mod small;
+mod spans;
 mod tile;
 mod transform;
+mod vertex;
 mod vertices;
 
 use core::marker::PhantomData;
@@ -38,7 +46,7 @@ impl<F: Format> Profile for Compact<F> {
     const MAX_SIZE: u16 = 1024;
     const SUBPIXEL_BITS: u32 = SUBPIXEL;
     const FLOAT_TEXELS: bool = false;
-    type VertexJob<'a> = vertices::VertexJob<'a, F>;
+    type VertexJob<'a> = vertices::VertexJob<'a>;
     type PixelJob<'a> = raster::PixelJob<'a, F>;
 
     #[inline(always)]

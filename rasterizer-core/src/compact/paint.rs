@@ -2,21 +2,21 @@
 
 use fixed::types::I12F20;
 
-use super::knots::{Knots, PIECE};
-use super::slot::DEPTH_BITS;
+use super::repeating;
 use super::tile::Tile;
+use super::vertex::DEPTH_BITS;
 use crate::color::{Narrow, Rgba};
 use crate::lanes::{Lanes, Scalar, enter};
 use crate::math::{barrier, opaque};
 use crate::merge::{StencilSample, compare, is_sample_on, keeps_sample, output, test_sample};
-use crate::record::{Plan, Program};
-use crate::shader::{Channels, Inputs, Lookup, Shaded, shade_pixel};
+use crate::record::{Placement, Plan, Program};
+use crate::shader::{Channels, Inputs, Lookup, Material, Shaded, shade_pixel};
 use crate::state::{Address, Depth, Sampler, TEXTURE_UNITS};
 use crate::texture::{FixedCoordinate, Unit};
 use crate::{Format, Rgb565, Rgba8, Samples, TexelFormat, TextureShape};
 
-/// Fraction bits of a channel. The spare bits above leave room to overshoot.
-pub const CHANNEL_BITS: u32 = 21;
+/// Fraction bits of a channel, which never overshoots.
+pub const CHANNEL_BITS: u32 = 24;
 
 /// What pixels share along a small triangle, or along a run of a large one.
 pub struct Slopes<const N: usize> {
@@ -36,23 +36,35 @@ pub struct Constants {
     pub fog_color: Rgba8,
 }
 
+impl Constants {
+    #[inline(never)]
+    pub fn new(command: &Placement, plan: &Plan, material: Option<&Material>) -> Self {
+        Self { tint: Material::tint_of(material, plan), fog_color: command.view.fog.color }
+    }
+}
+
 /// A stretch of a row over which varyings step evenly. Values have 20 fraction bits, and channels `CHANNEL_BITS`.
 #[derive(Clone, Copy)]
 pub struct Run<const N: usize> {
     pub at: [i32; 2],
     pub varyings: [i32; N],
     pub steps: [i32; N],
-    /// Whether its channels need clamping.
-    pub may_overshoot: bool,
 }
 
 impl<const N: usize> Run<N> {
-    pub const ZERO: Self = Self { at: [0; 2], varyings: [0; N], steps: [0; N], may_overshoot: false };
+    pub const ZERO: Self = Self { at: [0; 2], varyings: [0; N], steps: [0; N] };
 
     #[inline(always)]
     fn channel(&self, varying: usize) -> u8 {
-        let level = self.varyings[varying] >> CHANNEL_BITS;
-        (if self.may_overshoot { level.clamp(0, 255) } else { level }) as u8
+        (self.varyings[varying] >> CHANNEL_BITS) as u8
+    }
+
+    /// Moves its varyings on, as if that many pixels had been painted.
+    #[inline(always)]
+    pub fn skip_varyings(&mut self, plan: &Plan, pixels: i32) {
+        for varying in 0..plan.varyings.min(N) {
+            self.varyings[varying] = self.varyings[varying].wrapping_add(self.steps[varying].wrapping_mul(pixels));
+        }
     }
 
     #[inline(always)]
@@ -72,11 +84,22 @@ pub struct Coverage {
     pub back: bool,
 }
 
+impl Coverage {
+    /// Of a row with one sample and a depth at column `x`.
+    #[inline(always)]
+    pub fn whole(x: i32, depth: i32, depth_step: i32) -> Self {
+        let samples = [(i32::MIN..i32::MAX, 0), (0..0, 0), (0..0, 0), (0..0, 0)];
+        Self { depth: depth.wrapping_sub(depth_step.wrapping_mul(x)), depth_step, samples, back: false }
+    }
+}
+
 /// The depth test, where nothing else decides a pixel's fate.
 #[inline(always)]
 pub fn test_depth(test: Depth, depth: i32, stored: &mut u16) -> bool {
     let passed = compare(test.compare, Scalar(depth), Scalar((*stored).into()));
-    if passed && test.write {
+    if !passed {
+        core::hint::cold_path();
+    } else if test.write {
         *stored = depth as u16;
     }
     passed
@@ -84,7 +107,7 @@ pub fn test_depth(test: Depth, depth: i32, stored: &mut u16) -> bool {
 
 /// A pipeline, with its textures looked over once so that the pixel loops need no checks.
 pub struct Painter<'a, G, const N: usize> {
-    program: &'a G,
+    pub program: &'a G,
     constants: &'a Constants,
     narrow: bool,
     /// Unit 0, if it has a lookup and a texture.
@@ -111,6 +134,12 @@ const fn is_narrow(plan: &Plan, texture: Option<TextureShape>) -> bool {
     texels && plan.plain_pixels && plan.replaces && !plan.state.dither && !plan.tinted && plan.diffuse as u8 <= 1
 }
 
+/// Recording refuses a cube or a volume with two coordinates.
+#[inline(always)]
+const fn is_unusual(lookup: Lookup, sampler: &Sampler) -> bool {
+    lookup.count == 3 || lookup.projected || sampler.anisotropy > 1
+}
+
 impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
     /// `is_narrow`, if that is known when compiling. Only one of the two paths is then built.
     const NARROW: Option<bool> = match G::PLAN {
@@ -118,6 +147,54 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
         Some(plan) if G::FIRST_SHAPE.is_some() || !is_narrow(plan, None) => Some(is_narrow(plan, G::FIRST_SHAPE)),
         _ => None,
     };
+
+    /// Whether a pixel is known to be direct, and its code so short that each loop has a copy. Others share one.
+    pub const SHORT: bool = match G::PLAN {
+        Some(plan) => {
+            let Sampler { min, mag, .. } = plan.state.samplers[0];
+            let one_level = matches!(G::FIRST_SHAPE, Some(shape) if shape.levels == 1) && min as u8 == mag as u8;
+            let texel = plan.lookups[0].is_none() || one_level && matches!(Self::NARROW, Some(true));
+            let direct = !plan.discards && plan.state.stencil.is_none() && plan.state.sample_mask & 1 != 0;
+            texel && direct && plan.plain_pixels && !G::MULTISAMPLE
+        }
+        None => false,
+    };
+
+    /// Whether any lookup can be more than a plain one of two coordinates.
+    const UNUSUAL_LOOKUPS: bool = match G::PLAN {
+        Some(plan) => {
+            let (mut unusual, mut unit) = (false, 0);
+            while unit < TEXTURE_UNITS {
+                unusual |= matches!(plan.lookups[unit], Some(lookup) if is_unusual(lookup, &plan.state.samplers[unit]));
+                unit += 1;
+            }
+            unusual
+        }
+        None => true,
+    };
+
+    const REPEATING: bool = match (G::PLAN, G::FIRST_SHAPE) {
+        (Some(plan), Some(shape)) => {
+            Self::SHORT && plan.lookups[0].is_some() && repeating::suits(shape, &plan.state.samplers[0])
+        }
+        _ => false,
+    };
+
+    /// What a run's value is lowered by, so that no pixel need do that.
+    #[inline(always)]
+    pub fn bias(&self, varying: usize) -> i32 {
+        let [u, v] = const {
+            match G::FIRST_SHAPE {
+                Some(shape) if Self::REPEATING => [repeating::bias(shape.size[0]), repeating::bias(shape.size[1])],
+                _ => [0; 2],
+            }
+        };
+        match varying {
+            0 => u,
+            1 => v,
+            _ => 0,
+        }
+    }
 
     /// `None` is never returned for a draw that was recorded; it only tells the compiler that a promised texture is
     /// there.
@@ -159,7 +236,7 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
             {
                 let first = usize::from(lookup.first);
                 slopes.lods[unit] =
-                    texture.fixed_detail(each!(2, |axis| each!(2, |i| slopes.changes[axis][first + i]))).lod.0;
+                    texture.fixed_detail(&each!(2, |axis| each!(2, |i| slopes.changes[axis][first + i]))).lod.0;
             }
         }
     }
@@ -205,20 +282,6 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
     /// Colours one pixel that has passed every test.
     #[inline(always)]
     pub fn pixel<F: Format>(&self, run: &Run<N>, slopes: &Slopes<N>, pixel: &mut F) {
-        if const { G::STATIC } {
-            self.pixel_inline(run, slopes, pixel);
-        } else {
-            self.pixel_out_of_line(run, slopes, pixel);
-        }
-    }
-
-    #[inline(never)]
-    fn pixel_out_of_line<F: Format>(&self, run: &Run<N>, slopes: &Slopes<N>, pixel: &mut F) {
-        self.pixel_inline(run, slopes, pixel);
-    }
-
-    #[inline(always)]
-    fn pixel_inline<F: Format>(&self, run: &Run<N>, slopes: &Slopes<N>, pixel: &mut F) {
         if const { !F::IS_565 || matches!(Self::NARROW, Some(false)) } {
             self.merge(&self.shade(run, slopes), run.at, pixel);
         } else if const { Self::NARROW.is_some() } || self.narrow {
@@ -234,6 +297,10 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
         let level = (plan.diffuse == Channels::Gray).then(|| run.channel(plan.values));
         match &self.first {
             None => Narrow::gray(level.unwrap_or(255)),
+            Some(unit) if const { Self::REPEATING } => {
+                let texel = repeating::sample(unit, [run.varyings[0], run.varyings[1]]);
+                level.map_or(texel, |level| texel.dimmed(level)).pixel()
+            }
             Some(unit) => {
                 let coordinates =
                     each!(3, |i| FixedCoordinate(I12F20::from_bits(if i < 2 { run.varyings[i] } else { 0 })));
@@ -249,37 +316,100 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
 
     /// Colours pixels of one run that have passed every test.
     #[inline(always)]
-    pub fn paint<F: Format>(&self, knots: &Knots<N>, slopes: &Slopes<N>, mut pixels: &mut [F]) {
-        let (plan, mut run) = (self.plan(), Run { may_overshoot: true, ..knots.run });
-        let mut left = knots.left_of_piece();
+    pub fn paint<F: Format>(&self, run: &mut Run<N>, slopes: &Slopes<N>, mut pixels: &mut [F]) {
+        if const { Self::SHORT && F::IS_565 && matches!(Self::NARROW, Some(true)) } {
+            let pairs;
+            (pairs, pixels) = pixels.as_chunks_mut::<2>();
+            for pair in pairs {
+                let _ = each!(2, |i| {
+                    self.pixel(run, slopes, &mut pair[i]);
+                    run.advance(self.plan());
+                    barrier();
+                });
+            }
+        }
+        for pixel in pixels {
+            self.pixel(run, slopes, pixel);
+            run.advance(self.plan());
+            barrier();
+        }
+    }
+
+    /// The one copy of `paint`, for pixels that are not short.
+    #[inline(always)]
+    pub fn paint_shared<F: Format>(&self, run: &Run<N>, slopes: &Slopes<N>, pixels: &mut [F]) {
+        #[inline(never)]
+        #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+        fn paint<G: Program, F: Format, const N: usize>(
+            program: &G,
+            constants: &Constants,
+            run: &Run<N>,
+            slopes: &Slopes<N>,
+            pixels: &mut [F],
+        ) {
+            if let Some(painter) = Painter::<G, N>::new(program, constants) {
+                painter.paint(&mut { *run }, slopes, pixels);
+            }
+        }
+        paint(self.program, self.constants, run, slopes, pixels);
+    }
+
+    /// Tests a short run of a direct pipeline, from its depth and that one's step, and paints what passes.
+    #[inline(always)]
+    pub fn test_and_paint<F: Format>(
+        &self,
+        run: &mut Run<N>,
+        slopes: &Slopes<N>,
+        [mut depth, step]: [i32; 2],
+        depths: &mut [u16],
+        mut pixels: &mut [F],
+    ) {
+        let mut depths = depths.iter_mut();
         loop {
-            // Whole pieces without a loop of their own, if the code for a pixel is known to be short.
-            if const { matches!(Self::NARROW, Some(true)) } && left == PIECE {
-                let pieces;
-                (pieces, pixels) = pixels.as_chunks_mut::<{ PIECE as usize }>();
-                for piece in pieces {
-                    let _ = each!(4, |i| {
-                        self.pixel(&run, slopes, &mut piece[i]);
-                        run.advance(plan);
-                        barrier();
-                    });
-                    knots.bend(plan, &mut run);
-                }
+            let hidden = depths.position(|stored| {
+                let passed = self.test(depth, stored);
+                depth = depth.wrapping_add(step);
+                barrier();
+                !passed
+            });
+            if let Some(seen @ [_, ..]) = pixels.get_mut(..hidden.unwrap_or(pixels.len())) {
+                self.paint_shared(run, slopes, seen);
             }
-            while left > 0 {
-                let Some(pixel) = pixels.split_off_first_mut() else { return };
-                self.pixel(&run, slopes, pixel);
-                run.advance(plan);
-                left = opaque(left - 1);
-            }
-            knots.bend(plan, &mut run);
-            left = PIECE;
+            let Some(done) = hidden.map(|hidden| hidden + 1) else { return };
+            pixels = pixels.get_mut(done..).unwrap_or_default();
+            run.at[0] += done as i32;
+            run.skip_varyings(self.plan(), done as i32);
         }
     }
 
     /// Tests, shades and merges `len` pixels, for any state.
     #[inline(always)]
     pub fn cover<F: Format>(
+        &self,
+        run: &Run<N>,
+        slopes: &Slopes<N>,
+        len: usize,
+        coverage: &Coverage,
+        tile: &mut Tile<F>,
+    ) {
+        #[inline(never)]
+        fn cover<G: Program, F: Format, const N: usize>(
+            (program, constants): (&G, &Constants),
+            run: &Run<N>,
+            slopes: &Slopes<N>,
+            len: usize,
+            coverage: &Coverage,
+            tile: &mut Tile<F>,
+        ) {
+            if let Some(painter) = Painter::<G, N>::new(program, constants) {
+                painter.cover_inline(&mut { *run }, slopes, len, coverage, tile);
+            }
+        }
+        cover((self.program, self.constants), run, slopes, len, coverage, tile);
+    }
+
+    #[inline(always)]
+    fn cover_inline<F: Format>(
         &self,
         run: &mut Run<N>,
         slopes: &Slopes<N>,
@@ -359,13 +489,15 @@ impl<G: Program, const N: usize> Inputs<Scalar> for PixelInputs<'_, G, N> {
     #[inline(always)]
     fn texel(&self, index: usize) -> Option<Rgba<Scalar>> {
         let (lookup, unit) = (self.painter.plan().lookups[index]?, self.painter.unit(index)?);
-        // Recording refuses a cube or a volume with two coordinates, so a static pipeline can drop one branch.
-        if lookup.count == 3 || lookup.projected || unit.sampler.anisotropy > 1 {
+        if const { Painter::<G, N>::UNUSUAL_LOOKUPS } && is_unusual(lookup, unit.sampler) {
             return Some(enter!(Scalar, self.unusual_texel(&unit, lookup)));
         }
         let first = usize::from(lookup.first);
-        let coordinates =
-            each!(3, |i| FixedCoordinate(I12F20::from_bits(if i < 2 { self.run.varyings[first + i] } else { 0 })));
+        let coordinates = each!(3, |i| FixedCoordinate(I12F20::from_bits(if i < 2 {
+            self.run.varyings[first + i].wrapping_add(self.painter.bias(i))
+        } else {
+            0
+        })));
         let lod = Scalar(self.slopes.lods[index]);
         Some(if G::STATIC { unit.flat().sample(coordinates, lod) } else { sample_flat(&unit, coordinates, lod) })
     }

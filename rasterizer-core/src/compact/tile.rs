@@ -1,5 +1,6 @@
 //! The pixels in hand.
 
+use super::fill::fill_part;
 use crate::color::Rgba;
 use crate::lanes::Scalar;
 use crate::math::barrier;
@@ -16,35 +17,6 @@ pub struct Tile<'a, F> {
     pub stencil: &'a mut [u8],
 }
 
-/// Fixed-size stores of whole words take little over half the time of the `memset` that `fill` becomes.
-#[inline(never)]
-pub fn fill<T: bytemuck::Pod>(all: &mut [T], value: T) {
-    let mut word = [0u32];
-    bytemuck::cast_slice_mut(&mut word).fill(value);
-    let (head, words, tail) = bytemuck::pod_align_to_mut(all);
-    for single in head.iter_mut().chain(tail) {
-        *single = value;
-        barrier();
-    }
-    fill_words(words, word[0]);
-}
-
-#[inline(never)]
-fn fill_words(words: &mut [u32], word: u32) {
-    let (chunks, rest) = words.as_chunks_mut();
-    for chunk in core::hint::black_box(chunks) {
-        let chunk: &mut [u32; 32] = chunk;
-        for single in chunk {
-            *single = word;
-            barrier();
-        }
-    }
-    for single in rest {
-        *single = word;
-        barrier();
-    }
-}
-
 impl<F: Format> Tile<'_, F> {
     #[inline(always)]
     pub fn reborrow(&mut self) -> Tile<'_, F> {
@@ -57,36 +29,17 @@ impl<F: Format> Tile<'_, F> {
         (y - self.area.top()) * i32::from(self.area.width) + x - self.area.left()
     }
 
-    #[inline(never)]
-    pub fn clear(&mut self, clear: &Clear) {
-        let part = clear.area.map_or(self.area, |area| area.intersection(self.area));
+    #[inline(always)]
+    pub fn clear(&mut self, clear: &Clear, depth: Option<f32>) {
+        let areas = [self.area, clear.area.map_or(self.area, |area| area.intersection(self.area))];
         if let Some(color) = clear.color {
-            Self::fill_part(self.color, self.area, part, F::from_rgba8(color));
+            fill_part(self.color, &areas, F::from_rgba8(color));
         }
-        if let Some(depth) = clear.depth {
-            Self::fill_part(self.depth, self.area, part, (depth * 65535.0 + 0.5) as u16);
+        if let Some(depth) = depth {
+            fill_part(self.depth, &areas, (depth * 65535.0 + 0.5) as i32 as u16);
         }
         if let Some(stencil) = clear.stencil {
-            Self::fill_part(self.stencil, self.area, part, stencil);
-        }
-    }
-
-    #[inline(never)]
-    fn fill_part<T: bytemuck::Pod>(all: &mut [T], area: Rect, part: Rect, value: T) {
-        if part == area {
-            return fill(all, value);
-        }
-        let (mut rest, mut y) = (all, area.top());
-        while let Some(row) = rest.split_off_mut(..area.width.max(1).into()) {
-            if (part.top()..part.bottom()).contains(&y) {
-                fill(
-                    row.get_mut((part.left() - area.left()) as usize..(part.right() - area.left()) as usize)
-                        .unwrap_or_default(),
-                    value,
-                );
-            }
-            // The next sample starts again at the top.
-            y = if y + 1 == area.bottom() { area.top() } else { y + 1 };
+            fill_part(self.stencil, &areas, stencil);
         }
     }
 
@@ -104,9 +57,10 @@ impl<F: Format> Tile<'_, F> {
     pub fn resolve(&self, pixels: &mut [F]) {
         let len = pixels.len().max(1);
         for (at, pixel) in pixels.iter_mut().enumerate() {
-            let mut sum = Resolve::new(self.samples);
-            for sample in self.color.iter().skip(at).step_by(len) {
+            let (mut sum, mut at) = (Resolve::new(self.samples), at);
+            while let Some(sample) = self.color.get(at) {
                 sum.add(Rgba::<Scalar>::splat(sample.to_rgba8()));
+                at += len;
                 barrier();
             }
             *pixel = F::from_rgba8(Rgba8::from_word(sum.mean(self.samples).pack().0));

@@ -1,85 +1,24 @@
 //! The vertex stage: from a group of a mesh to a slot.
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Pod;
 
-use super::Compact;
 use super::arena::Rows;
-use super::cull::Culling;
-use super::light::{self, Lights};
-use super::slot::{Lengths, Slot, UNPROJECTED, VertexMut, stride};
-use super::transform::Transform;
-use crate::input::{Assembler, Eye, Groups};
+use super::context::Context;
+use super::cull::{Culling, Found};
+use super::halves::x_of;
+use super::slot::{Lengths, Slot};
+use super::vertex::{Coordinates, DEPTH_BITS, UNPROJECTED, VertexMut, stride};
+use crate::input::{Assembler, Groups};
 use crate::lanes::{Floats, Scalar};
 use crate::math::cast;
-use crate::primitive::{Extent, Mapping, Number};
-use crate::record::{DrawCommand, Plan, Program};
+use crate::primitive::{Mapping, Number};
+use crate::record::{Placement, Plan, Program};
 use crate::shader::{Instance, Rgba, ShadedVertex, Sources, shade_vertex};
-use crate::{Cluster, ClusterTriangle, Format, PackedVertices, Rect, Statistics, Target};
-
-/// What all groups of one instance share. It is worked out in floats, so it is kept while there is room.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Context {
-    transform: Transform,
-    eye: Eye,
-    lights: Lights,
-    has_transform: u8,
-    has_eye: u8,
-    has_lights: u8,
-    unused: u8,
-}
-
-impl Context {
-    pub const WORDS: usize = size_of::<Self>() / 4;
-
-    /// Fills itself in for an instance, and returns the pixels that the instance can touch.
-    #[inline(never)]
-    pub fn prepare<F: Format>(&mut self, command: &DrawCommand<Compact<F>>, index: u32, mapping: &Mapping) -> Rect {
-        (self.has_transform, self.has_eye, self.has_lights) = (0, 0, 0);
-        let (plan, mesh, faces) = (command.kernel.parts().0, command.draw.mesh, command.faces);
-        if !command.rigid {
-            return command.bounds;
-        }
-        let instance = Instance::new(command, index, plan.needs_normals && mesh.packed.is_some());
-        let to_guard = mapping.after(&instance.to_clip);
-        let pixels = mesh
-            .bounds
-            .map_or(command.bounds, |bounds| Extent::of_box(&to_guard, bounds).pixels(mapping, command.bounds));
-        if pixels.area() == 0 || mesh.packed.is_none() && mesh.clusters().is_none() {
-            return pixels;
-        }
-        let from_grid = mesh.grid.before(&to_guard);
-        let eye = Eye::homogeneous(&from_grid);
-        let Some(transform) = Transform::new(&from_grid, eye, mapping) else { return Rect::default() };
-        (self.transform, self.has_transform) = (transform, 1);
-        if let Some(eye) = Eye::new(eye, faces) {
-            (self.eye, self.has_eye) = (eye, 1);
-        }
-        let packed_alone = mesh.packed.is_some() && mesh.more_streams.is_empty();
-        if let (true, Some(material)) =
-            (plan.simple_vertices && packed_alone && light::suits(command.view), command.kernel.material())
-        {
-            (self.lights, self.has_lights) = (Lights::new(plan, material, &instance), 1);
-        }
-        pixels
-    }
-
-    /// The rows of `within` that a cluster can touch.
-    #[inline(never)]
-    pub fn rows(&self, cluster: &Cluster, within: Rect) -> Rows {
-        if self.has_eye != 0 && cluster.faces_away(&self.eye) {
-            Rows::NONE
-        } else if self.has_transform != 0 {
-            self.transform.rows(cluster, within)
-        } else {
-            Rows::of(within)
-        }
-    }
-}
+use crate::{Cluster, ClusterTriangle, PackedVertices, Statistics, Target};
 
 /// A group to shade and cull, and what came of it.
-pub struct VertexJob<'a, F: Format> {
-    pub(super) command: &'a DrawCommand<'a, Compact<F>>,
+pub struct VertexJob<'a> {
+    pub(super) command: &'a Placement<'a>,
     pub(super) mapping: &'a Mapping,
     pub(super) target: &'a Target,
     pub(super) context: &'a Context,
@@ -91,7 +30,8 @@ pub struct VertexJob<'a, F: Format> {
     /// The largest that the pipeline can need.
     pub(super) slot: Slot<'a>,
     pub(super) statistics: &'a mut Statistics,
-    pub(super) result: (Lengths, Rows),
+    pub(super) lengths: Lengths,
+    pub(super) rows: Rows,
 }
 
 /// The vertices of a group: a run of the mesh's, or a list.
@@ -109,6 +49,7 @@ impl Which<'_> {
                 Self::List(list) => list.len(),
             }
         }
+        fn first(self) -> u32 { if let Self::Run(first, _) = self { first } else { 0 } }
         fn get(self, at: usize) -> u32 {
             match self {
                 Self::Run(first, _) => first.wrapping_add(at as u32),
@@ -119,7 +60,7 @@ impl Which<'_> {
 
     /// Each vertex's element of `array`, gathered into `spare` unless they are a run. One past the end is zeros.
     #[inline(always)]
-    fn elements<'s, T: Pod>(
+    fn elements<'s, G: Program, T: Pod>(
         self,
         array: &'s [T],
         spare: &'s mut heapless::Vec<T, { Cluster::MAX_VERTICES }>,
@@ -128,6 +69,10 @@ impl Which<'_> {
             && let Some(run) = array.get(first as usize..).and_then(|rest| rest.get(..count))
         {
             return run;
+        }
+        // A baked cluster lies within the mesh, so it can only be its normals that are absent.
+        if G::INTEGER_VERTICES {
+            return cast(&[0u8; 3 * Cluster::MAX_VERTICES]);
         }
         for at in 0..self.len() {
             let _ = spare.push(array.get(self.get(at) as usize).copied().unwrap_or(T::zeroed()));
@@ -151,7 +96,7 @@ impl ShadedVertex<Scalar> for FloatVertex<'_> {
 
     #[inline(always)]
     fn set_value(&mut self, varying: usize, value: f32) {
-        self.to.set_value(varying, i32::from_f32(value * <i32 as Number>::ONE))
+        self.to.set_value(self.plan, varying, i32::from_f32(value * <i32 as Number>::ONE))
     }
 
     #[inline(always)]
@@ -160,7 +105,7 @@ impl ShadedVertex<Scalar> for FloatVertex<'_> {
     }
 }
 
-impl<F: Format> VertexJob<'_, F> {
+impl VertexJob<'_> {
     #[inline(always)]
     pub(super) fn run<G: Program>(&mut self, program: &G) {
         if let Some((cluster, triangles)) = self.groups.cluster(self.group) {
@@ -205,7 +150,7 @@ impl<F: Format> VertexJob<'_, F> {
             _ if !G::INTEGER_VERTICES => self.shade_floats(program, which),
             _ => return,
         }
-        let mut all_projected = false;
+        let (mut all_projected, count) = (false, which.len());
         if let Some(packed) = packed {
             all_projected = self.project_packed(program, packed, which) && !plan.state.rasterizer.clip_plane;
             if !all_projected {
@@ -213,35 +158,50 @@ impl<F: Format> VertexJob<'_, F> {
             }
         }
         if !all_projected {
-            all_projected = self.project_floats(stride(plan), which.len(), packed.is_some());
+            all_projected = self.project_floats(stride(plan, G::INTEGER_VERTICES), count, packed.is_some());
         }
 
-        let bounds = self.command.bounds.intersection(Rect::new(0, self.top as u16, u16::MAX, u16::MAX));
-        let corners = if G::INTEGER_VERTICES { 3 } else { mesh.topology.corners() };
-        let multisample = G::MULTISAMPLE && self.target.samples != crate::Samples::One;
-        let culling = Culling { bounds, faces: self.command.faces, corners, multisample, all_projected };
-        let (visible, rows) = culling.run(program, primitives, &mut self.slot);
-        let positions = if all_projected { 0 } else { which.len() as u8 };
-        self.result =
-            (Lengths { visible: visible as u8, positions, vertex_words: (which.len() * stride(plan)) as u16 }, rows);
-        self.statistics.count(which.len(), primitives.len(), visible);
+        let Some(inverse_ws) = self.slot.inverse_ws.first_chunk() else { return };
+        let ([columns, [top, bottom]], first_vertex) = (self.command.bounds.ranges(), which.first());
+        let mut culling = Culling {
+            bounds: [columns, [top.max(self.top), bottom]],
+            faces: self.command.faces,
+            corners: if G::INTEGER_VERTICES { 3 } else { mesh.topology.corners() },
+            multisample: G::MULTISAMPLE && self.target.samples != crate::Samples::One,
+            all_projected,
+            vertices: self.slot.vertices,
+            inverse_ws,
+            mesh,
+            first_vertex,
+            found: Found::nothing(),
+        };
+        let visible = culling.run(program, primitives, self.slot.visible);
+        let (Found { rows: [first, end], large, crosses }, vertices) = (culling.found, count as u8);
+        self.lengths = Lengths {
+            visible: visible as u8,
+            vertices,
+            inverse_ws: if large { vertices.div_ceil(2) } else { 0 },
+            positions: if large && !all_projected { vertices } else { 0 },
+            first_vertex: first_vertex << 1 >> 1 | u32::from(crosses) << 31,
+        };
+        self.rows = if first < end { Rows::new(first, end) } else { Rows::NONE };
+        self.statistics.count(count, primitives.len(), visible);
     }
 
     /// Each attribute has a pass of its own, which keeps its constants in registers.
     #[inline(never)]
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
     fn packed_varyings<G: Program>(&mut self, program: &G, packed: &PackedVertices, which: Which) {
         let (plan, lights, rooms) = (program.plan(), &self.context.lights, &mut *self.slot.vertices);
-        if plan.values == 2 {
-            let (origin, shift) =
-                (packed.coordinate_origin.map(|origin| origin.to_bits()), packed.coordinate_shift & 15);
-            let mut spare = heapless::Vec::new();
-            for (stored, room) in which
-                .elements::<[u16; 2]>(cast(packed.coordinates), &mut spare)
-                .iter()
-                .zip(rooms.chunks_exact_mut(stride(plan)))
-            {
-                let _ = each!(2, |axis| VertexMut(room)
-                    .set_value(axis, origin[axis].wrapping_add(i32::from(stored[axis]) << shift)));
+        let stride = stride(plan, G::INTEGER_VERTICES);
+        if plan.values == 2 && !G::INTEGER_VERTICES {
+            let coordinates = Coordinates::new(self.command.draw.mesh, 0);
+            for (at, room) in rooms.chunks_exact_mut(stride).enumerate().take(which.len()) {
+                let _ = each!(2, |axis| VertexMut(room).set_value(
+                    plan,
+                    axis,
+                    coordinates.value(which.get(at) as usize, axis)
+                ));
                 crate::math::barrier();
             }
         }
@@ -249,10 +209,8 @@ impl<F: Format> VertexJob<'_, F> {
             return;
         }
         let (mut spare, colors) = (heapless::Vec::new(), cast::<_, [u8; 4]>(packed.colors));
-        let vertices = which
-            .elements::<[i8; 3]>(cast(packed.normals), &mut spare)
-            .iter()
-            .zip(rooms.chunks_exact_mut(stride(plan)));
+        let vertices =
+            which.elements::<G, [i8; 3]>(cast(packed.normals), &mut spare).iter().zip(rooms.chunks_exact_mut(stride));
         if let (Some(single), 1) = (lights.single(), plan.diffuse as u8) {
             for (normal, room) in vertices {
                 VertexMut(room).set_channel(plan, plan.values, single.level(normal));
@@ -268,18 +226,11 @@ impl<F: Format> VertexJob<'_, F> {
 
     /// Returns whether every vertex was projected.
     #[inline(never)]
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
     fn project_packed<G: Program>(&mut self, program: &G, packed: &PackedVertices, which: Which) -> bool {
-        let (transform, mut spare, mut all) =
-            (core::hint::black_box(&self.context.transform), heapless::Vec::new(), true);
-        let positions = which.elements::<[u16; 3]>(cast(packed.positions), &mut spare);
-        for (position, room) in positions.iter().zip(self.slot.vertices.chunks_exact_mut(stride(program.plan()))) {
-            if !transform.project(position, &mut VertexMut(room)) {
-                core::hint::cold_path();
-                VertexMut(room).set_place(UNPROJECTED, 0);
-                all = false;
-            }
-        }
-        all
+        let (mut spare, stride) = (heapless::Vec::new(), stride(program.plan(), G::INTEGER_VERTICES));
+        let positions = which.elements::<G, [u16; 3]>(cast(packed.positions), &mut spare);
+        self.context.transform.project(positions, self.slot.vertices, stride, self.slot.inverse_ws)
     }
 
     #[inline(never)]
@@ -295,7 +246,7 @@ impl<F: Format> VertexJob<'_, F> {
         let plan = program.plan();
         let (sources, instance) =
             (Sources::new(&self.command.draw), Instance::new(self.command, self.instance, plan.needs_normals));
-        let rooms = self.slot.vertices.chunks_exact_mut(stride(plan)).zip(&mut *self.slot.positions);
+        let rooms = self.slot.vertices.chunks_exact_mut(stride(plan, false)).zip(&mut *self.slot.positions);
         for (at, (room, position)) in rooms.enumerate().take(which.len()) {
             let mut vertex = FloatVertex { plan, position: [0.0; 4], to: VertexMut(room) };
             shade_vertex(program, &sources, &instance, Scalar(which.get(at) as i32), &mut vertex);
@@ -307,22 +258,21 @@ impl<F: Format> VertexJob<'_, F> {
     /// that integers projected stay so, unless the user's plane cuts them.
     #[inline(never)]
     fn project_floats(&mut self, stride: usize, count: usize, keep: bool) -> bool {
-        let (mapping, mut all) = (self.mapping, true);
-        for (room, &position) in self.slot.vertices.chunks_exact_mut(stride).zip(&*self.slot.positions).take(count) {
-            let kept = keep && i32::from(room[0] as i16) != UNPROJECTED;
-            if kept && (mapping.user_plane.is_none() || Floats::le(0.0, mapping.distance(6, position))) {
+        let (mapping, mut all, mut rooms) = (self.mapping, true, &mut *self.slot.vertices);
+        for (position, to_inverse_w) in self.slot.positions.iter().zip(&mut *self.slot.inverse_ws).take(count) {
+            let Some(room @ [_, _, ..]) = rooms.split_off_mut(..stride) else { break };
+            let kept = keep && x_of(room[0]) != UNPROJECTED;
+            if kept && (mapping.user_plane.is_none() || Floats::le(0.0, mapping.distance_to(6, position))) {
                 continue;
             }
             let mut to = VertexMut(room);
-            if mapping.is_inside::<Scalar>(position) {
-                let ([x, y], depth, inverse_w) = mapping.project::<Scalar>(position);
-                to.set_place(x.0, y.0);
-                to.set_depth(
-                    (i32::from_depth(depth, mapping.depth_limits) >> super::slot::DEPTH_BITS) as u16,
-                    i32::from_inverse_w(inverse_w) as u16,
-                );
+            if mapping.is_inside::<Scalar>(*position) {
+                let ([x, y], depth, inverse_w) = mapping.project_one(position);
+                to.set_place(x, y);
+                to.set_depth((i32::from_depth(depth, mapping.depth_limits) >> DEPTH_BITS) as u16);
+                *to_inverse_w = i32::from_inverse_w(inverse_w) as u16;
             } else {
-                to.set_place(UNPROJECTED, mapping.outcode(position));
+                to.set_place(UNPROJECTED, mapping.outcode(*position));
                 all = false;
             }
         }

@@ -53,8 +53,10 @@ impl Edges {
     #[inline(always)]
     pub fn new(outline: &Outline, area: Rect, samples: Samples) -> Self {
         let corners = &outline.corners;
-        let across = each!(3, |k| corners[k][1].wrapping_sub(corners[(k + 1) % 3][1]));
-        let down = each!(3, |k| corners[(k + 1) % 3][0].wrapping_sub(corners[k][0]));
+        // The bins are the caller's memory. This changes no corner of ours, and keeps any other from overflowing.
+        let corners = each!(3, |k| each!(2, |i| corners[k][i] << 8 >> 8));
+        let across = each!(3, |k| corners[k][1] - corners[(k + 1) % 3][1]);
+        let down = each!(3, |k| corners[(k + 1) % 3][0] - corners[k][0]);
         let start = each!(3, |k| {
             let (dx, dy) = ((area.left() << SUBPIXEL) - corners[k][0], (area.top() << SUBPIXEL) - corners[k][1]);
             let bias = fill_bias(Scalar(across[k]), Scalar(down[k])).0;
@@ -69,8 +71,8 @@ impl Edges {
         };
         if samples != Samples::One {
             for (to, [x, y]) in edges.samples.iter_mut().zip(samples.offsets()) {
-                *to = each!(3, |k| ((start[k] & 255) as i32 + ((across[k] * x + down[k] * y) << (SUBPIXEL - 4)))
-                    >> SUBPIXEL);
+                let moved = each!(3, |k| (across[k] * x + down[k] * y) << (SUBPIXEL - 4));
+                *to = each!(3, |k| moved[k].wrapping_add((start[k] & 255) as i32) >> SUBPIXEL);
             }
             edges.reach =
                 each!(3, |k| edges.reach[k] + edges.samples.iter().fold(0, |most, sample| sample[k].max(most)));

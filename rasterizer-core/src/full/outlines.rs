@@ -90,7 +90,7 @@ impl Walk<'_> {
             let (covered, live) = (edges.coverage([a, b, c]), live::<L>(at, blocks.end));
             for offset in (0..16).step_by(L::N) {
                 let lanes = (covered >> offset as u32) & L::splat((1 << L::N) - 1);
-                let place = index << 4 | L::splat(offset as i32);
+                let place = index << 4 | L::splat(offset);
                 entries.push(live & L::splat(0).lt(lanes), [place, L::splat(id), lanes]);
             }
         }
@@ -113,6 +113,7 @@ impl Walk<'_> {
         let (corners, within, tie) = (&**corners, edges.within::<L>(), L::splat(current.tie));
         let depths = &mut depths.as_chunks_mut::<16>().0[..corners.len()];
         let ids = &mut ids.as_chunks_mut::<16>().0[..corners.len()];
+        #[allow(clippy::needless_range_loop, reason = "it indexes four lists")]
         for block in blocks.start..blocks.end.min(BLOCKS) {
             let (index, first) = (list[3][block] as u32 as usize, each!(3, |k| L::splat(list[k][block])));
             let Some(&corner) = corners.get(index) else { break };
@@ -149,6 +150,7 @@ impl Walk<'_> {
             (edges.within::<L>(), L::splat(current.tie), L::all(current.shader.plan.state.depth.write));
         let (depths, offsets) = (depths.as_chunks_mut::<16>().0, samples.offsets());
         let places = each!(4, |sample| each!(2, |i| offsets.get(sample).map_or(0.0, |offset| offset[i] as f32 / 16.0)));
+        #[allow(clippy::needless_range_loop, reason = "it indexes four lists")]
         for block in blocks.start..blocks.end.min(BLOCKS) {
             let (index, first) = (list[3][block] as u32 as usize, each!(3, |k| L::splat(list[k][block])));
             let Some(corner) = corners.get(index) else { break };

@@ -5,8 +5,8 @@ use super::shade::BatchInputs;
 use super::squares::Squares;
 use crate::color::{Color, Rgba};
 use crate::lanes::{Lanes, enter};
-use crate::shader::Lookup;
 use crate::record::Plan;
+use crate::shader::Lookup;
 use crate::texture::{Edge, Unit};
 
 /// One unit's lookup, for a batch.
@@ -86,7 +86,8 @@ impl<'a> Sampling<'a> {
                 lines.lod.set(job, lod.get::<L>(vector));
             }
             let coordinates = lines.places.each_ref();
-            Squares { unit: &unit, coordinates, lod: &lines.lod, taps, len, located: false }.filter::<L>(&mut lines.colors);
+            Squares { unit: &unit, coordinates, lod: &lines.lod, taps, len, located: false }
+                .filter::<L>(&mut lines.colors);
             let mut left = 0;
             for job in 0..len {
                 let vector = usize::from(lines.vectors[job]);

@@ -222,7 +222,8 @@ impl<'a> Shader<'a> {
         tile: &mut Tile,
     ) {
         let (constants, state) = (Constants { bound: [textured; 4], ..self.constants }, &self.plan.state);
-        let (plane, samples, colors, depths) = (tile.ids.len(), tile.samples as usize, &mut *tile.color, &mut *tile.depth);
+        let (plane, samples, colors, depths) =
+            (tile.ids.len(), tile.samples as usize, &mut *tile.color, &mut *tile.depth);
         let Some(last) = colors.len().checked_sub(L::N) else { return };
         for vector in 0..len.min(PIXELS / L::N) {
             let (entry, inputs) = (batch.entries.get(vector), BatchInputs { batch, vector, constants });

@@ -216,15 +216,8 @@ impl Triangles<'_, '_> {
             return;
         }
         let (faces, count) = (self.command.faces, self.command.draw.mesh.topology.corners());
-        let mut primitive = Primitive {
-            plan,
-            mapping,
-            faces,
-            count,
-            corners: [Corner::ZERO; 3],
-            outcodes,
-            positions: positions.map(Vec4::from),
-        };
+        let mut primitive =
+            Primitive { mapping, faces, corners: [Corner::ZERO; 3], outcodes, positions: positions.map(Vec4::from) };
         for (corner, index) in primitive.corners.iter_mut().zip(indices) {
             let words = &self.lists.vertices[index * stride..][..5];
             (corner.place, corner.depth, corner.inverse_w) =
@@ -234,7 +227,7 @@ impl Triangles<'_, '_> {
             }
         }
         let Lists { vertices, facing, .. } = &mut *self.lists;
-        primitive.decompose(&mut |shape: Shape, corners: &[Corner<f32, MAX_VARYINGS>; 3]| {
+        primitive.decompose(plan, count, &mut |shape: Shape, corners: &[Corner<f32, MAX_VARYINGS>; 3]| {
             let first = VERTICES + progress.added;
             for (index, corner) in (first..).zip(corners) {
                 let head = [corner.place[0], corner.place[1], corner.depth.to_bits() as i32, 0].map(Scalar);

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 
+use crate::math::small;
 use crate::record::Faces;
 
 /// A cube of 65,536 steps a side that holds a mesh. Packed positions and cluster bounds are counted in its steps.
@@ -23,8 +24,9 @@ impl Grid {
 
     /// `matrix`, made to take steps.
     pub(crate) fn before(&self, matrix: &Mat4) -> Mat4 {
-        let [x, y, z] = [matrix.x_axis, matrix.y_axis, matrix.z_axis].map(|axis| axis * self.step);
-        Mat4::from_cols(x, y, z, *matrix * self.origin.extend(1.0))
+        let mut before = Mat4 { w_axis: small::transform_point(matrix, &self.origin), ..*matrix };
+        small::scale(&mut before.as_mut()[..12], self.step);
+        before
     }
 }
 
@@ -110,8 +112,8 @@ impl Eye {
     pub fn homogeneous(to_clip: &Mat4) -> Vec4 {
         let [x, y, z, t] =
             [to_clip.x_axis, to_clip.y_axis, to_clip.z_axis, to_clip.w_axis].map(|c| Vec3::new(c.x, c.y, c.w));
-        let (xy, zt) = (x.cross(y), z.cross(t));
-        Vec4::new(-y.dot(zt), x.dot(zt), -t.dot(xy), z.dot(xy))
+        let (xy, zt) = (small::cross(&x, &y), small::cross(&z, &t));
+        Vec4::new(-small::dot(&y, &zt), small::dot(&x, &zt), -small::dot(&t, &xy), small::dot(&z, &xy))
     }
 
     /// An eye from which clusters that face away hold only triangles that are culled, if there is one.
@@ -121,14 +123,17 @@ impl Eye {
             (false, _) => point,
             (_, false) => -point,
         };
-        let direction = point.truncate();
-        let reach = direction.abs().max_element();
+        // The sizes of floats compare as their bits do.
+        let [x, y, z, w] = point.to_array().map(|part| part.abs().to_bits());
+        let reach = x.max(y).max(z);
         // Beyond 2^30 steps the whole mesh is one point, and the eye only a direction.
-        let w = if reach > point.w.abs() * (1 << 30) as f32 { reach / (1 << 30) as f32 } else { point.w };
-        if !(w > 0.0 && point.is_finite()) {
+        let least = reach.saturating_sub(30 << 23);
+        if reach.max(w) >= f32::INFINITY.to_bits() || least <= w && (w == 0 || point.w.is_sign_negative()) {
             return None;
         }
-        let steps = (direction * (1.0 / w)).to_array().map(|steps| steps as i32);
+        let mut steps = point.truncate().to_array();
+        small::scale(&mut steps, 1.0 / f32::from_bits(w.max(least)));
+        let steps = steps.map(|steps| steps as i32);
         let shift = steps.iter().fold(1 << 17, |all, steps| all | steps.unsigned_abs()).ilog2() - 12;
         Some(Self { position: steps.map(|steps| steps >> shift), shift })
     }

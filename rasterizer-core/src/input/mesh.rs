@@ -156,17 +156,21 @@ impl<'a> Mesh<'a> {
         self.streams().any(|stream| stream.elements.iter().any(|element| element.semantic == semantic))
     }
 
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check_streams(&self) -> Result<(), Error> {
         if !self.streams().all(Stream::is_valid) {
             return Err(Error::Mesh("an element must have 1 to 4 components, and a stream be under 2 GiB"));
         }
+        Ok(())
+    }
+
+    pub(crate) fn check_alignment(&self) -> Result<(), Error> {
         let clusters_aligned = match self.indices {
             Indices::Clusters { clusters, .. } => self
                 .clusters()
                 .is_some_and(|(whole, triangles)| clusters.is_empty() || (!whole.is_empty() && !triangles.is_empty())),
             _ => true,
         };
-        if !clusters_aligned || self.packed.is_some_and(|packed| !packed.is_aligned()) {
+        if !clusters_aligned || self.packed.as_ref().is_some_and(|packed| !packed.is_aligned()) {
             return Err(Error::Mesh("its clusters, triangles or packed vertices are not aligned, or not whole"));
         }
         Ok(())

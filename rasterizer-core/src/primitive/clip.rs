@@ -23,7 +23,7 @@ pub(super) type Polygon = heapless::Vec<Point, 10>;
 #[inline(never)]
 pub(super) fn clip(mapping: &Mapping, planes: i32, polygon: &mut Polygon) {
     let usable = |point: &Point| {
-        point.position.abs().element_sum() < f32::MAX / 4.0 && !mapping.distance(6, point.position.into()).is_nan()
+        point.position.abs().element_sum() < f32::MAX / 4.0 && !mapping.distance_to(6, point.position.as_ref()).is_nan()
     };
     if !polygon.iter().all(usable) {
         return polygon.clear();
@@ -31,8 +31,8 @@ pub(super) fn clip(mapping: &Mapping, planes: i32, polygon: &mut Polygon) {
     let closed = polygon.len() == 3;
     for plane in crate::lanes::set_bits(planes as u32) {
         let distance = |point: &Point| {
-            let distance = mapping.distance(plane, point.position.into());
-            if point.projected.is_some() { distance.max(0.0) } else { distance }
+            let distance = mapping.distance_to(plane, point.position.as_ref());
+            if point.projected.is_some() && distance < 0.0 { 0.0 } else { distance }
         };
         let before = core::mem::take(polygon);
         let Some(mut here) = before.first().map(distance) else { return };
@@ -64,7 +64,10 @@ fn cut(inner: &Point, outer: &Point, inside: f32, outside: f32) -> Point {
     let (from, to, near, far) =
         if inside <= -outside { (inner, outer, inside, outside) } else { (outer, inner, outside, inside) };
     let t = near / (near - far);
-    let (position, weights) =
-        (from.position + (to.position - from.position) * t, from.weights + (to.weights - from.weights) * t);
-    Point { position, weights, projected: None, starts_edge: false }
+    let mut point = Point { projected: None, starts_edge: false, ..*from };
+    let parts = point.position.as_mut().iter_mut().chain(point.weights.as_mut());
+    for (part, to) in parts.zip(to.position.as_ref().iter().chain(to.weights.as_ref())) {
+        *part += (to - *part) * t;
+    }
+    point
 }

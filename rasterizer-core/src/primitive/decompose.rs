@@ -5,7 +5,7 @@ use glam::{Vec3, Vec4};
 
 use super::clip::{Point, Polygon, clip};
 use super::{Mapping, OUTSIDE_PLANES};
-use crate::lanes::{Scalar, set_bits};
+use crate::lanes::set_bits;
 use crate::record::{Faces, Plan};
 use crate::state::{DepthBias, Fill};
 
@@ -58,12 +58,9 @@ impl Shape {
 
 /// A primitive on its way to set-up.
 pub(crate) struct Primitive<'a, T, const N: usize> {
-    pub plan: &'a Plan,
     pub mapping: &'a Mapping,
     pub faces: Faces,
-    /// How many corners count: 1, 2 or 3. The provoking one is first.
-    pub count: usize,
-    /// Where an outcode is not 0, only the varyings are set.
+    /// The provoking one is first. Where an outcode is not 0, only the varyings are set.
     pub corners: [Corner<T, N>; 3],
     pub outcodes: [i32; 3],
     /// In guard space. They are read only if an outcode is not 0.
@@ -76,12 +73,14 @@ fn area(a: [i32; 2], b: [i32; 2], c: [i32; 2]) -> i64 {
 
 impl<T: Number, const N: usize> Primitive<'_, T, N> {
     /// Gives the triangles and lines that are left to draw. Triangles have an area, and keep their winding.
+    ///
+    /// `count` corners matter. It and `plan` are not fields, since the compiler would then forget that they are constant.
     #[inline(always)]
-    pub fn decompose(&mut self, emit: &mut dyn FnMut(Shape, &[Corner<T, N>; 3])) {
-        self.settle_varyings();
-        let (fill, outside) = (self.plan.state.rasterizer.fill, self.outcodes.iter().fold(0, |all, code| all | code));
+    pub fn decompose(&mut self, plan: &Plan, count: usize, emit: &mut dyn FnMut(Shape, &[Corner<T, N>; 3])) {
+        self.settle_varyings(plan);
+        let (fill, outside) = (plan.state.rasterizer.fill, self.outcodes.iter().fold(0, |all, code| all | code));
         let mut polygon = Polygon::new();
-        for at in 0..self.count.min(3) {
+        for at in 0..count.min(3) {
             let projected = (self.outcodes[at] == 0).then_some(at as u8);
             let _ = polygon.push(Point {
                 position: self.positions[at],
@@ -94,24 +93,24 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
             clip(self.mapping, outside & OUTSIDE_PLANES, &mut polygon);
         }
         let mut out = [Corner::ZERO; 3];
-        if self.count < 3 {
-            if polygon.len() == self.count {
-                self.point_or_line(&polygon, Shape::Front, 0.0, &mut out, emit);
+        if count < 3 {
+            if polygon.len() == count {
+                self.point_or_line(plan, &polygon, Shape::Front, 0.0, &mut out, emit);
             }
             return;
         }
 
         let (mut bias, mut whole) = (0.0, None);
-        if fill != Fill::Solid || self.plan.state.rasterizer.depth_bias.is_some() {
-            let (clockwise, slope, deepest) = self.survey(&polygon, &mut out);
+        if fill != Fill::Solid || plan.state.rasterizer.depth_bias.is_some() {
+            let (clockwise, slope, deepest) = self.survey(plan, &polygon, &mut out);
             whole = self.shape(clockwise);
-            bias = self.plan.state.rasterizer.depth_bias.map_or(0.0, |bias| offset::<T>(&bias, slope, deepest));
+            bias = plan.state.rasterizer.depth_bias.map_or(0.0, |bias| offset::<T>(&bias, slope, deepest));
         }
         for (at, point) in polygon.iter().enumerate() {
             match (fill, whole) {
                 (Fill::Solid, _) => {
                     out[1] = out[2];
-                    self.corner(point, bias, &mut out[if at == 0 { 0 } else { 2 }]);
+                    self.corner(plan, point, bias, &mut out[if at == 0 { 0 } else { 2 }]);
                     let area = area(out[0].place, out[1].place, out[2].place);
                     if let (true, Some(shape)) = (at >= 2 && area != 0, self.shape(area > 0)) {
                         emit(shape, &out);
@@ -119,10 +118,10 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
                 }
                 (Fill::Wireframe, Some(shape)) if point.starts_edge => {
                     let next = polygon.get(at + 1).unwrap_or(&polygon[0]);
-                    self.point_or_line(&[*point, *next], shape, bias, &mut out, emit);
+                    self.point_or_line(plan, &[*point, *next], shape, bias, &mut out, emit);
                 }
                 (Fill::Points, Some(shape)) if point.weights.max_element() == 1.0 => {
-                    self.point_or_line(core::slice::from_ref(point), shape, bias, &mut out, emit);
+                    self.point_or_line(plan, core::slice::from_ref(point), shape, bias, &mut out, emit);
                 }
                 _ => {}
             }
@@ -131,14 +130,14 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
 
     /// Makes flat varyings the provoking vertex's, and takes cylindrical ones the shorter way round from it.
     #[inline(always)]
-    fn settle_varyings(&mut self) {
+    fn settle_varyings(&mut self, plan: &Plan) {
         let [first, rest @ ..] = &mut self.corners;
-        for varying in set_bits(self.plan.flat | self.plan.cylindrical) {
+        for varying in set_bits(plan.flat | plan.cylindrical) {
             let start = first.varyings[varying];
             for corner in &mut *rest {
                 let value = &mut corner.varyings[varying];
                 let change = value.to_f32() - start.to_f32();
-                if self.plan.flat >> varying & 1 != 0 {
+                if plan.flat >> varying & 1 != 0 {
                     *value = start;
                 } else if change.abs() > 0.5 * T::ONE {
                     *value = T::from_f32(value.to_f32() - T::ONE.copysign(change));
@@ -154,21 +153,21 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
     }
 
     #[inline(always)]
-    fn corner(&self, point: &Point, bias: f32, to: &mut Corner<T, N>) {
+    fn corner(&self, plan: &Plan, point: &Point, bias: f32, to: &mut Corner<T, N>) {
         match point.projected.and_then(|at| self.corners.get(usize::from(at))) {
             Some(corner) => *to = *corner,
-            None => self.blend(point, self.plan.varyings, self.plan.screen_linear, to),
+            None => self.blend(point, plan.varyings, plan.screen_linear, to),
         }
-        if self.plan.state.rasterizer.depth_bias.is_some() {
+        if plan.state.rasterizer.depth_bias.is_some() {
             to.depth = T::from_depth(to.depth.to_f32() / T::FAR + bias, self.mapping.depth_limits);
         }
     }
 
     #[inline(never)]
     fn blend(&self, point: &Point, varyings: usize, screen_linear: u32, to: &mut Corner<T, N>) {
-        let ([x, y], depth, inverse_w) = self.mapping.project::<Scalar>(point.position.into());
+        let (place, depth, inverse_w) = self.mapping.project_one(point.position.as_ref());
         (to.place, to.depth, to.inverse_w) =
-            ([x.0, y.0], T::from_depth(depth, self.mapping.depth_limits), T::from_inverse_w(inverse_w));
+            (place, T::from_depth(depth, self.mapping.depth_limits), T::from_inverse_w(inverse_w));
         for (varying, to) in to.varyings.iter_mut().enumerate().take(varyings) {
             let mut weights = point.weights;
             if screen_linear >> varying & 1 != 0 {
@@ -177,18 +176,19 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
             // From the first corner, so that a constant stays exact.
             let [a, b, c] = each!(3, |k| self.corners[k].varyings[varying].to_f32());
             *to = T::from_f32(a + (b - a) * weights.y + (c - a) * weights.z);
+            crate::math::barrier();
         }
     }
 
     /// Whether a polygon is clockwise (without area, it counts as facing back), its steeper depth slope for a pixel,
     /// and its greatest depth.
     #[inline(always)]
-    fn survey(&self, polygon: &[Point], out: &mut [Corner<T, N>; 3]) -> (bool, f32, f32) {
+    fn survey(&self, plan: &Plan, polygon: &[Point], out: &mut [Corner<T, N>; 3]) -> (bool, f32, f32) {
         let (mut total, mut largest, mut slope, mut deepest) = (0, 0, 0.0, 0.0f32);
         for (at, point) in polygon.iter().enumerate() {
             out[1] = out[2];
             let newest = &mut out[if at == 0 { 0 } else { 2 }];
-            self.corner(point, 0.0, newest);
+            self.corner(plan, point, 0.0, newest);
             deepest = deepest.max(newest.depth.to_f32() / T::FAR);
             let [a, b, c] = &*out;
             let area = if at >= 2 { area(a.place, b.place, c.place) } else { 0 };
@@ -207,6 +207,7 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
     #[inline(always)]
     fn point_or_line(
         &self,
+        plan: &Plan,
         ends: &[Point],
         face: Shape,
         bias: f32,
@@ -214,7 +215,7 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
         emit: &mut dyn FnMut(Shape, &[Corner<T, N>; 3]),
     ) {
         for (point, to) in ends.iter().zip(&mut *out) {
-            self.corner(point, bias, to);
+            self.corner(plan, point, bias, to);
         }
         let pixel = 1 << self.mapping.subpixel_bits;
         out[2] = out[0];
@@ -231,7 +232,7 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
             return;
         }
         if out[1].place == [x, y] {
-            if !self.plan.state.rasterizer.last_pixel {
+            if !plan.state.rasterizer.last_pixel {
                 return;
             }
             out[1].place[0] += 1;

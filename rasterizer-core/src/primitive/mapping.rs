@@ -6,7 +6,7 @@
 
 use glam::{Mat4, Vec4};
 
-use crate::lanes::{Floats, Lanes};
+use crate::lanes::{Floats, Lanes, Scalar};
 use crate::record::Placement;
 use crate::state::{PixelCenter, Rasterizer};
 use crate::{Profile, Target, Viewport};
@@ -96,6 +96,19 @@ impl Mapping {
         }
     }
 
+    /// The one copy of `distance` for a single position.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn distance_to(&self, plane: usize, position: &[f32; 4]) -> f32 {
+        self.distance(plane, *position)
+    }
+
+    /// The one copy of `project` for a single position.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub fn project_one(&self, position: &[f32; 4]) -> ([i32; 2], f32, f32) {
+        let ([x, y], depth, inverse_w) = self.project::<Scalar>(*position);
+        ([x.0, y.0], depth, inverse_w)
+    }
+
     /// Whether a position in guard space can be projected as it is.
     #[inline(always)]
     pub fn is_inside<L: Lanes>(&self, position: [L::F; 4]) -> L::Mask {
@@ -111,7 +124,7 @@ impl Mapping {
     pub fn outcode(&self, position: [f32; 4]) -> i32 {
         (0..7).fold(UNUSABLE, |code, plane| {
             crate::math::barrier();
-            code | i32::from(self.distance(plane, position) < 0.0) << plane
+            code | i32::from(self.distance_to(plane, &position) < 0.0) << plane
         })
     }
 

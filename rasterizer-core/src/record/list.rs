@@ -1,7 +1,7 @@
 //! The command list.
 
 use super::{Clear, Draw, Faces, Kernel, Pipeline, Placement, Profile, StateSource, Target, View};
-use crate::shader::{PixelShader, VertexShader};
+use crate::shader::{Material, PixelShader, VertexShader};
 use crate::state::Cull;
 use crate::{Error, Rgba8};
 
@@ -22,8 +22,7 @@ impl<'a, P: Profile> core::ops::Deref for DrawCommand<'a, P> {
 impl<P: Profile> DrawCommand<'_, P> {
     /// The part of the diffuse colour that is not interpolated.
     pub fn tint(&self) -> Rgba8 {
-        let plan = self.kernel.parts().0;
-        self.kernel.material().filter(|_| plan.tinted).map_or(Rgba8::WHITE, |material| material.tint(plan))
+        Material::tint_of(self.kernel.material(), self.kernel.parts().0)
     }
 }
 

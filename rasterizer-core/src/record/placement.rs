@@ -14,6 +14,8 @@ pub(crate) struct Placement<'a> {
     pub pretransformed: bool,
     /// Whether positions reach clip space by the instance's matrix alone, so that bounds can cull.
     pub rigid: bool,
+    /// [`Program::INTEGER_VERTICES`].
+    pub integer_vertices: bool,
     pub faces: Faces,
 }
 
@@ -26,12 +28,17 @@ impl<'a> Placement<'a> {
         let rigid =
             G::Vertex::KEEPS_POSITIONS && !pretransformed && draw.joints.is_empty() && !has(Semantic::InstanceRow(0));
         let faces = Faces::new(&program.plan().state, Cull::None, draw.flipped);
-        Ok(Self { view, draw, bounds: checked_bounds(target, view, &draw)?, pretransformed, rigid, faces })
+        if !G::INTEGER_VERTICES {
+            draw.mesh.check_streams()?;
+        }
+        let bounds = checked_bounds(target, view, &draw)?;
+        Ok(Self { view, draw, bounds, pretransformed, rigid, integer_vertices: G::INTEGER_VERTICES, faces })
     }
 }
 
+#[inline(never)]
 fn checked_bounds(target: &Target, view: &View, draw: &Draw) -> Result<Rect, Error> {
-    draw.mesh.check()?;
+    draw.mesh.check_alignment()?;
     if view.lights.len() > View::MAX_LIGHTS {
         return Err(Error::State("a view has at most 8 lights"));
     }

@@ -2,6 +2,7 @@
 
 use glam::{Affine3, Mat4, Vec3, Vec4};
 
+use crate::math::small;
 use crate::shader::Light;
 use crate::{Rect, Rgba8};
 
@@ -27,10 +28,11 @@ impl Viewport {
 
     pub(crate) fn is_valid(&self) -> bool {
         let ([near, far], limits) = (self.depth, -32768.0..=32767.0);
-        let side = |i: usize| {
-            self.size[i] >= 0.0 && limits.contains(&self.corner[i]) && limits.contains(&(self.corner[i] + self.size[i]))
+        let fits = |(corner, size): (&f32, &f32)| {
+            crate::math::barrier();
+            *size >= 0.0 && corner >= limits.start() && corner + size <= *limits.end()
         };
-        side(0) && side(1) && 0.0 <= near && near <= far && far <= 1.0
+        self.corner.iter().zip(&self.size).all(fits) && 0.0 <= near && near <= far && far <= 1.0
     }
 
     /// Where a point lands, from its clip position over w.
@@ -39,9 +41,10 @@ impl Viewport {
         Vec3::new(x, y, self.depth[0] + point.z * (self.depth[1] - self.depth[0]))
     }
 
+    /// For a viewport that is valid.
     pub(crate) fn pixels(&self) -> Rect {
-        let [x, y] = self.corner.map(|edge| edge as u16);
-        let [right, bottom] = each!(2, |i| (self.corner[i] + self.size[i]) as u16);
+        let [x, y] = self.corner.map(|edge| (edge as i32).max(0) as u16);
+        let [right, bottom] = each!(2, |i| ((self.corner[i] + self.size[i]) as i32).max(0) as u16);
         Rect::new(x, y, right.saturating_sub(x), bottom.saturating_sub(y))
     }
 }
@@ -112,8 +115,8 @@ impl<'a> View<'a> {
         let looks_along_z = if orthographic { projection.z_axis.z } else { projection.z_axis.w } > 0.0;
         Self {
             to_camera: world_to_camera,
-            to_clip: crate::math::after(&projection, &world_to_camera),
-            eye: -(to_world * world_to_camera.translation),
+            to_clip: small::after(&projection, &world_to_camera),
+            eye: -small::turn(&to_world, &world_to_camera.translation),
             backward: if looks_along_z { -to_world.z_axis } else { to_world.z_axis },
             orthographic,
             ..Self::IDENTITY

@@ -5,6 +5,7 @@ use glam::{Affine3, Mat3, Mat4, Quat, Vec3, Vec4};
 use super::turn::sin_cos;
 use crate::View;
 use crate::asset::format;
+use crate::math::small;
 
 /// A projection for a target of any shape: it fixes how much is seen from top to bottom.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,18 +91,18 @@ impl Camera {
     pub fn fitted(bounds: [Vec3; 2], aspect: f32) -> Self {
         const MARGIN: f32 = 1.08;
         let (center, radius) = sphere_around(bounds);
-        let (half, axes) = ((bounds[1] - bounds[0]) * 0.5, Mat3::from_quat(Self::FITTED_ROTATION));
+        let (half, axes) = (middle_and_half(&bounds)[1], axes_of(&Self::FITTED_ROTATION));
         // The distance at which the box touches each side of the view, on either side of the axis.
         let zoom = Lens::FITTED_ZOOM * MARGIN;
-        let mut distance = radius * 1.5;
-        for side in [axes.x_axis * (zoom / aspect), axes.y_axis * zoom] {
-            for normal in [axes.z_axis + side, axes.z_axis - side] {
-                distance = distance.max(normal.abs().dot(half));
-                crate::math::barrier();
-            }
+        let (across, mut distance) = (zoom / aspect, radius * 1.5);
+        for side in &[[across, 0.0], [-across, 0.0], [0.0, zoom], [0.0, -zoom]] {
+            let needed = small::dot(&small::turn(&axes, &Vec3::new(side[0], side[1], 1.0)).abs(), &half);
+            distance = if needed > distance { needed } else { distance };
         }
-        let lens = Self::lens_around(distance, radius);
-        Self::new(center + axes.z_axis * distance, Self::FITTED_ROTATION, lens)
+        let mut position = axes.z_axis;
+        small::scale(position.as_mut(), distance);
+        small::add(position.as_mut(), center.as_ref());
+        Self::new(position, Self::FITTED_ROTATION, Self::lens_around(distance, radius))
     }
 
     /// The fitted lens for a sphere at a distance.
@@ -119,10 +120,10 @@ impl Camera {
     /// Moves the near plane up towards a box that holds all there is to see, and a parallel projection's far plane
     /// too. That changes no picture but for finer depth: files often have a near plane far too close for 16 bits.
     #[must_use]
-    pub fn with_depth_fitted_to(mut self, [min, max]: [Vec3; 2]) -> Self {
-        let (back, size) = (self.rotation * Vec3::Z, max - min);
-        let middle = (self.position - (min + max) * 0.5).dot(back);
-        let half = size.dot(back.abs()) * 0.5 + size.max_element() * 0.125;
+    pub fn with_depth_fitted_to(mut self, bounds: [Vec3; 2]) -> Self {
+        let (back, [center, half]) = (axes_of(&self.rotation).z_axis, middle_and_half(&bounds));
+        let middle = small::dot(&(self.position - center), &back);
+        let half = small::dot(&half, &back.abs()) + half.max_element() * 0.25;
         let near = self.lens.near.max((middle - half) * if self.lens.orthographic { 1.0 } else { 0.5 });
         let far = if self.lens.orthographic { self.lens.far.min(middle + half) } else { self.lens.far };
         if near < far {
@@ -133,13 +134,31 @@ impl Camera {
 
     /// Its view, without lights, of a target `aspect` times as wide as high.
     pub fn view<'a>(&self, aspect: f32) -> View<'a> {
-        let matrix3 = Mat3::from_quat(self.rotation.conjugate());
-        View::new(Affine3 { matrix3, translation: -(matrix3 * self.position) }, self.lens.projection(aspect))
+        let matrix3 = axes_of(&self.rotation).transpose();
+        View::new(
+            Affine3 { matrix3, translation: -small::turn(&matrix3, &self.position) },
+            self.lens.projection(aspect),
+        )
     }
 }
 
+#[inline(never)]
+pub(super) fn axes_of(rotation: &Quat) -> Mat3 {
+    Mat3::from_quat(*rotation)
+}
+
+/// A box's centre, and half its size.
+#[inline(never)]
+fn middle_and_half(bounds: &[Vec3; 2]) -> [Vec3; 2] {
+    let (corners, [mut middle, mut half]) = (bytemuck::must_cast_ref::<_, [f32; 6]>(bounds), [Vec3::ZERO; 2]);
+    small::combine(middle.as_mut(), corners, &[0.5, 0.5]);
+    small::combine(half.as_mut(), corners, &[-0.5, 0.5]);
+    [middle, half]
+}
+
 /// The centre and radius. Those of a single point have a radius of 1.
-pub(super) fn sphere_around([min, max]: [Vec3; 2]) -> (Vec3, f32) {
-    let radius = (max - min).length() * 0.5;
-    ((min + max) * 0.5, if radius > 0.0 { radius } else { 1.0 })
+pub(super) fn sphere_around(bounds: [Vec3; 2]) -> (Vec3, f32) {
+    let [center, half] = middle_and_half(&bounds);
+    let square = small::dot(&half, &half);
+    (center, if square > 0.0 { square * small::inverse_root(square) } else { 1.0 })
 }

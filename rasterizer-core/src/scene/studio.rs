@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Camera, NodeId, Scene};
 use crate::asset::{Asset, format};
+use crate::math::small;
 use crate::shader::Light;
 use crate::{Error, Profile, View};
 
@@ -28,11 +29,7 @@ pub struct Studio<const LIGHTS: usize = 8> {
 impl<const LIGHTS: usize> Studio<LIGHTS> {
     /// For an asset's rest pose, on a target `aspect` times as wide as high.
     pub fn new(asset: Asset, aspect: f32) -> Self {
-        let camera = match asset.cameras().first() {
-            Some(record) => Camera::from_record(record).with_depth_fitted_to(asset.bounds()),
-            None => Camera::fitted(asset.bounds(), aspect),
-        };
-        Self::with_lights(camera, aspect, asset.lights().iter().map(light))
+        Self::with_lights(camera_of(asset, aspect), aspect, asset.lights().iter().map(light))
     }
 
     /// For the model that was added to `scene` as `root`, with its camera and lights where their nodes are now. A
@@ -81,7 +78,10 @@ impl<const LIGHTS: usize> Studio<LIGHTS> {
     pub fn set_camera(&mut self, camera: Camera) {
         self.camera = camera;
         if let (0, Some(key)) = (self.own_lights, self.lights.first_mut()) {
-            *key = Light::sun(camera.rotation * TOWARDS_KEY_LIGHT, Vec3::splat(KEY_LIGHT));
+            *key = Light::sun(
+                small::turn(&super::camera::axes_of(&camera.rotation), &TOWARDS_KEY_LIGHT),
+                Vec3::splat(KEY_LIGHT),
+            );
         }
     }
 
@@ -92,6 +92,15 @@ impl<const LIGHTS: usize> Studio<LIGHTS> {
     }
 }
 
+#[inline(never)]
+fn camera_of(asset: Asset, aspect: f32) -> Camera {
+    match asset.cameras().first() {
+        Some(record) => Camera::from_record(record).with_depth_fitted_to(asset.bounds()),
+        None => Camera::fitted(asset.bounds(), aspect),
+    }
+}
+
+#[inline(never)]
 fn light(record: &format::Light) -> Light {
     let light = match record.kind {
         format::Light::DIRECTIONAL => return Light::sun(-record.direction, record.color),

@@ -36,8 +36,9 @@ impl Material<'_> {
     }
 
     /// The part of the diffuse colour that is not interpolated.
-    pub(crate) fn tint(&self, plan: &Plan) -> Rgba8 {
-        let color = Rgba8::from_vec4(self.diffuse);
+    pub(crate) fn tint_of(material: Option<&Self>, plan: &Plan) -> Rgba8 {
+        let Some(material) = material.filter(|_| plan.tinted) else { return Rgba8::WHITE };
+        let color = Rgba8::from_vec4(material.diffuse);
         if plan.diffuse as u8 >= 3 { Rgba8 { a: color.a, ..Rgba8::WHITE } } else { color }
     }
 

@@ -5,6 +5,7 @@ use glam::{Affine3, Mat3, Mat4};
 use super::{Channels, MAX_VALUES, Material, Outputs, fog};
 use crate::input::Attribute;
 use crate::lanes::{Floats, Lanes};
+use crate::math::small;
 use crate::record::{MAX_VARYINGS, Placement, Plan, Program};
 use crate::state::State;
 use crate::{Draw, Semantic, View};
@@ -51,18 +52,19 @@ impl<'a> Instance<'a> {
     #[inline(never)]
     pub(crate) fn new(command: &Placement<'a>, index: u32, normals: bool) -> Self {
         let Draw { world, instances, joints, .. } = command.draw;
-        let to_world = instances.get(index as usize).map_or(world, |first| world * *first);
+        let to_world = instances.get(index as usize).map_or(world, |first| small::affine_after(&world, first));
         let mut normal_to_world = Mat3::IDENTITY;
         if normals {
-            let Mat3 { x_axis: x, y_axis: y, z_axis: z } = to_world.matrix3;
-            let scale = if command.faces.reverse_normals { -1.0 } else { 1.0 } / x.dot(y.cross(z));
-            normal_to_world = Mat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * scale;
+            let Mat3 { x_axis: x, y_axis: y, z_axis: z } = &to_world.matrix3;
+            normal_to_world = Mat3::from_cols(small::cross(y, z), small::cross(z, x), small::cross(x, y));
+            let scale = if command.faces.reverse_normals { -1.0 } else { 1.0 } / small::dot(x, &normal_to_world.x_axis);
+            small::scale(normal_to_world.as_mut(), scale);
         }
         let Placement { view, pretransformed, rigid, .. } = *command;
         Self {
             index,
             to_world,
-            to_clip: crate::math::after(&view.to_clip, &to_world),
+            to_clip: small::after(&view.to_clip, &to_world),
             normal_to_world,
             view,
             joints,

@@ -50,6 +50,15 @@ impl<L: Lanes> Coordinate<L> for FloatCoordinate<L> {
 #[derive(Clone, Copy)]
 pub(crate) struct FixedCoordinate(pub I12F20);
 
+impl FixedCoordinate {
+    /// What `wrapped` takes off a coordinate, on a side that is a power of two.
+    #[inline(always)]
+    pub const fn half_texel(texels: i32, offset: i32) -> i32 {
+        let offset = offset.wrapping_shl(12u32.wrapping_sub(texels.trailing_zeros()));
+        offset - (offset >> 8)
+    }
+}
+
 impl Coordinate<Scalar> for FixedCoordinate {
     #[inline(always)]
     fn whole(self) -> Scalar {
@@ -81,8 +90,8 @@ impl Coordinate<Scalar> for FixedCoordinate {
         }
         // The same bits. With a constant size the offset moves out of the pixel loop, and one bit field is left.
         let shift = 12u32.wrapping_sub(texels.0.trailing_zeros());
-        let before = (offset << shift) - (offset << shift >> 8);
-        ((Scalar(self.0.to_bits()) - before) >> shift) & ((texels << 8) - Scalar(1))
+        ((Scalar(self.0.to_bits()) - Scalar(Self::half_texel(texels.0, offset.0))) >> shift)
+            & ((texels << 8) - Scalar(1))
     }
 }
 

@@ -43,15 +43,8 @@ impl Unit<'_> {
 
     /// `ordinary_detail` in integers, from changes with 20 fraction bits.
     #[inline(always)]
-    pub(crate) fn fixed_detail(&self, changes: [[i32; 2]; 2]) -> Detail<Scalar> {
-        let [across, down] = each!(2, |axis| each!(2, |i| (changes[axis][i].unsigned_abs().min((1 << 20) - 1))
-            * u32::from(self.shape.size[i])));
-        // Cut to 15 bits, so that a sum of two squares fits.
-        let cut = (across[0] | across[1] | down[0] | down[1] | 1 << 14).ilog2() - 14;
-        let [across, down] = [across, down].map(|[u, v]| (u >> cut).pow(2) + (v >> cut).pow(2));
-        let square = across.max(down) | 1;
-        let (whole, fraction) = (square.ilog2() + 2 * cut, square << square.leading_zeros() >> 24 & 127);
-        self.detail_at(Scalar((whole << 7 | fraction) as i32 - (20 << 8)))
+    pub(crate) fn fixed_detail(&self, changes: &[[i32; 2]; 2]) -> Detail<Scalar> {
+        self.detail_at(Scalar(fixed_lod(changes, self.shape.size[0].into(), self.shape.size[1].into())))
     }
 
     /// For any unit, from its coordinates and their change for a pixel across, and for a pixel down.
@@ -86,4 +79,18 @@ impl Unit<'_> {
         let step = each!(2, |i| L::F::select(down.lt(across), changes[0][i], changes[1][i]) / samples.to_float());
         Detail { samples, step, ..self.detail_at(log2_of_root(longer / (ratio * ratio))) }
     }
+}
+
+/// log2 of the longer step in texels, with 8 fraction bits.
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+fn fixed_lod(changes: &[[i32; 2]; 2], width: u32, height: u32) -> i32 {
+    let [across, down] =
+        each!(2, |axis| each!(2, |i| changes[axis][i].unsigned_abs().min((1 << 20) - 1) * [width, height][i]));
+    // Cut to 15 bits, so that a sum of two squares fits.
+    let cut = (across[0] | across[1] | down[0] | down[1] | 1 << 14).ilog2() - 14;
+    let [across, down] = [across, down].map(|[u, v]| (u >> cut).pow(2) + (v >> cut).pow(2));
+    let square = across.max(down) | 1;
+    let (whole, fraction) = (square.ilog2() + 2 * cut, square << square.leading_zeros() >> 24 & 127);
+    (whole << 7 | fraction) as i32 - (20 << 8)
 }

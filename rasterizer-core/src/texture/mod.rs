@@ -13,10 +13,10 @@ mod unit;
 
 pub(crate) use address::{FixedCoordinate, FloatCoordinate};
 pub(crate) use detail::Detail;
-pub(crate) use square::{Edge, Scales};
 pub(crate) use filter::Footprint;
 pub(crate) use shape::Kind;
 pub use shape::{TexelFormat, TextureShape};
+pub(crate) use square::{Edge, Scales};
 pub(crate) use unit::Unit;
 
 use crate::{Error, Format, Rgba8};

@@ -12,7 +12,7 @@ pub struct Unit<'a> {
     pub(crate) shape: TextureShape,
     pub(crate) sampler: &'a Sampler,
     pub(super) bytes: &'a [u8],
-    pub(super) halves: &'a [u16],
+    pub(crate) halves: &'a [u16],
     pub(super) words: &'a [i32],
     pub(super) palette: &'a [Rgba8],
     offsets: &'a [i32; 16],

@@ -19,9 +19,9 @@ const TIME: f32 = match u32::from_str_radix(env!("TIME_BITS"), 10) {
     Err(_) => panic!("the build script writes a number"),
 };
 
-#[cortex_m_rt::entry]
+#[tilebeam_firmware::entry]
 fn main() -> ! {
-    static mut MEMORY: [u32; WORDS] = [0; WORDS];
+    let mut memory = [0; WORDS];
 
     let (mut nodes, mut weights) = ([Node::EMPTY; NEEDS.nodes], [0.0; NEEDS.weights]);
     let mut scene = Scene::new(&mut nodes).with_weights(&mut weights);
@@ -39,7 +39,7 @@ fn main() -> ! {
         let mut list = CommandList::new(TARGET, &mut commands)?;
         list.clear(Rgba8::BLACK)?;
         scene.record(&mut list, &view, Scratch::new(&mut words).with_meshes(&mut meshes))?;
-        CompactRenderer::<Rgb565>::new(MEMORY).render_tiles(&list, &mut sink).map(drop)
+        CompactRenderer::<Rgb565>::new(&mut memory).render_tiles(&list, &mut sink).map(drop)
     };
     measure(&mut draw, scene::ASSET.bytes().len())
 }

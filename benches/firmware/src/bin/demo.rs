@@ -8,22 +8,22 @@ use core::time::Duration;
 use tilebeam_core::app::{Runner, TileScreen};
 use tilebeam_core::{CompactRenderer, Rect, Rgb565, Target};
 use tilebeam_demos::Demo;
-use tilebeam_firmware::{CRC32, exit, or_exit};
+use tilebeam_firmware::{crc32, exit, or_exit};
 
 const TARGET: Target = Target::new(320, 240).with_bands(16);
 const WORDS: usize = CompactRenderer::<Rgb565>::memory_words(TARGET.with_stencil(true), 32 * 1024);
 
-#[cortex_m_rt::entry]
+#[tilebeam_firmware::entry]
 fn main() -> ! {
-    static mut MEMORY: [u32; WORDS] = [0; WORDS];
+    let mut memory = [0; WORDS];
 
-    let mut renderer = CompactRenderer::<Rgb565>::new(MEMORY);
+    let mut renderer = CompactRenderer::<Rgb565>::new(&mut memory);
     for demo in Demo::all() {
-        let (name, mut crc) = (demo.name(), CRC32.digest());
-        let mut sink = |_: Rect, pixels: &[Rgb565]| crc.update(bytemuck::cast_slice(pixels));
+        let (name, mut crc) = (demo.name(), 0);
+        let mut sink = |_: Rect, pixels: &[Rgb565]| crc = crc32(crc, pixels);
         let mut screen = TileScreen::new(&mut renderer, TARGET, &mut sink);
         or_exit(or_exit(Runner::new(demo)).frame(&mut screen, Duration::from_secs(1)));
-        defmt::println!("demo={=str} crc32={=u32:08x}", name, crc.finalize());
+        defmt::println!("demo={=str} crc32={=u32:08x}", name, crc);
     }
     exit(true)
 }

@@ -29,8 +29,8 @@ fn draw(memory: &mut [u32], mut sink: &mut Bands) -> Result<(), Error> {
     CompactRenderer::<Rgb565>::new(memory).render_tiles(&list, &mut sink).map(drop)
 }
 
-#[cortex_m_rt::entry]
+#[tilebeam_firmware::entry]
 fn main() -> ! {
-    static mut MEMORY: [u32; WORDS] = [0; WORDS];
-    measure(&mut |sink| draw(MEMORY, sink), scene::ASSET.bytes().len())
+    let mut memory = [0; WORDS];
+    measure(&mut |sink| draw(&mut memory, sink), scene::ASSET.bytes().len())
 }

@@ -1,6 +1,6 @@
 //! Arithmetic that several stages share.
 
-use glam::{Affine3, Mat4};
+pub(crate) mod small;
 
 use crate::lanes::{Floats, Lanes};
 
@@ -13,17 +13,6 @@ pub(crate) fn cast<A: bytemuck::NoUninit, B: bytemuck::AnyBitPattern>(from: &[A]
 #[inline(always)]
 pub(crate) fn cast_mut<A: bytemuck::Pod, B: bytemuck::Pod>(from: &mut [A]) -> &mut [B] {
     bytemuck::try_cast_slice_mut(from).unwrap_or_default()
-}
-
-/// `matrix * first`, without the products with the constant row, which soft float would pay for.
-#[inline(never)]
-pub(crate) fn after(matrix: &Mat4, first: &Affine3) -> Mat4 {
-    let mut columns = [glam::Vec4::ZERO; 4];
-    for (to, from) in columns.iter_mut().zip(bytemuck::must_cast_ref::<_, [[f32; 3]; 4]>(first)) {
-        *to = matrix.x_axis * from[0] + matrix.y_axis * from[1] + matrix.z_axis * from[2];
-        barrier();
-    }
-    Mat4::from_cols(columns[0], columns[1], columns[2], columns[3] + matrix.w_axis)
 }
 
 /// Emits nothing, but stops LLVM from moving loads across it and from unrolling the loop that it is in. Only speed and
@@ -44,6 +33,23 @@ pub(crate) fn opaque(mut value: i32) -> i32 {
         core::arch::asm!("/* {0} */", inout(reg) value, options(pure, nomem, nostack, preserves_flags));
     }
     value
+}
+
+/// Swaps the bytes of each half. The compiler would take two instructions for one half, and five for both.
+#[inline(always)]
+#[allow(unsafe_code, reason = "it saves a Cortex-M a cycle or more on each pixel")]
+pub(crate) fn swap_in_halves(value: u32) -> u32 {
+    #[cfg(any(baseline_thumb, dsp))]
+    {
+        let swapped;
+        // SAFETY: it touches only its operands.
+        unsafe {
+            core::arch::asm!("rev16 {}, {}", lateout(reg) swapped, in(reg) value, options(pure, nomem, nostack, preserves_flags));
+        }
+        swapped
+    }
+    #[cfg(not(any(baseline_thumb, dsp)))]
+    value.swap_bytes().rotate_right(16)
 }
 
 /// A vector of 3 in each lane.

@@ -1,0 +1,67 @@
+//! Geometry on pairs of 16-bit numbers, which the Cortex-M4 and M33 work on with one instruction.
+
+#[cfg(dsp)]
+mod dsp;
+
+/// The back end for this CPU.
+#[cfg(dsp)]
+pub type Native = dsp::Dsp;
+#[cfg(not(dsp))]
+pub type Native = Plain;
+
+/// A place on the screen in sub-pixels, with y above x. So places compare by y first.
+pub type Place = i32;
+
+inlined! {
+    pub fn place(x: i32, y: i32) -> Place { x & 0xffff | y << 16 }
+    pub fn x_of(place: Place) -> i32 { (place as i16).into() }
+    pub fn y_of(place: Place) -> i32 { place >> 16 }
+}
+
+/// A row of a matrix, laid out as its back end likes.
+pub type Row = [i32; 4];
+
+/// Each method's body here is its definition. A back end must give the same bits.
+pub trait Halves {
+    /// Three weights and a constant.
+    #[inline(always)]
+    fn row([a, b, c]: [i16; 3], constant: i32) -> Row {
+        [a.into(), b.into(), c.into(), constant]
+    }
+
+    /// A position, ready for several rows.
+    #[inline(always)]
+    fn point(position: &[u16; 3]) -> [i32; 3] {
+        each!(3, |i| position[i].into())
+    }
+
+    /// The weighted sum, modulo 2^32.
+    #[inline(always)]
+    fn apply(&[a, b, c, d]: &Row, [x, y, z]: [i32; 3]) -> i32 {
+        d.wrapping_add(a.wrapping_mul(x)).wrapping_add(b.wrapping_mul(y)).wrapping_add(c.wrapping_mul(z))
+    }
+
+    /// Twice a triangle's area, positive if it is clockwise.
+    #[inline(always)]
+    fn area([a, b, c]: [Place; 3]) -> i32 {
+        let side = |x: Place, y: Place| (x_of(x) - x_of(a)).wrapping_mul(y_of(y) - y_of(a));
+        side(b, c).wrapping_sub(side(c, b))
+    }
+
+    /// The least and the greatest x, and the same for y.
+    #[inline(always)]
+    fn ranges(places: [Place; 3]) -> [[i32; 2]; 2] {
+        let range = |[a, b, c]: [i32; 3]| {
+            let (low, high) = if a < b { (a, b) } else { (b, a) };
+            [low.min(c), high.max(c)]
+        };
+        let ([left, right], [top, bottom]) = (range(each!(3, |k| x_of(places[k]))), range(places));
+        [[left, right], [y_of(top), y_of(bottom)]]
+    }
+}
+
+#[cfg(not(dsp))]
+pub struct Plain;
+
+#[cfg(not(dsp))]
+impl Halves for Plain {}

@@ -1,0 +1,107 @@
+//! Vectors and matrices for work that is done once for a draw or an instance.
+//!
+//! Without an FPU each product is a call, and glam's inlined operations cost a kilobyte apiece. These share one loop
+//! there, and unroll elsewhere. The order of the sums is glam's.
+
+use glam::{Affine3, Mat3, Mat4, Vec3, Vec4};
+
+/// Sets `to` to the sum of the columns, each as long as it, times their weights.
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+pub(crate) fn combine(to: &mut [f32], columns: &[f32], weights: &[f32]) {
+    let len = to.len();
+    for (row, to) in to.iter_mut().enumerate() {
+        for (column, weight) in weights.iter().enumerate() {
+            let product = columns.get(row + column * len).map_or(0.0, |part| part * weight);
+            *to = if column == 0 { product } else { *to + product };
+        }
+    }
+}
+
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+pub(crate) fn add(to: &mut [f32], other: &[f32]) {
+    to.iter_mut().zip(other).for_each(|(to, other)| *to += other);
+}
+
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+pub(crate) fn scale(to: &mut [f32], by: f32) {
+    to.iter_mut().for_each(|to| *to *= by);
+}
+
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+pub(crate) fn dot(a: &Vec3, b: &Vec3) -> f32 {
+    a.dot(*b)
+}
+
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+pub(crate) fn cross(a: &Vec3, b: &Vec3) -> Vec3 {
+    a.cross(*b)
+}
+
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+pub(crate) fn turn(matrix: &Mat3, vector: &Vec3) -> Vec3 {
+    let mut turned = Vec3::ZERO;
+    combine(turned.as_mut(), matrix.as_ref(), vector.as_ref());
+    turned
+}
+
+/// `matrix * first`, where `matrix` has four columns as long as those of `to`.
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+fn compose(mut to: &mut [f32], matrix: &[f32], first: &Affine3) {
+    let len = to.len() / 4;
+    for (at, from) in bytemuck::must_cast_ref::<_, [[f32; 3]; 4]>(first).iter().enumerate() {
+        let column = to.split_off_mut(..len).unwrap_or_default();
+        combine(column, matrix, from);
+        if at == 3 {
+            add(column, matrix.get(3 * len..).unwrap_or_default());
+        }
+    }
+}
+
+/// `matrix * first`, without the products with the constant row.
+#[inline]
+pub(crate) fn after(matrix: &Mat4, first: &Affine3) -> Mat4 {
+    let mut product = Mat4::ZERO;
+    compose(product.as_mut(), matrix.as_ref(), first);
+    product
+}
+
+/// `second * first`.
+#[inline]
+pub(crate) fn affine_after(second: &Affine3, first: &Affine3) -> Affine3 {
+    let mut product = [0.0; 12];
+    compose(&mut product, bytemuck::must_cast_ref::<_, [f32; 12]>(second), first);
+    bytemuck::must_cast(product)
+}
+
+#[inline]
+pub(crate) fn transform_point(matrix: &Mat4, point: &Vec3) -> Vec4 {
+    let mut sum = Vec4::ZERO;
+    combine(sum.as_mut(), matrix.as_ref(), point.as_ref());
+    add(sum.as_mut(), matrix.w_axis.as_ref());
+    sum
+}
+
+/// `1 / sqrt(x)` to about 7 digits, for a normal number above 0, by Newton's method.
+#[inline(never)]
+pub(crate) fn inverse_root(x: f32) -> f32 {
+    let mut root = f32::from_bits(0x5f37_5a86u32.wrapping_sub(x.to_bits() >> 1));
+    for _ in 0..3 {
+        root += root * (0.5 - x * root * root * 0.5);
+        super::barrier();
+    }
+    root
+}
+
+#[test]
+fn an_inverse_root_has_seven_digits() {
+    for x in (-3600..3600).map(|step| 10f32.powf(step as f32 / 100.0)) {
+        assert!((f64::from(inverse_root(x)) * f64::from(x).sqrt() - 1.0).abs() < 2e-7, "{x}");
+    }
+}
