@@ -2,14 +2,13 @@
 
 use super::{Color, Rgb565, Rgba};
 use crate::lanes::Scalar;
-use crate::math::{opaque, swap_in_halves};
+use crate::math::opaque;
 
 /// RGB565 with green moved to the top half, which leaves five spare bits above each channel: weights have 5 bits.
 #[derive(Clone, Copy)]
-pub(crate) struct Narrow(u32);
+pub(crate) struct Narrow(pub u32);
 
-const CHANNELS: i32 = 0x07e0_f81f;
-const HALF: u32 = 16 << 21 | 16 << 11 | 16;
+const CHANNELS: i32 = Narrow::CHANNELS as i32;
 
 static GRAYS: [Rgb565; 256] = {
     let (mut grays, mut level) = ([Rgb565::BLACK; 256], 0);
@@ -22,6 +21,10 @@ static GRAYS: [Rgb565; 256] = {
 };
 
 impl Narrow {
+    pub const CHANNELS: u32 = 0x07e0_f81f;
+    /// Of a step of each channel, in a sum with weights of 5 bits.
+    pub const HALF: u32 = 16 << 21 | 16 << 11 | 16;
+
     inlined! {
         pub fn new(bits: u16) -> Self { Self::from_word(bits.into()) }
         /// From a word whose top half is 0.
@@ -31,13 +34,15 @@ impl Narrow {
             Self((high | bits) & opaque(CHANNELS) as u32)
         }
         pub fn pixel(self) -> Rgb565 {
-            Rgb565::from_bits((swap_in_halves(self.0 | self.0 >> 16) as u16).swap_bytes())
+            // Joined in the top half, one instruction both brings it down and gives it wire order.
+            let swapped = opaque(opaque((self.0 | self.0 << 16) as i32).swap_bytes());
+            Rgb565::from_bits((swapped as u16).swap_bytes())
         }
         /// Times `level`, from 0 to 255.
         pub fn dimmed(self, level: u8) -> Self { Self::rounded(self.0 * ((u32::from(level >> 2) + 1) >> 1)) }
         /// White times `level`, at full precision.
         pub fn gray(level: u8) -> Rgb565 { GRAYS[usize::from(level)] }
-        fn rounded(sum: u32) -> Self { Self((sum + opaque(HALF as i32) as u32) >> 5 & opaque(CHANNELS) as u32) }
+        fn rounded(sum: u32) -> Self { Self((sum + opaque(Self::HALF as i32) as u32) >> 5 & opaque(CHANNELS) as u32) }
     }
 
     /// Filters four texels by weights of 5 bits. The four products sum to exactly 32, and so need one rounding.

@@ -2,7 +2,7 @@
 
 use fixed::types::I12F20;
 
-use super::repeating;
+use super::repeating::{self, Repeating};
 use super::tile::Tile;
 use super::vertex::DEPTH_BITS;
 use crate::color::{Narrow, Rgba};
@@ -297,10 +297,8 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
         let level = (plan.diffuse == Channels::Gray).then(|| run.channel(plan.values));
         match &self.first {
             None => Narrow::gray(level.unwrap_or(255)),
-            Some(unit) if const { Self::REPEATING } => {
-                let texel = repeating::sample(unit, [run.varyings[0], run.varyings[1]]);
-                level.map_or(texel, |level| texel.dimmed(level)).pixel()
-            }
+            Some(unit) if const { Self::REPEATING } => Repeating::<G>::new(unit)
+                .map_or(Rgb565::BLACK, |texture| texture.pixel([run.varyings[0], run.varyings[1]], level)),
             Some(unit) => {
                 let coordinates =
                     each!(3, |i| FixedCoordinate(I12F20::from_bits(if i < 2 { run.varyings[i] } else { 0 })));
@@ -318,6 +316,12 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
     #[inline(always)]
     pub fn paint<F: Format>(&self, run: &mut Run<N>, slopes: &Slopes<N>, mut pixels: &mut [F]) {
         if const { Self::SHORT && F::IS_565 && matches!(Self::NARROW, Some(true)) } {
+            if const { Self::REPEATING }
+                && let Some(texture) = self.first.as_ref().and_then(Repeating::<G>::new)
+                && texture.paint(run, bytemuck::cast_slice_mut(pixels))
+            {
+                return;
+            }
             let pairs;
             (pairs, pixels) = pixels.as_chunks_mut::<2>();
             for pair in pairs {

@@ -35,23 +35,6 @@ pub(crate) fn opaque(mut value: i32) -> i32 {
     value
 }
 
-/// Swaps the bytes of each half. The compiler would take two instructions for one half, and five for both.
-#[inline(always)]
-#[allow(unsafe_code, reason = "it saves a Cortex-M a cycle or more on each pixel")]
-pub(crate) fn swap_in_halves(value: u32) -> u32 {
-    #[cfg(any(baseline_thumb, dsp))]
-    {
-        let swapped;
-        // SAFETY: it touches only its operands.
-        unsafe {
-            core::arch::asm!("rev16 {}, {}", lateout(reg) swapped, in(reg) value, options(pure, nomem, nostack, preserves_flags));
-        }
-        swapped
-    }
-    #[cfg(not(any(baseline_thumb, dsp)))]
-    value.swap_bytes().rotate_right(16)
-}
-
 /// A vector of 3 in each lane.
 pub(crate) type Vector<L> = [<L as Lanes>::F; 3];
 
