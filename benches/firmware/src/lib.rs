@@ -5,11 +5,17 @@ use core::hint::black_box;
 
 use defmt_semihosting as _;
 use tilebeam_core::{Error, Rect, Rgb565};
-// The first of each pair links the critical sections that the logger uses.
+
+// These link the critical sections that the logger uses.
 #[cfg(target_arch = "arm")]
-pub use {cortex_m as _, cortex_m_rt::entry};
+extern crate cortex_m;
 #[cfg(target_arch = "riscv32")]
-pub use {riscv as _, riscv_rt::entry};
+extern crate riscv;
+
+#[cfg(target_arch = "arm")]
+pub use cortex_m_rt::entry;
+#[cfg(target_arch = "riscv32")]
+pub use riscv_rt::entry;
 
 /// zlib's CRC-32 of what gave `crc`, and then `pixels`. A crate's table or unrolled loop would count as 1 KiB of code.
 pub fn crc32(crc: u32, pixels: &[Rgb565]) -> u32 {

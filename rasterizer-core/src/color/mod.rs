@@ -6,6 +6,8 @@ mod packed;
 mod pixel;
 
 pub(crate) use linear::Linear;
+#[cfg(any(baseline_thumb, dsp))]
+pub(crate) use narrow::GRAYS;
 pub(crate) use narrow::Narrow;
 pub use packed::Rgba;
 pub use pixel::{Format, Gray8, Rgb565, Rgba8, Xrgb8};

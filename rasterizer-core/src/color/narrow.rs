@@ -10,7 +10,7 @@ pub(crate) struct Narrow(pub u32);
 
 const CHANNELS: i32 = Narrow::CHANNELS as i32;
 
-static GRAYS: [Rgb565; 256] = {
+pub(crate) static GRAYS: [Rgb565; 256] = {
     let (mut grays, mut level) = ([Rgb565::BLACK; 256], 0);
     while level < 256 {
         let (five, six) = ((level * 31 + 127) / 255, (level * 63 + 127) / 255);
@@ -24,6 +24,12 @@ impl Narrow {
     pub const CHANNELS: u32 = 0x07e0_f81f;
     /// Of a step of each channel, in a sum with weights of 5 bits.
     pub const HALF: u32 = 16 << 21 | 16 << 11 | 16;
+    /// Of two texels in a word.
+    #[cfg(any(baseline_thumb, dsp))]
+    pub const GREENS: u32 = 0x07e0_07e0;
+    /// For signed products a texel is moved down by half its range. This makes up for it, and rounds red and blue.
+    #[cfg(any(baseline_thumb, dsp))]
+    pub const RESTORE: u32 = 32 << 15 | 16 << 11 | 16;
 
     inlined! {
         pub fn new(bits: u16) -> Self { Self::from_word(bits.into()) }

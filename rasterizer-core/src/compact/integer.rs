@@ -23,15 +23,19 @@ pub struct Reciprocal {
     pub zeros: u32,
 }
 
+/// Each has a mantissa with 15 more bits, of which the last 9 are how far it falls to the next.
+pub static CHORDS: [u32; 128] = table!(128, |i| {
+    let (start, end) = ((1u64 << 38) / (128 + i as u64), (1u64 << 38) / (129 + i as u64));
+    (start & !511 | (start - end + (1 << 14)) >> 15) as u32
+});
+
+/// A byte's leading zeros, up to 7.
+pub static ZEROS: [u8; 256] = table!(256, |i| (i as u8 | 1).leading_zeros() as u8);
+
 impl Reciprocal {
     /// A table is faster than a Cortex-M4's divide, and far faster than a Cortex-M0's. 0 gives anything in range.
     #[inline(always)]
     pub fn new(n: u32) -> Self {
-        /// Each has a mantissa with 15 more bits, of which the last 9 are how far it falls to the next.
-        static CHORDS: [u32; 128] = table!(128, |i| {
-            let (start, end) = ((1u64 << 38) / (128 + i as u64), (1u64 << 38) / (129 + i as u64));
-            (start & !511 | (start - end + (1 << 14)) >> 15) as u32
-        });
         let (n, zeros) = if cfg!(baseline_thumb) { normalize_by_table(n) } else { normalize(n) };
         let chord = CHORDS[(n >> 24 & 127) as usize];
         // Seen through, the shift would join a later one as a mask, which takes longer to build.
@@ -64,7 +68,6 @@ fn normalize(n: u32) -> (u32, u32) {
 
 #[inline(always)]
 fn normalize_by_table(mut n: u32) -> (u32, u32) {
-    static ZEROS: [u8; 256] = table!(256, |i| (i as u8 | 1).leading_zeros() as u8);
     let mut zeros = 0;
     if n >> 24 == 0 {
         (n, zeros) = (n << 8, 8);
@@ -192,10 +195,11 @@ const fn inverses<const LEN: usize>() -> [i32; LEN] {
 }
 
 /// `2^31 / dy`.
+pub static HEIGHT_INVERSES: [i32; SMALL_SIDE as usize] = inverses();
+
 #[inline(always)]
 fn inverse(dy: i32) -> i32 {
-    static INVERSES: [i32; SMALL_SIDE as usize] = inverses();
-    INVERSES[dy as usize % INVERSES.len()]
+    HEIGHT_INVERSES[dy as usize % HEIGHT_INVERSES.len()]
 }
 
 #[inline(always)]

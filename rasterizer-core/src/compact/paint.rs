@@ -180,6 +180,22 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
         _ => false,
     };
 
+    /// Whether it is baked, and an RGB565 pixel is a grey level, a repeating texel or their product, kept if nearer.
+    #[cfg(any(baseline_thumb, dsp))]
+    pub const COMMONEST: bool = match G::PLAN {
+        Some(plan) => {
+            let gray = Self::SHORT && matches!(Self::NARROW, Some(true)) && plan.values == 0 && plan.diffuse as u8 == 1;
+            let Depth { compare, write, .. } = plan.state.depth;
+            G::INTEGER_VERTICES && (gray || Self::REPEATING) && write && matches!(compare, crate::state::Compare::Less)
+        }
+        None => false,
+    };
+
+    #[inline(always)]
+    pub fn repeating(&self) -> Option<Repeating<'a, G>> {
+        self.first.as_ref().filter(|_| Self::REPEATING).and_then(Repeating::new)
+    }
+
     /// What a run's value is lowered by, so that no pixel need do that.
     #[inline(always)]
     pub fn bias(&self, varying: usize) -> i32 {
@@ -297,7 +313,8 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
         let level = (plan.diffuse == Channels::Gray).then(|| run.channel(plan.values));
         match &self.first {
             None => Narrow::gray(level.unwrap_or(255)),
-            Some(unit) if const { Self::REPEATING } => Repeating::<G>::new(unit)
+            Some(_) if const { Self::REPEATING } => self
+                .repeating()
                 .map_or(Rgb565::BLACK, |texture| texture.pixel([run.varyings[0], run.varyings[1]], level)),
             Some(unit) => {
                 let coordinates =
@@ -316,8 +333,7 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
     #[inline(always)]
     pub fn paint<F: Format>(&self, run: &mut Run<N>, slopes: &Slopes<N>, mut pixels: &mut [F]) {
         if const { Self::SHORT && F::IS_565 && matches!(Self::NARROW, Some(true)) } {
-            if const { Self::REPEATING }
-                && let Some(texture) = self.first.as_ref().and_then(Repeating::<G>::new)
+            if let Some(texture) = self.repeating()
                 && texture.paint(run, bytemuck::cast_slice_mut(pixels))
             {
                 return;

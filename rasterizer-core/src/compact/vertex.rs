@@ -45,7 +45,7 @@ pub fn outcode(place: Place) -> i32 {
 #[derive(Clone, Copy, Default)]
 pub struct Coordinates<'a> {
     pub stored: &'a [[u16; 2]],
-    origin: [i32; 2],
+    pub origin: [i32; 2],
     pub shift: u32,
 }
 
@@ -71,11 +71,11 @@ impl<'a> Coordinates<'a> {
 /// The vertices of a slot, and whatever follows them. There is one for every index, so no index needs a check.
 #[derive(Clone, Copy)]
 pub struct Vertices<'a> {
-    words: &'a [i32],
+    pub words: &'a [i32],
     plan: &'a Plan,
     /// Whether the values are in `coordinates` and not in the words.
     baked: bool,
-    coordinates: Coordinates<'a>,
+    pub coordinates: Coordinates<'a>,
 }
 
 impl<'a> Vertices<'a> {

@@ -9,10 +9,6 @@ use crate::color::Narrow;
 use crate::compact::paint::Run;
 use crate::record::Program;
 
-const GREENS: i32 = 0x07e0_07e0;
-/// Products are signed, so each texel is moved down by half its range. This makes up for it, and rounds red and blue.
-const RESTORE: i32 = 32 << 15 | 16 << 11 | 16;
-
 /// The instructions of `channels`, on five registers that are read and five that are written. Red and blue end in the
 /// first of those, and green in the last.
 #[rustfmt::skip]
@@ -56,6 +52,8 @@ macro_rules! channels {
     ) };
 }
 
+pub(in crate::compact) use channels;
+
 impl<G: Program> Repeating<'_, G> {
     /// Red and blue where a texel has them, with fraction bits between and anything above; and green alone.
     #[inline(always)]
@@ -67,7 +65,7 @@ impl<G: Program> Repeating<'_, G> {
             asm!(
                 channels!("{u}", "{v}", "{texels}", "{greens}", "{restore}"; "{upper}", "{lower}", "{top}", "{bottom}", "{green}"),
                 upper = out(reg) red_blue, green = out(reg) green, lower = out(reg) _, top = out(reg) _, bottom = out(reg) _,
-                greens = in(reg) GREENS, restore = in(reg) RESTORE,
+                greens = in(reg) Narrow::GREENS, restore = in(reg) Narrow::RESTORE,
                 u = in(reg) u, v = in(reg) v, texels = in(reg) self.texels.as_ptr(),
                 across = const Self::BITS[0], down = const Self::BITS[1], pitch = const 2 * Self::PITCH,
                 options(pure, readonly, nostack),
@@ -116,7 +114,7 @@ impl<G: Program> Repeating<'_, G> {
             "add r8, r10; add r9, r11; cmp r1, r2; bne 2b",
             "pop {{r4-r11, pc}}",
             ".ltorg",
-            greens = const GREENS, restore = const RESTORE,
+            greens = const Narrow::GREENS, restore = const Narrow::RESTORE,
             across = const Self::BITS[0], down = const Self::BITS[1], pitch = const 2 * Self::PITCH,
         )
     }

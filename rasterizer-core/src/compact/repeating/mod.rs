@@ -2,9 +2,9 @@
 //! powers of two. It gives the sampler's bits, in an order that a core with seven registers can follow.
 
 #[cfg(dsp)]
-mod dsp;
+pub mod dsp;
 #[cfg(baseline_thumb)]
-mod thumb;
+pub mod thumb;
 
 use core::marker::PhantomData;
 
@@ -29,17 +29,19 @@ pub const fn bias(side: u16) -> i32 {
 /// The first texture of a pipeline that it suits.
 pub struct Repeating<'a, G> {
     /// `LEN` of them.
-    texels: &'a [u16],
+    pub texels: &'a [u16],
     program: PhantomData<G>,
 }
 
 impl<'a, G: Program> Repeating<'a, G> {
     /// log2 of each side.
-    const BITS: [u32; 2] = match G::FIRST_SHAPE {
+    pub const BITS: [u32; 2] = match G::FIRST_SHAPE {
         Some(shape) if shape.size[0] > 1 && shape.size[1] > 1 => [shape.size[0].ilog2(), shape.size[1].ilog2()],
         _ => [1; 2],
     };
-    const PITCH: usize = (1 << Self::BITS[0]) + 1;
+    #[cfg(any(baseline_thumb, dsp))]
+    pub const LIT: bool = matches!(G::PLAN, Some(plan) if matches!(plan.diffuse, crate::shader::Channels::Gray));
+    pub const PITCH: usize = (1 << Self::BITS[0]) + 1;
     const LEN: usize = Self::PITCH * ((1 << Self::BITS[1]) + 1);
 
     #[inline(always)]

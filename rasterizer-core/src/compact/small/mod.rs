@@ -5,6 +5,9 @@
     reason = "a counted loop over varyings unrolls early enough to stay in registers"
 )]
 
+#[cfg(any(baseline_thumb, dsp))]
+mod assembly;
+
 use core::hint::black_box;
 
 use super::basis::{Basis, Plane};
@@ -128,20 +131,13 @@ impl<const N: usize> Walk<N> {
         x_of(self.corners[0]) >> SUBPIXEL
     }
 
+    /// The edge between the lower corners, and its side.
     #[inline(always)]
-    fn take_lower_edge(&mut self) {
+    fn lower_edge(&self) -> (Edge, usize) {
         let [top, right, left] = self.corners;
-        let edge = |from: Place, to: Place| {
-            let start = [x_of(from) - (x_of(top) & !15), y_of(from) - y_of(top)];
-            Edge::new(start, [x_of(to) - x_of(from), y_of(to) - y_of(from)])
-        };
-        if right < left {
-            self.edges[1] = edge(right, left);
-            barrier();
-        } else {
-            barrier();
-            self.edges[0] = edge(left, right);
-        }
+        let (from, to) = if right < left { (right, left) } else { (left, right) };
+        let start = [x_of(from) - (x_of(top) & !15), y_of(from) - y_of(top)];
+        (Edge::new(start, [x_of(to) - x_of(from), y_of(to) - y_of(from)]), usize::from(right < left))
     }
 
     /// A row's first column and how many it has, which is less than `Edge::REACH`.
@@ -217,7 +213,8 @@ impl<const N: usize> Walk<N> {
                 return;
             }
             self.turn = self.end;
-            self.take_lower_edge();
+            let (edge, side) = self.lower_edge();
+            self.edges[side] = edge;
             barrier();
         }
     }
@@ -257,10 +254,14 @@ impl<const N: usize> Walk<N> {
 pub fn draw<G: Program, F: Format, const N: usize>(program: &G, job: &mut PixelJob<F>, list: &[Visible]) -> usize {
     let vertices = Vertices::new(program, job.slot.vertices, job.command.draw.mesh, job.slot.first_vertex);
     let (Some(painter), Some(vertices)) = (Painter::<G, N>::new(program, job.constants), vertices) else { return 0 };
-    let (mut walk, mut slopes, mut list) = (Walk::<N>::new(job), Slopes::ZERO, list.iter());
-    let (rows, mut tile) = (job.rows, job.tile.reborrow());
+    let (mut slopes, mut list, rows) = (Slopes::ZERO, list.iter(), job.rows);
+    let (mut walk, mut tile) = (Walk::<N>::new(job), job.tile.reborrow());
     if tile.color.len() != tile.depth.len() {
         return 0;
+    }
+    #[cfg(any(baseline_thumb, dsp))]
+    if const { F::IS_565 && Painter::<G, N>::COMMONEST } {
+        return assembly::draw(&walk, &painter, &vertices, tile, rows, list.as_slice());
     }
     black_box(&mut walk);
     while let Some(next) = Visible::next_in(&mut list, rows) {
