@@ -9,9 +9,12 @@ fn main() {
         println!("cargo::rustc-cfg=baseline_thumb");
     }
     // Armv7E-M always has the DSP extension. On Armv8-M it is up to the chip's maker.
-    if target.starts_with("thumbv7em") || target.starts_with("thumbv8m.main") && cfg!(feature = "dsp") {
+    let chosen = target.starts_with("thumbv8m.main") && cfg!(feature = "dsp");
+    if target.starts_with("thumbv7em") || chosen {
         println!("cargo::rustc-cfg=dsp");
     }
+    // The first line of assembly that uses it. `-C target-cpu` would not reach a naked function.
+    println!("cargo::rustc-env=ALLOW_DSP={}", if chosen { ".cpu cortex-m33" } else { "" });
     if target.starts_with("thumb") && target.contains("-none-") && cfg!(feature = "kernels-in-ram") {
         println!("cargo::rustc-cfg=kernels_in_ram");
     }

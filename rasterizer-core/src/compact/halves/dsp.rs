@@ -29,7 +29,12 @@ impl Halves for Dsp {
         let sum;
         // SAFETY: it touches only its operands and the flags.
         unsafe {
-            asm!("smlad {}, {}, {}, {}", lateout(reg) sum, in(reg) pair, in(reg) xy, in(reg) rest, options(pure, nomem, nostack))
+            asm!(
+                env!("ALLOW_DSP"),
+                "smlad {}, {}, {}, {}",
+                lateout(reg) sum, in(reg) pair, in(reg) xy, in(reg) rest,
+                options(pure, nomem, nostack),
+            );
         };
         sum
     }
@@ -40,6 +45,7 @@ impl Halves for Dsp {
         // SAFETY: it touches only its operands and the flags.
         unsafe {
             asm!(
+                env!("ALLOW_DSP"),
                 "smusdx {area}, {a}, {b}",
                 "smlsdx {area}, {b}, {c}, {area}",
                 "smlsdx {area}, {c}, {a}, {area}",
@@ -56,6 +62,7 @@ impl Halves for Dsp {
         // SAFETY: it touches only its operands and the flags.
         unsafe {
             asm!(
+                env!("ALLOW_DSP"),
                 "ssub16 {low}, {a}, {b}",
                 "sel {low}, {b}, {a}",
                 "sel {high}, {a}, {b}",

@@ -63,6 +63,7 @@ impl<G: Program> Repeating<'_, G> {
         // a word from any address.
         unsafe {
             asm!(
+                env!("ALLOW_DSP"),
                 channels!("{u}", "{v}", "{texels}", "{greens}", "{restore}"; "{upper}", "{lower}", "{top}", "{bottom}", "{green}"),
                 upper = out(reg) red_blue, green = out(reg) green, lower = out(reg) _, top = out(reg) _, bottom = out(reg) _,
                 greens = in(reg) Narrow::GREENS, restore = in(reg) Narrow::RESTORE,
@@ -107,6 +108,7 @@ impl<G: Program> Repeating<'_, G> {
     #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"))]
     unsafe extern "C" fn paint_run(run: &[i32; 4], first: *mut Rgb565, end: *mut Rgb565, texels: *const u16) {
         core::arch::naked_asm!(
+            env!("ALLOW_DSP"),
             "push {{r4-r11, lr}}; ldm r0, {{r8-r11}}; ldr r12, ={greens}; ldr lr, ={restore}",
             "2:",
             channels!("r8", "r9", "r3", "r12", "lr"; "r0", "r4", "r5", "r6", "r7"),

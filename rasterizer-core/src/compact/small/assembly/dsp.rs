@@ -12,6 +12,7 @@ use crate::record::Program;
 pub(super) unsafe extern "C" fn draw<G: Program>(given: Given) -> *const Visible {
     routine!(
         saves 36 bytes;
+        env!("ALLOW_DSP"),
         r"// `Basis::sums` of a field of the corners' words in r8 to r10, into r3 and r2. The sides are in r4 to r7.
         .macro sums at, bits
             ubfx r3, r8, #\at, #\bits; ubfx r1, r9, #\at, #\bits; ubfx r2, r10, #\at, #\bits; subs r1, r3; subs r2, r3
