@@ -152,16 +152,15 @@ fn wide_by_halves(a: i32, b: i32) -> i64 {
 /// `change / length`, rounded, by an inverse of 16 bits. The length is from 1 to 31.
 #[inline(always)]
 pub fn divide_by_length(change: i32, length: i32) -> i32 {
-    static INVERSES: [i32; 32] = table!(32, |n| {
-        let (inverse, zeros) = short_inverse(n);
-        (inverse << 15 >> zeros) as i32
-    });
     if cfg!(baseline_thumb) {
         divide_by_length_by_halves(change, length)
     } else {
-        ((wide(change << 1, INVERSES[length as usize & 31]) + (1 << 31)) >> 32) as i32
+        ((wide(change << 1, LENGTH_INVERSES[length as usize & 31]) + (1 << 31)) >> 32) as i32
     }
 }
+
+pub static LENGTH_INVERSES: [i32; 32] = table!(32, |n| (short_inverse(n).0 << 15 >> short_inverse(n).1) as i32);
+pub static SHORT_LENGTH_INVERSES: [u32; 32] = table!(32, |n| short_inverse(n).0 << 8 | short_inverse(n).1);
 
 /// `1 / n` as `inverse / 2^(16 + zeros)`.
 const fn short_inverse(n: usize) -> (u32, u32) {
@@ -171,8 +170,7 @@ const fn short_inverse(n: usize) -> (u32, u32) {
 
 #[inline(always)]
 fn divide_by_length_by_halves(change: i32, length: i32) -> i32 {
-    static INVERSES: [u32; 32] = table!(32, |n| short_inverse(n).0 << 8 | short_inverse(n).1);
-    let entry = INVERSES[length as usize & 31];
+    let entry = SHORT_LENGTH_INVERSES[length as usize & 31];
     ((mul_q16_by_halves(change << 1, entry >> 8) >> (entry & 31)) + 1) >> 1
 }
 

@@ -17,7 +17,7 @@ use crate::record::{Plan, Program};
 
 /// By the pixels from a knot to where 1/w is 0, in steps of 16. A run of n that starts d from there is out by at most
 /// `n^2 / (4 d - 2 n)`. Even lengths suit the pixel loop.
-static LENGTHS: [u8; 128] = table!(128, |i| {
+pub static LENGTHS: [u8; 128] = table!(128, |i| {
     let mut n = 30;
     while n > 0 && 2 * n * n + n / 2 > 16 * i {
         n -= 2;
@@ -26,9 +26,9 @@ static LENGTHS: [u8; 128] = table!(128, |i| {
 });
 
 /// Beyond this clearance the longest run is out by less than a row would be moved.
-const NEARLY_FLAT: i32 = 4096;
+pub const NEARLY_FLAT: i32 = 4096;
 
-static INVERSES: [u32; 32] = table!(32, |n| (1 << 16) / if n == 0 { 1 } else { n as u32 });
+pub static INVERSES: [u32; 32] = table!(32, |n| (1 << 16) / if n == 0 { 1 } else { n as u32 });
 
 #[inline(always)]
 fn length(clearance: i32) -> i32 {

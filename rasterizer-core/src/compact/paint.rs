@@ -173,7 +173,7 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
         None => true,
     };
 
-    const REPEATING: bool = match (G::PLAN, G::FIRST_SHAPE) {
+    pub const REPEATING: bool = match (G::PLAN, G::FIRST_SHAPE) {
         (Some(plan), Some(shape)) => {
             Self::SHORT && plan.lookups[0].is_some() && repeating::suits(shape, &plan.state.samplers[0])
         }
@@ -190,6 +190,27 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
         }
         None => false,
     };
+
+    /// Whether a large triangle's RGB565 pixel is a repeating texel, lit or not, or a copy of one, kept if nearer.
+    #[cfg(any(baseline_thumb, dsp))]
+    pub const COMMONEST_LARGE: bool = match (G::PLAN, G::FIRST_SHAPE) {
+        (Some(plan), Some(shape)) => {
+            let point = repeating::repeats(shape, &plan.state.samplers[0], crate::state::Filter::Point);
+            let plain = matches!(shape.format, TexelFormat::Rgb565BigEndian) && !shape.padded && plan.varyings == 2;
+            let copied = Self::SHORT && plan.lookups[0].is_some() && point && plain;
+            let Depth { compare, write, .. } = plan.state.depth;
+            let nearer = write && matches!(compare, crate::state::Compare::Less);
+            (Self::REPEATING || copied) && nearer && plan.screen_linear == 0 && G::ONLY_TRIANGLES
+        }
+        _ => false,
+    };
+
+    /// The texels of such a pipeline that copies them.
+    #[cfg(any(baseline_thumb, dsp))]
+    #[inline(always)]
+    pub fn copied(&self) -> Option<&'a [u16]> {
+        self.first?.halves.get(..1 << (Repeating::<G>::BITS[0] + Repeating::<G>::BITS[1]))
+    }
 
     #[inline(always)]
     pub fn repeating(&self) -> Option<Repeating<'a, G>> {
@@ -333,11 +354,6 @@ impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
     #[inline(always)]
     pub fn paint<F: Format>(&self, run: &mut Run<N>, slopes: &Slopes<N>, mut pixels: &mut [F]) {
         if const { Self::SHORT && F::IS_565 && matches!(Self::NARROW, Some(true)) } {
-            if let Some(texture) = self.repeating()
-                && texture.paint(run, bytemuck::cast_slice_mut(pixels))
-            {
-                return;
-            }
             let pairs;
             (pairs, pixels) = pixels.as_chunks_mut::<2>();
             for pair in pairs {

@@ -6,9 +6,11 @@ use super::setup::Setup;
 use super::{SUBPIXEL, first_pixel};
 
 /// The first column at or right of an edge, row after row, as a quotient and a remainder.
-#[derive(Clone, Copy, Default)]
-struct Edge {
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Edge {
     column: i32,
+    /// Less the divisor, so that a step carries.
     remainder: i32,
     step: i32,
     remainder_step: i32,
@@ -22,6 +24,8 @@ fn floor(n: i32, divisor: i32) -> i32 {
 }
 
 impl Edge {
+    const NONE: Self = Self { column: 0, remainder: -1, step: 0, remainder_step: 0, divisor: 1 };
+
     /// At a row that it crosses.
     #[inline(never)]
     fn set(&mut self, a: &[i32; 2], b: &[i32; 2], row: i32) {
@@ -29,7 +33,7 @@ impl Edge {
         let divisor = dy << SUBPIXEL;
         let numerator = (a[0] & ((1 << SUBPIXEL) - 1)) * dy + ((row << SUBPIXEL) - a[1]) * dx + divisor - 1;
         let (whole, step) = (floor(numerator, divisor), floor(dx, dy));
-        let remainder = numerator - whole * divisor;
+        let remainder = numerator - whole * divisor - divisor;
         *self = Self {
             column: (a[0] >> SUBPIXEL) + whole,
             remainder,
@@ -44,7 +48,7 @@ impl Edge {
         let column = self.column;
         self.column += self.step;
         self.remainder += self.remainder_step;
-        if self.remainder >= self.divisor {
+        if self.remainder >= 0 {
             (self.column, self.remainder) = (self.column + 1, self.remainder - self.divisor);
         }
         column
@@ -67,7 +71,7 @@ impl Spans {
     pub fn new(setup: Setup, offset: [i32; 2]) -> Self {
         Self {
             corners: each!(3, |k| each!(2, |i| setup.corner(k)[i] - offset[i])),
-            edges: [Edge::default(); 2],
+            edges: [Edge::NONE; 2],
             turn: i32::MIN,
         }
     }
@@ -80,12 +84,20 @@ impl Spans {
         self.edges[0].next()..self.edges[1].next()
     }
 
+    /// The edges at a row, and the later row at which one of them ends.
+    #[cfg(any(baseline_thumb, dsp))]
+    #[inline(always)]
+    pub fn edges_from(&mut self, row: i32) -> ([Edge; 2], i32) {
+        self.find_edges(row);
+        (self.edges, self.turn)
+    }
+
     #[inline(never)]
     fn find_edges(&mut self, row: i32) {
         let [a, b, c] = &self.corners;
         let [top, right, left] = each!(3, |k| first_pixel(self.corners[k][1]));
         if row < top || row >= left.max(right) {
-            self.edges = [Edge { divisor: 1, ..Edge::default() }; 2];
+            self.edges = [Edge::NONE; 2];
             self.turn = if row < top { top } else { i32::MAX };
             return;
         }

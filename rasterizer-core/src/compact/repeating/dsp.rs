@@ -6,7 +6,6 @@ use core::arch::asm;
 use super::Repeating;
 use crate::Rgb565;
 use crate::color::Narrow;
-use crate::compact::paint::Run;
 use crate::record::Program;
 
 /// The instructions of `channels`, on five registers that are read and five that are written. Red and blue end in the
@@ -52,7 +51,20 @@ macro_rules! channels {
     ) };
 }
 
-pub(in crate::compact) use channels;
+/// Instructions that make a pixel in r3 from what `channels!` left in r3 and r7, dimmed to any level. They use r4.
+#[rustfmt::skip]
+macro_rules! finish_pixel {
+    ($level:literal, $greens:literal, $restore:literal) => { concat!(
+        ".if {lit}
+            lsr r4, ", $level, ", #{level_bits} + 2; adds r4, #1; lsrs r4, #1
+            bic r3, ", $greens, "; uxth r3, r3; mla r3, r3, r4, ", $restore, "; eor r3, #32 << 15; lsrs r3, #5
+            muls r7, r4; adds r7, #16; lsrs r7, #5
+        .endif
+        bfi r3, r7, #5, #6; rev16 r3, r3"
+    ) };
+}
+
+pub(in crate::compact) use {channels, finish_pixel};
 
 impl<G: Program> Repeating<'_, G> {
     /// Red and blue where a texel has them, with fraction bits between and anything above; and green alone.
@@ -89,35 +101,5 @@ impl<G: Program> Repeating<'_, G> {
             asm!("bfi {0}, {1}, #5, #6", "rev16 {0}, {0}", inout(reg) pixel, in(reg) green, options(pure, nomem, nostack, preserves_flags))
         };
         Rgb565::from_bits((pixel as u16).swap_bytes())
-    }
-
-    /// Paints a run of an unlit pipeline, which with a loop of its own just fits in the registers.
-    #[inline(always)]
-    pub fn paint<const N: usize>(&self, run: &Run<N>, pixels: &mut [Rgb565]) -> bool {
-        let unlit = const { matches!(G::PLAN, Some(plan) if plan.varyings == 2) };
-        if unlit && !pixels.is_empty() {
-            let (pixels, run) =
-                (pixels.as_mut_ptr_range(), [run.varyings[0], run.varyings[1], run.steps[0], run.steps[1]]);
-            // SAFETY: there is a pixel, and there are `LEN` texels.
-            unsafe { Self::paint_run(&run, pixels.start, pixels.end, self.texels.as_ptr()) };
-        }
-        unlit
-    }
-
-    #[unsafe(naked)]
-    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"))]
-    unsafe extern "C" fn paint_run(run: &[i32; 4], first: *mut Rgb565, end: *mut Rgb565, texels: *const u16) {
-        core::arch::naked_asm!(
-            env!("ALLOW_DSP"),
-            "push {{r4-r11, lr}}; ldm r0, {{r8-r11}}; ldr r12, ={greens}; ldr lr, ={restore}",
-            "2:",
-            channels!("r8", "r9", "r3", "r12", "lr"; "r0", "r4", "r5", "r6", "r7"),
-            "bfi r0, r7, #5, #6; rev16 r0, r0; strh r0, [r1], #2",
-            "add r8, r10; add r9, r11; cmp r1, r2; bne 2b",
-            "pop {{r4-r11, pc}}",
-            ".ltorg",
-            greens = const Narrow::GREENS, restore = const Narrow::RESTORE,
-            across = const Self::BITS[0], down = const Self::BITS[1], pitch = const 2 * Self::PITCH,
-        )
     }
 }

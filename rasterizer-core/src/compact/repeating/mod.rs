@@ -14,11 +14,15 @@ use crate::texture::{FixedCoordinate, Unit};
 use crate::{Rgb565, TexelFormat, TextureShape};
 
 pub const fn suits(shape: TextureShape, sampler: &Sampler) -> bool {
-    let plain = matches!(shape.format, TexelFormat::Rgb565) && shape.padded && shape.levels == 1;
-    let linear = matches!((sampler.min, sampler.mag), (Filter::Linear, Filter::Linear));
-    let repeats = matches!(sampler.addresses, [Address::Wrap, Address::Wrap, _]);
+    matches!(shape.format, TexelFormat::Rgb565) && shape.padded && repeats(shape, sampler, Filter::Linear)
+}
+
+/// Whether one level is read with this filter, and a coordinate wraps by losing its top bits.
+pub const fn repeats(shape: TextureShape, sampler: &Sampler, filter: Filter) -> bool {
+    let filters = shape.levels == 1 && sampler.min as u8 == filter as u8 && sampler.mag as u8 == filter as u8;
+    let wraps = matches!(sampler.addresses, [Address::Wrap, Address::Wrap, _]);
     let [width, height, _] = shape.size;
-    plain && linear && repeats && width.is_power_of_two() && height.is_power_of_two() && width > 1 && height > 1
+    filters && wraps && width.is_power_of_two() && height.is_power_of_two() && width > 1 && height > 1
 }
 
 /// What is taken off a coordinate before it is sampled: half a texel.
@@ -72,12 +76,5 @@ impl<'a, G: Program> Repeating<'a, G> {
         };
         in_order!(across, down);
         Narrow::weighted(across, down, |tap| Narrow::new(texels[tap / 2 * pitch + tap % 2]))
-    }
-
-    /// Paints a run whose varyings are the coordinates and any level, or says that this CPU has no loop for that.
-    #[cfg(not(any(baseline_thumb, dsp)))]
-    #[inline(always)]
-    pub fn paint<const N: usize>(&self, _: &super::paint::Run<N>, _: &mut [Rgb565]) -> bool {
-        false
     }
 }

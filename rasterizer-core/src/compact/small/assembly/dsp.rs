@@ -2,7 +2,8 @@
 
 use super::Given;
 use crate::color::Narrow;
-use crate::compact::repeating::{Repeating, dsp::channels};
+use crate::compact::repeating::Repeating;
+use crate::compact::repeating::dsp::{channels, finish_pixel};
 use crate::compact::slot::Visible;
 use crate::record::Program;
 
@@ -104,12 +105,8 @@ pub(super) unsafe extern "C" fn draw<G: Program>(given: Given) -> *const Visible
             ldr r5, [sp, #.Lv_plane + 8]; ldrh r4, [r8]; mla r2, r5, r3, r2
             20: cmp r4, r9, asr #{depth_bits}; ble 21f; asr r3, r9, #{depth_bits}; strh r3, [r8]",
             channels!("r1", "r2", "r12", "r11", "lr"; "r3", "r4", "r5", "r6", "r7"),
-            r".if {lit}
-                lsr r4, r10, #{level_bits} + 2; adds r4, #1; lsrs r4, #1
-                bic r3, r11; uxth r3, r3; mla r3, r3, r4, lr; eor r3, #32 << 15; lsrs r3, #5
-                muls r7, r4; adds r7, #16; lsrs r7, #5
-            .endif
-            bfi r3, r7, #5, #6; rev16 r3, r3; ldr r4, [sp, #.Lto_color]; strh r3, [r8, r4]
+            finish_pixel!("r10", "r11", "lr"),
+            r"ldr r4, [sp, #.Lto_color]; strh r3, [r8, r4]
             21: adds r8, #2; cmp r8, r0; beq 22f
             ldr r3, [sp, #.Ldepth_plane + 8]; ldr r5, [sp, #.Lu_plane + 8]; ldr r6, [sp, #.Lv_plane + 8]; ldrh r4, [r8]
             .if {lit}; ldr r7, [sp, #.Llevel_plane + 8]; add r10, r7; .endif

@@ -1,5 +1,8 @@
 //! Every other triangle, and lines, from a set-up that any tile can use.
 
+#[cfg(any(baseline_thumb, dsp))]
+mod assembly;
+
 use core::ops::Range;
 
 use super::knots::Knots;
@@ -46,6 +49,11 @@ impl<G: Program, const N: usize> Large<'_, G, N> {
         let (Some(setup), Some(painter)) = (self.setup(), Painter::<G, N>::new(self.program, self.constants)) else {
             return;
         };
+        #[cfg(any(baseline_thumb, dsp))]
+        if const { F::IS_565 && Painter::<G, N>::COMMONEST_LARGE } {
+            assembly::draw(&painter, setup, self.bounds[0], self.rows(setup, 0), tile);
+            return;
+        }
         let mut knots = Knots::new(&painter, setup);
         core::hint::black_box(&mut knots);
         if !G::ONLY_TRIANGLES && setup.is(Shape::Line) {
