@@ -13,8 +13,9 @@ pub fn run(shell: &Shell) -> Result<()> {
     crate::api::check(shell, false)?;
     crate::manual::check(shell)?;
     let features = "debug,defmt,kernels-in-ram";
-    cmd!(shell, "cargo clippy --locked -p tilebeam-core -F {features} --target thumbv6m-none-eabi -- -D warnings")
-        .run()?;
+    for target in ["thumbv6m-none-eabi", "thumbv7em-none-eabihf"] {
+        cmd!(shell, "cargo clippy --locked -p tilebeam-core -F {features} --target {target} -- -D warnings").run()?;
+    }
     let _tools = shell.push_dir("tools");
     cmd!(shell, "ruff format --check .").run()?;
     cmd!(shell, "ruff check .").run()?;

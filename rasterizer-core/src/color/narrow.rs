@@ -25,10 +25,10 @@ impl Narrow {
     /// Of a step of each channel, in a sum with weights of 5 bits.
     pub const HALF: u32 = 16 << 21 | 16 << 11 | 16;
     /// Of two texels in a word.
-    #[cfg(any(baseline_thumb, dsp))]
+    #[cfg(dsp)]
     pub const GREENS: u32 = 0x07e0_07e0;
     /// For signed products a texel is moved down by half its range. This makes up for it, and rounds red and blue.
-    #[cfg(any(baseline_thumb, dsp))]
+    #[cfg(dsp)]
     pub const RESTORE: u32 = 32 << 15 | 16 << 11 | 16;
 
     inlined! {

@@ -62,20 +62,22 @@ impl Which<'_> {
     #[inline(always)]
     fn elements<'s, G: Program, T: Pod>(
         self,
-        array: &'s [T],
+        array: &'s [u8],
         spare: &'s mut heapless::Vec<T, { Cluster::MAX_VERTICES }>,
     ) -> &'s [T] {
-        if let Self::Run(first, count) = self
-            && let Some(run) = array.get(first as usize..).and_then(|rest| rest.get(..count))
+        // Cut before it is cast, which would otherwise divide.
+        if let Self::Run(first, count @ ..=Cluster::MAX_VERTICES) = self
+            && let Some(rest) = array.get((first as usize).saturating_mul(size_of::<T>())..)
+            && let Some(run) = rest.get(..count * size_of::<T>())
         {
-            return run;
+            return cast(run);
         }
         // A baked cluster lies within the mesh, so it can only be its normals that are absent.
         if G::INTEGER_VERTICES {
             return cast(&[0u8; 3 * Cluster::MAX_VERTICES]);
         }
         for at in 0..self.len() {
-            let _ = spare.push(array.get(self.get(at) as usize).copied().unwrap_or(T::zeroed()));
+            let _ = spare.push(cast(array).get(self.get(at) as usize).copied().unwrap_or(T::zeroed()));
             crate::math::barrier();
         }
         spare
@@ -210,7 +212,7 @@ impl VertexJob<'_> {
         }
         let (mut spare, colors) = (heapless::Vec::new(), cast::<_, [u8; 4]>(packed.colors));
         let vertices =
-            which.elements::<G, [i8; 3]>(cast(packed.normals), &mut spare).iter().zip(rooms.chunks_exact_mut(stride));
+            which.elements::<G, [i8; 3]>(packed.normals, &mut spare).iter().zip(rooms.chunks_exact_mut(stride));
         if let (Some(single), 1) = (lights.single(), plan.diffuse as u8) {
             for (normal, room) in vertices {
                 VertexMut(room).set_channel(plan, plan.values, single.level(normal));
@@ -229,7 +231,7 @@ impl VertexJob<'_> {
     #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
     fn project_packed<G: Program>(&mut self, program: &G, packed: &PackedVertices, which: Which) -> bool {
         let (mut spare, stride) = (heapless::Vec::new(), stride(program.plan(), G::INTEGER_VERTICES));
-        let positions = which.elements::<G, [u16; 3]>(cast(packed.positions), &mut spare);
+        let positions = which.elements::<G, [u16; 3]>(packed.positions, &mut spare);
         self.context.transform.project(positions, self.slot.vertices, stride, self.slot.inverse_ws)
     }
 
