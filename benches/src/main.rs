@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 
-const USAGE: &str = "usage: tilebeam-benches costs [RESULTS.json] | models FOLDER";
+const USAGE: &str = "usage: tilebeam-benches costs [RESULTS.json] | models FOLDER | medley FILE";
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
@@ -17,6 +17,7 @@ fn main() -> Result<()> {
         (Some("models"), [folder]) => models::all()?
             .into_iter()
             .try_for_each(|(name, bytes)| write(&Path::new(folder).join(format!("{name}.glb")), &bytes)),
+        (Some("medley"), [file]) => write(file.as_ref(), &models::medley()?),
         _ => bail!(USAGE),
     }
 }

@@ -1,12 +1,13 @@
 //! Firmware in QEMU.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use xshell::{Shell, cmd};
 
 use crate::baseline::{self, Figures, Table};
-use crate::host::Host;
+use crate::host::{AS_TESTED, Host, build_program};
 
 #[derive(Clone, Copy)]
 struct Chip {
@@ -28,6 +29,7 @@ enum Program {
     Scene,
     Animated,
     Demo,
+    Views,
 }
 
 pub const SCENES: [&str; 5] = ["crate", "room", "spot-gouraud", "spot-textured", "spot-zoom"];
@@ -72,6 +74,7 @@ pub fn check(shell: &Shell, all: bool, record: bool) -> Result<()> {
     }
     if record { baseline::record(shell, table) } else { baseline::compare(shell, &table) }?;
     demos(shell, &host)?;
+    routines(shell)?;
     quickstart(shell)?;
 
     let (_folder, target) = (shell.push_dir(FOLDER), CHIPS[0].target);
@@ -123,6 +126,23 @@ fn demos(shell: &Shell, host: &Host) -> Result<()> {
     Ok(())
 }
 
+/// The Cortex-M routines draw what the RV32IMC does, which has only the portable code.
+fn routines(shell: &Shell) -> Result<()> {
+    let (benches, model) = (build_program(shell, &AS_TESTED, "tilebeam-benches")?, "target/medley.glb");
+    cmd!(shell, "{benches} medley {model}").quiet().run()?;
+    let draw = |chip: Chip| chip.run(shell, Program::Views, Some(&shell.current_dir().join(model))).map(|run| run.1);
+    let portable = draw(MORE_CHIPS[1])?;
+    let pictures = portable.lines().map(|line| field(line, "crc32")).collect::<Result<HashSet<_>>>()?.len();
+    ensure!(pictures > 200, "the views gave only {pictures} different pictures");
+    for chip in CHIPS {
+        let log = draw(chip)?;
+        let difference = log.lines().zip(portable.lines()).find(|(ours, expected)| ours != expected);
+        ensure!(log == portable, "{} and the portable code differ: {difference:?}", chip.name);
+    }
+    println!("the Cortex-M routines draw {pictures} views as the portable code does");
+    Ok(())
+}
+
 /// The value of `name=value` in a log.
 pub fn field<'a>(log: &'a str, name: &str) -> Result<&'a str> {
     let value = log.split_whitespace().find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
@@ -144,6 +164,7 @@ impl Chip {
             Program::Scene => "scene",
             Program::Animated => "animated",
             Program::Demo => "demo",
+            Program::Views => "views",
         };
         let run = cmd!(shell, "cargo run --quiet --release --bin {binary} --target {target}").env("TIME", TIME);
         let log = run.envs(scene.map(|scene| ("SCENE", scene))).quiet().read()?;

@@ -14,9 +14,17 @@ pub enum Filter {
     Trilinear = 9987,
 }
 
-/// A square of RGBA texels.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Look {
+    Lit,
+    Unlit,
+    /// Unlit and blended.
+    Vapour,
+}
+
+/// RGBA texels.
 pub struct Image {
-    pub side: u32,
+    pub size: [u32; 2],
     pub texels: Vec<[u8; 4]>,
     pub filter: Filter,
 }
@@ -25,8 +33,7 @@ pub struct Part {
     pub vertices: Vec<ShapeVertex>,
     pub indices: Vec<u16>,
     pub image: Option<Image>,
-    /// Unlit and blended.
-    pub is_vapour: bool,
+    pub look: Look,
     pub places: Vec<Mat4>,
 }
 
@@ -77,7 +84,7 @@ impl Buffer {
 
 fn png(image: &Image) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, image.side, image.side);
+    let mut encoder = png::Encoder::new(&mut bytes, image.size[0], image.size[1]);
     encoder.set_color(png::ColorType::Rgba);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(image.texels.as_flattened())?;
@@ -105,8 +112,11 @@ pub fn write(parts: &[Part], eye: Vec3, toward: Vec3) -> Result<Vec<u8>> {
             let texture = add(&mut textures, json!({ "source": source, "sampler": sampler }));
             material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": texture });
         }
-        if part.is_vapour {
-            (material["alphaMode"], material["extensions"]) = (json!("BLEND"), json!({ "KHR_materials_unlit": {} }));
+        if part.look != Look::Lit {
+            material["extensions"] = json!({ "KHR_materials_unlit": {} });
+        }
+        if part.look == Look::Vapour {
+            material["alphaMode"] = json!("BLEND");
         }
         let mesh = add(&mut meshes, json!({ "primitives": [buffer.primitive(part, add(&mut materials, material))] }));
         nodes.extend(part.places.iter().map(|place| json!({ "mesh": mesh, "matrix": place.to_cols_array() })));

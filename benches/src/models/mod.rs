@@ -3,7 +3,7 @@
 mod glb;
 
 use anyhow::Result;
-use glb::{Filter, Image, Part};
+use glb::{Filter, Image, Look, Part};
 use tilebeam_core::glam::{Mat4, Vec2, Vec3};
 use tilebeam_core::shapes::{Shape, ShapeVertex};
 
@@ -25,20 +25,41 @@ pub fn all() -> Result<Vec<(&'static str, Vec<u8>)>> {
     ])
 }
 
+/// Not a benchmark: rings and boxes that cut through each other, with every pipeline that has routines in assembly.
+pub fn medley() -> Result<Vec<u8>> {
+    let looks = [
+        (Look::Lit, None),
+        (Look::Lit, Some(([64, 8], Filter::Bilinear))),
+        (Look::Unlit, Some(([2, 128], Filter::Bilinear))),
+        (Look::Unlit, Some(([32, 16], Filter::Nearest))),
+    ];
+    let mut parts = Vec::new();
+    for (key, (look, texture)) in (0..).zip(looks) {
+        let texel = |x, y| [noise(x + 256 * y), noise(!x - 256 * y - 1), noise(y + 256 * x + 99), 1.0];
+        for shape in [Shape::torus(1.0, 0.3).with_segments(24, 8), Shape::cuboid(Vec3::new(3.0, 0.3, 0.9))] {
+            let mut part = part(shape, texture.map(|(size, filter)| image(size, filter, texel)))?;
+            part.vertices.iter_mut().for_each(|vertex| vertex.uv = vertex.uv * 3.0 - 1.0);
+            let turn = Mat4::from_rotation_z(6.0 * noise(key)) * Mat4::from_rotation_x(6.0 * noise(parts.len() as u32));
+            parts.push(Part { look, places: vec![turn], ..part });
+        }
+    }
+    glb::write(&parts, Vec3::splat(2.0), Vec3::ZERO)
+}
+
 /// From 0 to 1, and always the same for one key.
 fn noise(key: u32) -> f32 {
     let mixed = (0..3).fold(key + 1, |bits, _| (bits ^ bits >> 15).wrapping_mul(0x2c1b_3c6d));
     (mixed >> 8) as f32 / (1 << 24) as f32
 }
 
-fn image(side: u32, filter: Filter, texel: impl Fn(u32, u32) -> [f32; 4]) -> Image {
-    let texels = (0..side * side).map(|at| texel(at % side, at / side).map(|channel| (channel * 255.0) as u8));
-    Image { side, texels: texels.collect(), filter }
+fn image([width, height]: [u32; 2], filter: Filter, texel: impl Fn(u32, u32) -> [f32; 4]) -> Image {
+    let texels = (0..width * height).map(|at| texel(at % width, at / width).map(|channel| (channel * 255.0) as u8));
+    Image { size: [width, height], texels: texels.collect(), filter }
 }
 
 /// Four by four speckled tiles.
 fn tiles(side: u32, filter: Filter) -> Image {
-    image(side, filter, |x, y| {
+    image([side; 2], filter, |x, y| {
         let (tile, speckle) = (x * 4 / side + y * 4 / side * 4, 0.85 + 0.15 * noise(x / 4 + y / 4 * side));
         let [r, g, b] = [0, 16, 32].map(|channel| (0.35 + 0.65 * noise(tile + channel)) * speckle);
         [r, g, b, 1.0]
@@ -48,7 +69,7 @@ fn tiles(side: u32, filter: Filter) -> Image {
 fn part(shape: Shape, image: Option<Image>) -> Result<Part> {
     let (mut vertices, mut indices) = (vec![ShapeVertex::ZERO; shape.vertex_count()], vec![0; shape.index_count()]);
     shape.right_handed().write(&mut vertices, &mut indices)?;
-    Ok(Part { vertices, indices, image, is_vapour: false, places: vec![Mat4::IDENTITY] })
+    Ok(Part { vertices, indices, image, look: Look::Lit, places: vec![Mat4::IDENTITY] })
 }
 
 fn inside_out(mut part: Part) -> Part {
@@ -90,7 +111,7 @@ fn shoal() -> Result<Part> {
 
 /// 2,000 soft puffs, from back to front.
 fn mist() -> Part {
-    let puff = image(128, Filter::Bilinear, |x, y| {
+    let puff = image([128; 2], Filter::Bilinear, |x, y| {
         let at = Vec2::new(x as f32, y as f32) / 127.0;
         [0.4 + 0.6 * at.x, 0.7, 0.4 + 0.6 * at.y, 0.6 * (1.0 - 2.0 * at.distance(Vec2::splat(0.5))).max(0.0)]
     });
@@ -104,5 +125,5 @@ fn mist() -> Part {
             ShapeVertex { position, normal: Vec3::Z, uv }
         }));
     }
-    Part { vertices, indices, image: Some(puff), is_vapour: true, places: vec![Mat4::IDENTITY] }
+    Part { vertices, indices, image: Some(puff), look: Look::Vapour, places: vec![Mat4::IDENTITY] }
 }

@@ -1,0 +1,57 @@
+//! Draws the baked scene from seeded cameras, with odd targets, tiles and scissors, and logs each picture's CRC.
+#![no_std]
+#![no_main]
+
+use tilebeam_core::glam::Vec3;
+use tilebeam_core::scene::{Camera, Lens, Studio};
+use tilebeam_core::{Command, CommandList, CompactRenderer, Error, Rect, Rgb565, Rgba8, Target};
+use tilebeam_firmware::{crc32, exit, or_exit};
+
+tilebeam_core::include_model!(mod scene);
+
+const VIEWS: u32 = 300;
+const WORDS: usize = CompactRenderer::<Rgb565>::memory_words(Target::new(320, 40), 8 * 1024);
+
+struct Dice(u32);
+
+impl Dice {
+    fn below(&mut self, limit: u16) -> u16 {
+        self.0 = self.0.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+        (self.0 >> 16) as u16 % limit
+    }
+
+    fn point(&mut self, reach: f32) -> Vec3 {
+        Vec3::from_array([(); 3].map(|()| (f32::from(self.below(2001)) / 1000.0 - 1.0) * reach))
+    }
+}
+
+fn draw(dice: &mut Dice, memory: &mut [u32]) -> Result<u32, Error> {
+    let (width, height) = (33 + dice.below(288), 17 + dice.below(120));
+    let target = Target::new(width, height).with_tiles(width.min(8 + dice.below(500)), 1 + dice.below(40));
+    let (reach, far) = ([0.7, 2.0, 4.0, 9.0][usize::from(dice.below(4))], [3.0, 30.0][usize::from(dice.below(2))]);
+    let lens = match dice.below(8) {
+        0 => Lens::orthographic(reach, 0.0, far * reach),
+        angle => Lens::perspective(0.3 * f32::from(angle), 0.02, far * reach),
+    };
+    let mut studio = Studio::<1>::new(scene::ASSET, target.aspect());
+    studio.set_camera(Camera::looking_at(dice.point(reach), dice.point(0.7), lens));
+    let scissor = Rect::new(dice.below(16), dice.below(8), 17 + dice.below(400), 9 + dice.below(200));
+    let view = if dice.below(3) == 0 { studio.view().with_scissor(scissor) } else { studio.view() };
+
+    let mut commands = [Command::EMPTY; 1 + scene::ASSET.command_count()];
+    let mut list = CommandList::new(target, &mut commands)?;
+    list.clear(Rgba8::BLACK)?;
+    scene::MODEL.record(&mut list, &view)?;
+    let mut crc = 0;
+    CompactRenderer::new(memory).render_tiles(&list, &mut |_: Rect, pixels: &[Rgb565]| crc = crc32(crc, pixels))?;
+    Ok(crc)
+}
+
+#[tilebeam_firmware::entry]
+fn main() -> ! {
+    let (mut dice, mut memory) = (Dice(1), [0; WORDS]);
+    for view in 0..VIEWS {
+        defmt::println!("view={=u32} crc32={=u32:08x}", view, or_exit(draw(&mut dice, &mut memory)));
+    }
+    exit(true)
+}
