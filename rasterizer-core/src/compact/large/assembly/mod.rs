@@ -1,7 +1,7 @@
 //! Large triangles of the commonest textured pipelines on a Cortex-M, where compiled code takes twice as long to get
 //! from one run to the next. Each CPU's routine follows `Large::direct` and `Knots` and gives their bits, which CI checks
 //! in QEMU.
-#![allow(unsafe_code, reason = "it saves a fifth of a frame of large triangles")]
+#![allow(unsafe_code, reason = "it saves a fifth to a third of a frame of large triangles")]
 
 /// `naked_asm!` for a routine that takes `Given`, with the names that both CPUs' code uses.
 ///

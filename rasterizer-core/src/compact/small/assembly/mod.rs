@@ -1,6 +1,6 @@
 //! Small triangles of the commonest pipelines on a Cortex-M, for which compiled code spends a third of its time on
 //! spills. Each CPU's routine follows `Walk` and `Basis` step by step and gives their bits, which CI checks in QEMU.
-#![allow(unsafe_code, reason = "it saves a fifth of a frame of small triangles")]
+#![allow(unsafe_code, reason = "it saves a seventh to a quarter of a frame of small triangles")]
 
 /// `naked_asm!` for a routine that takes `Given`, with the names that both CPUs' code uses.
 ///
