@@ -210,7 +210,8 @@ fn slope_by_parts(dx: i32, dy: i32) -> i32 {
             let error = i32::MAX.wrapping_sub(guess.wrapping_mul(dy));
             guess.wrapping_add((guess >> 12).wrapping_mul(error >> 8) >> 11)
         };
-        times(dx, refined(refined(INVERSES[(dy as usize % SMALL_SIDE as usize + 2) / 4] >> 2)))
+        // The steps round down.
+        times(dx, refined(refined(INVERSES[(dy as usize % SMALL_SIDE as usize + 2) / 4] >> 2)).wrapping_add(2))
     }
     #[inline(always)]
     fn times(dx: i32, inverse: i32) -> i32 {
