@@ -1,0 +1,20 @@
+//! The generated scenes.
+
+use std::process::Command;
+
+#[test]
+fn every_scene_is_a_whole_glb_and_the_same_each_time() {
+    let scenes = |name| {
+        let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+        std::fs::create_dir_all(&folder).unwrap();
+        let status = Command::new(env!("CARGO_BIN_EXE_tilebeam-benches")).arg("models").arg(&folder).status();
+        assert!(status.unwrap().success());
+        ["cube", "cell", "ring-gouraud", "ring-textured", "ring-zoom", "arcade", "shoal", "mist"]
+            .map(|scene| std::fs::read(folder.join(scene).with_extension("glb")).unwrap())
+    };
+    let first = scenes("scenes-first");
+    for bytes in &first {
+        assert_eq!((&bytes[..4], &bytes[8..12]), (&b"glTF"[..], &(bytes.len() as u32).to_le_bytes()[..]));
+    }
+    assert!(first == scenes("scenes-second"));
+}
