@@ -35,7 +35,8 @@ pub fn medley() -> Result<Vec<u8>> {
     ];
     let mut parts = Vec::new();
     for (key, (look, texture)) in (0..).zip(looks) {
-        let texel = |x, y| [noise(x + 256 * y), noise(!x - 256 * y - 1), noise(y + 256 * x + 99), 1.0];
+        let texel =
+            |x, y| [0, 1, 2, 3].map(|channel| if channel < 3 { noise(x + 256 * y + channel * 99) } else { 1.0 });
         for shape in [Shape::torus(1.0, 0.3).with_segments(24, 8), Shape::cuboid(Vec3::new(3.0, 0.3, 0.9))] {
             let mut part = part(shape, texture.map(|(size, filter)| image(size, filter, texel)))?;
             part.vertices.iter_mut().for_each(|vertex| vertex.uv = vertex.uv * 3.0 - 1.0);
