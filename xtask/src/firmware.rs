@@ -45,6 +45,7 @@ const MOST_CODE: u64 = 48 * 1024;
 
 pub fn check(shell: &Shell, all: bool, record: bool) -> Result<()> {
     let (host, mut table) = (Host::as_tested(shell)?, Table::new());
+    let benches = build_program(shell, &AS_TESTED, "tilebeam-benches")?;
     let _products = crate::share_firmware_builds(shell);
     let mut cases = vec![(Program::Animated, shell.current_dir().join(QUICKSTART).join("arm.glb"), CHIPS.to_vec())];
     if let Some(folder) = crate::corpus_scenes() {
@@ -74,7 +75,7 @@ pub fn check(shell: &Shell, all: bool, record: bool) -> Result<()> {
     }
     if record { baseline::record(shell, table) } else { baseline::compare(shell, &table) }?;
     demos(shell, &host)?;
-    routines(shell)?;
+    routines(shell, &benches)?;
     quickstart(shell)?;
 
     let (_folder, target) = (shell.push_dir(FOLDER), CHIPS[0].target);
@@ -127,8 +128,8 @@ fn demos(shell: &Shell, host: &Host) -> Result<()> {
 }
 
 /// The Cortex-M routines draw what the RV32IMC does, which has only the portable code.
-fn routines(shell: &Shell) -> Result<()> {
-    let (benches, model) = (build_program(shell, &AS_TESTED, "tilebeam-benches")?, "target/medley.glb");
+fn routines(shell: &Shell, benches: &Path) -> Result<()> {
+    let model = "target/medley.glb";
     cmd!(shell, "{benches} medley {model}").quiet().run()?;
     let draw = |chip: Chip| chip.run(shell, Program::Views, Some(&shell.current_dir().join(model))).map(|run| run.1);
     let portable = draw(MORE_CHIPS[1])?;

@@ -10,7 +10,7 @@ use tilebeam_firmware::{crc32, exit, or_exit};
 tilebeam_core::include_model!(mod scene);
 
 const VIEWS: u32 = 300;
-const WORDS: usize = CompactRenderer::<Rgb565>::memory_words(Target::new(320, 40), 8 * 1024);
+const WORDS: usize = CompactRenderer::<Rgb565>::memory_words(Target::new(320, 40).with_bands(40), 8 * 1024);
 
 struct Dice(u32);
 
