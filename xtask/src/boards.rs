@@ -10,14 +10,14 @@ const BOARDS: [&str; 4] = ["rp2040", "rp2350", "stm32f411", "esp32c3"];
 const EMULATED: [&str; 3] = ["thumbv6m-none-eabi", "thumbv8m.main-none-eabihf", "riscv32imc-unknown-none-elf"];
 const MODEL: &str = "boards/rp2040/knot.glb";
 
-pub fn check(shell: &Shell, quick: bool) -> Result<()> {
+pub fn check(shell: &Shell) -> Result<()> {
     let host = Host::as_tested(shell)?;
     let _products = crate::share_firmware_builds(shell);
     let _clippy = crate::lint_while_building(shell);
-    for board in BOARDS.into_iter().filter(|&board| !quick || board == "rp2040") {
+    for board in BOARDS {
         let _folder = shell.push_dir(format!("boards/{board}"));
         cmd!(shell, "cargo fmt --check").run()?;
-        cmd!(shell, "cargo build --quiet --release").run()?;
+        cmd!(shell, "cargo build --quiet --locked --release").run()?;
     }
     for target in EMULATED {
         let folder = shell.push_dir("boards/qemu");

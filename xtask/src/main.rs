@@ -41,11 +41,7 @@ enum Chore {
         record: bool,
     },
     /// Build and lint the boards' firmware, and check the CRC of one app on three more CPUs in QEMU
-    Boards {
-        /// Of the real boards, build only the Pico
-        #[arg(long)]
-        quick: bool,
-    },
+    Boards,
     /// Run the NEON and WebAssembly back ends in qemu-aarch64 and node, and check that they draw the host's pixels
     Ports,
     /// Measure the desktop renderer and the firmware, into target/bench
@@ -84,7 +80,7 @@ fn main() -> Result<()> {
         Chore::Lint => lint::run(&shell),
         Chore::Api { record } => api::check(&shell, record),
         Chore::Firmware { all, record } => firmware::check(&shell, all, record),
-        Chore::Boards { quick } => boards::check(&shell, quick),
+        Chore::Boards => boards::check(&shell),
         Chore::Ports => ports::check(&shell),
         Chore::Bench(arguments) => bench::run(&shell, &arguments),
         Chore::Gallery => host::Host::release(&shell)?.draw_gallery(),
