@@ -85,6 +85,16 @@ fn info_gives_the_box_of_the_rest_pose_and_of_the_clips() {
 }
 
 #[test]
+fn a_triangle_that_waits_for_its_band_counts_once() {
+    let drawn = |tile| {
+        let flags = format!("--size 320x240 --format rgb565 --time 0.5 --frames 1 --threads 1 --tile {tile}");
+        json(Path::new("."), "bench", &arm(), &flags)["primitives_drawn"].as_u64().unwrap()
+    };
+    assert!(drawn("320x240") > 0);
+    assert_eq!(drawn("320x8"), drawn("320x240"));
+}
+
+#[test]
 fn bench_times_the_frame_that_render_draws() {
     for flags in ["--size 96x64", "--size 96x64 --format rgb565 --time 0.5"] {
         let timed = json(Path::new("."), "bench", &arm(), &format!("{flags} --frames 3"));

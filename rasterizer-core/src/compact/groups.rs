@@ -271,7 +271,11 @@ impl GroupCache<'_> {
             pass.stages.shade_pixels(slot, &mut self.setups, pool_from);
         }
         // A group that starts far below is shaded again when its turn comes, and holds no slot until then.
-        if progress.rows.last < again_from || progress.rows.first > pass.rows.last.saturating_add(4) {
+        if progress.rows.first > pass.rows.last.saturating_add(4) {
+            return None;
+        }
+        self.statistics.count(0, 0, lengths.visible.into());
+        if progress.rows.last < again_from {
             return None;
         }
         let words = Lengths::WORDS + lengths.words(stride);

@@ -187,7 +187,7 @@ impl VertexJob<'_> {
             first_vertex: first_vertex << 1 >> 1 | u32::from(crosses) << 31,
         };
         self.rows = if first < end { Rows::new(first, end) } else { Rows::NONE };
-        self.statistics.count(count, primitives.len(), visible);
+        self.statistics.count(count, primitives.len(), 0);
     }
 
     /// Each attribute has a pass of its own, which keeps its constants in registers.

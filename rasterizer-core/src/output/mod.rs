@@ -66,7 +66,7 @@ pub struct Statistics {
     pub vertices: u32,
     /// Primitives that were tested one by one, after whole instances and clusters were culled.
     pub tested: u32,
-    /// Primitives that were left to draw.
+    /// Primitives that were left to draw. One counts again after each cache miss.
     pub drawn: u32,
     /// Tiles drawn.
     pub tiles: u32,
