@@ -179,12 +179,15 @@ impl Chip {
         let sizes = cmd!(shell, "arm-none-eabi-size {elf}").quiet().read()?;
         let sizes: Vec<u64> = sizes.split_whitespace().filter_map(|word| word.parse().ok()).collect();
         let [text, data, bss] = *sizes.first_chunk().context("arm-none-eabi-size printed no sizes")?;
+        // `riscv-rt` makes all free RAM a section, which counts as bss.
+        let sections = cmd!(shell, "arm-none-eabi-size -A {elf}").quiet().read()?;
+        let free = sections.split_whitespace().skip_while(|&word| word != ".stack").nth(1).map_or(Ok(0), str::parse)?;
         let counts = cmd!(shell, "python3 tools/mcu_cycles.py {name} {elf} --top 0").quiet().read()?;
         let mut counts = counts.split_whitespace().filter_map(|word| word.parse().ok());
         Ok(Measured {
             instructions: counts.next().context("mcu_cycles.py printed no count")?,
             cycles: counts.next(),
-            ram: data + bss + field(&log, "stack")?.parse::<u64>()?,
+            ram: data + bss - free + field(&log, "stack")?.parse::<u64>()?,
             code: text - field(&log, "asset")?.parse::<u64>()?,
         })
     }

@@ -65,9 +65,9 @@ impl Which<'_> {
         array: &'s [u8],
         spare: &'s mut heapless::Vec<T, { Cluster::MAX_VERTICES }>,
     ) -> &'s [T] {
-        // Cut before it is cast, which would otherwise divide.
-        if let Self::Run(first, count @ ..=Cluster::MAX_VERTICES) = self
-            && let Some(rest) = array.get((first as usize).saturating_mul(size_of::<T>())..)
+        // Cut before it is cast, which would otherwise divide. The bounds keep the products within 32 bits.
+        if let Self::Run(first @ ..0x1000_0000, count @ ..=Cluster::MAX_VERTICES) = self
+            && let Some(rest) = array.get(first as usize * size_of::<T>()..)
             && let Some(run) = rest.get(..count * size_of::<T>())
         {
             return cast(run);

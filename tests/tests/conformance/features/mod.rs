@@ -1,5 +1,6 @@
 //! What Direct3D's rules leave to the API: recording, memory, sinks, formats, passes and shaders.
 
+mod memory;
 mod passes;
 mod recording;
 mod refusals;
