@@ -31,6 +31,7 @@ pub fn medley() -> Result<Vec<u8>> {
         (Look::Lit, None),
         (Look::Lit, Some(([64, 8], Filter::Bilinear))),
         (Look::Unlit, Some(([2, 128], Filter::Bilinear))),
+        (Look::Lit, Some(([16, 64], Filter::Nearest))),
         (Look::Unlit, Some(([32, 16], Filter::Nearest))),
     ];
     let mut parts = Vec::new();

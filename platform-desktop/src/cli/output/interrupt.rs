@@ -1,9 +1,17 @@
 //! Ending on Ctrl-C without leaving half a file.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 /// Held while a file is written. It says whether one has been.
 static WRITTEN: Mutex<bool> = Mutex::new(false);
+
+/// Without an output, there is nothing to say of it.
+static EXPECTED: AtomicBool = AtomicBool::new(false);
+
+pub fn expect_output() {
+    EXPECTED.store(true, Ordering::Relaxed);
+}
 
 /// Runs `write`, which an interruption waits for.
 pub fn defer<E>(write: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
@@ -29,11 +37,14 @@ pub fn watch() {
             let Some(signal) = signals.forever().find(|&signal| signal != SIGXFSZ) else { return };
             let written = (0..WAITS)
                 .find_map(|_| WRITTEN.try_lock().inspect_err(|_| std::thread::sleep(Duration::from_millis(10))).ok());
-            super::tell(match written.as_deref() {
+            let message = match written.as_deref() {
                 Some(false) => "error: interrupted, so nothing was written",
                 Some(true) => "error: interrupted, after the output was written",
                 None => "error: interrupted while the output was being written",
-            });
+            };
+            if EXPECTED.load(Ordering::Relaxed) {
+                super::tell(message);
+            }
             // A shell stops its script only if the command died of the signal.
             _ = signal_hook::low_level::emulate_default_handler(signal);
         });

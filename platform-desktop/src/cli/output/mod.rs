@@ -39,8 +39,9 @@ impl Output {
 
 /// Call it before any slow work. It refuses at once a path that is plainly wrong, and starts to watch for Ctrl-C.
 pub fn prepare(path: Option<&Path>) -> Result<()> {
-    let Some(path) = path else { return Ok(()) };
     interrupt::watch();
+    let Some(path) = path else { return Ok(()) };
+    interrupt::expect_output();
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
     ensure!(folder.is_none_or(Path::is_dir), "cannot write {path:?}: its folder does not exist");
     ensure!(!path.is_dir(), "cannot write {path:?}: it is a folder");

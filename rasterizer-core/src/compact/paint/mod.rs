@@ -104,10 +104,10 @@ pub struct Painter<'a, G, const N: usize> {
 }
 
 impl<'a, G: Program, const N: usize> Painter<'a, G, N> {
-    /// The texels of a `COMMONEST_LARGE` pipeline that copies them.
+    /// The texels of a `COMMONEST_LARGE` pipeline that does not filter them.
     #[cfg(any(baseline_thumb, dsp))]
     #[inline(always)]
-    pub fn copied(&self) -> Option<&'a [u16]> {
+    pub fn unfiltered(&self) -> Option<&'a [u16]> {
         self.first?.halves.get(..1 << (Repeating::<G>::BITS[0] + Repeating::<G>::BITS[1]))
     }
 

@@ -78,16 +78,17 @@ impl<G: Program, const N: usize> Painter<'_, G, N> {
         None => false,
     };
 
-    /// Whether a large triangle's RGB565 pixel is a repeating texel, lit or not, or a copy of one, kept if nearer.
+    /// Whether a large triangle's RGB565 pixel is a repeating texel, filtered or not and lit or not, kept if nearer.
     #[cfg(any(baseline_thumb, dsp))]
     pub const COMMONEST_LARGE: bool = match (G::PLAN, G::FIRST_SHAPE) {
         (Some(plan), Some(shape)) => {
             let point = repeating::repeats(shape, &plan.state.samplers[0], crate::state::Filter::Point);
-            let plain = matches!(shape.format, TexelFormat::Rgb565BigEndian) && !shape.padded && plan.varyings == 2;
-            let copied = Self::SHORT && plan.lookups[0].is_some() && point && plain;
+            let format = if plan.varyings == 2 { TexelFormat::Rgb565BigEndian } else { TexelFormat::Rgb565 };
+            let plain = shape.format as u8 == format as u8 && !shape.padded;
+            let unfiltered = Self::SHORT && plan.lookups[0].is_some() && point && plain;
             let crate::state::Depth { compare, write, .. } = plan.state.depth;
             let nearer = write && matches!(compare, crate::state::Compare::Less);
-            (Self::REPEATING || copied) && nearer && plan.screen_linear == 0 && G::ONLY_TRIANGLES
+            (Self::REPEATING || unfiltered) && nearer && plan.screen_linear == 0 && G::ONLY_TRIANGLES
         }
         _ => false,
     };

@@ -85,13 +85,14 @@ pub(super) unsafe extern "C" fn draw<G: Program, const N: usize>(given: Given<N>
         exact .Lu, r10, r8; sub r10, r8; add r10, r10; smmulr r10, r10, r0; mla r8, r10, r6, r8
         exact .Lv, r11, r9; sub r11, r9; add r11, r11; smmulr r11, r11, r0; mla r9, r11, r6, r9
         ldr r1, [sp, #.Ltexels]
-        .if {filtered}
+        .if {filtered} || {lit}
             ldr r2, ={greens}; ldr lr, ={restore}
             .if {lit}; ldr r0, [sp, #.Llevel]; .else; mov r0, r5; .endif
-            40:",
+            40: .if {filtered}",
             channels!("r8", "r9", "r1", "r2", "lr"; "r3", "r4", "r5", "r6", "r7"),
+            "add r8, r10; add r9, r11; .else; texel_index r3; ldrh r3, [r1, r3, lsl #1]; ubfx r7, r3, #5, #6; .endif",
             finish_pixel!("r0", "r2", "lr"),
-            r"strh r3, [r12], #2; add r8, r10; add r9, r11
+            r"strh r3, [r12], #2
             .if {lit}
                 ldr r4, [sp, #.Llevel_step]; ldr r5, [sp, #.Lrun_end]; add r0, r4; cmp r12, r5
             .else
@@ -110,7 +111,7 @@ pub(super) unsafe extern "C" fn draw<G: Program, const N: usize>(given: Given<N>
         adds r3, #1; str r3, [sp, #.Ly]; cmp r3, r1; blt 1b
         add sp, #.Lwork; pop {{r4-r11, lr}}; add sp, #16; bx lr
 
-        .if {filtered} == 0
+        .if {filtered} + {lit} == 0
             43: texel_index r3; ldrh r3, [r1, r3, lsl #1]; strh r3, [r12], #2; bne 41b; b 42b
         .endif
         // `Knots::seek`.

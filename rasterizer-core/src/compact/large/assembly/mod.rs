@@ -84,7 +84,7 @@ pub fn draw<G: Program, F: Format, const N: usize>(
     rows: Range<i32>,
     tile: &mut Tile<F>,
 ) -> Option<()> {
-    let texels = if Painter::<G, N>::REPEATING { painter.repeating()?.texels } else { painter.copied()? };
+    let texels = if Painter::<G, N>::REPEATING { painter.repeating()?.texels } else { painter.unfiltered()? };
     let (mut y, mut spans) = (rows.start, Spans::new(setup, [0; 2]));
     let (first, end) = (tile.index(columns[0], y), tile.index(columns[1], rows.end - 1));
     if rows.is_empty() || first < 0 || end as usize > tile.depth.len().min(tile.color.len()) {

@@ -2,7 +2,7 @@
 
 use super::Given;
 use crate::color::Narrow;
-use crate::compact::repeating::thumb::filtered_pixel;
+use crate::compact::repeating::thumb::{filtered_texel, finish_pixel};
 use crate::record::Program;
 
 /// Draws rows in which no edge ends. There is at least one.
@@ -120,10 +120,15 @@ pub(super) unsafe extern "C" fn draw<G: Program, const N: usize>(given: Given<N>
         .endif
         ldr r5, ={inverses}; ldr r5, [r5, r7]; lsrs r6, r5, #8; start r8, r10; start r9, r11
         ldr r3, [sp, #.Lrun_end]; ldr r6, [sp, #.Ltexels]
-        .if {filtered}
+        .if {filtered} || {lit}
             lsls r3, #1; add r3, lr; str r3, [sp, #.Lrun_end]; mov r12, r6; ldr r0, =0x10001; ldr r1, ={channels}
-            40:",
-            filtered_pixel!(),
+            40: .if {filtered}",
+            filtered_texel!(),
+            r".else
+                mov r2, r8; add r8, r10; mov r3, r9; add r9, r11; lsrs r2, #32 - {across}; lsrs r3, #32 - {down}
+                lsls r3, #{across}; adds r2, r3; lsls r2, #1; add r2, r12; ldrh r6, [r2]; muls r6, r0; ands r6, r1; ldr r7, ={half}
+            .endif",
+            finish_pixel!(),
             r"mov r7, lr; strh r6, [r7]; adds r7, #2; mov lr, r7; ldr r2, [sp, #.Lrun_end]; cmp r7, r2; bne 40b
         .else
             mov r4, r8; mov r5, r9; mov r7, lr; lsrs r3, #1; bcc 41f; copy_texel 0; adds r7, #2; cmp r3, #0; beq 43f

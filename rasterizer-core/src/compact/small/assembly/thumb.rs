@@ -2,7 +2,7 @@
 
 use super::Given;
 use crate::color::Narrow;
-use crate::compact::repeating::thumb::filtered_pixel;
+use crate::compact::repeating::thumb::{filtered_texel, finish_pixel};
 use crate::compact::slot::Visible;
 use crate::record::Program;
 
@@ -144,7 +144,8 @@ pub(super) unsafe extern "C" fn draw<G: Program>(given: Given) -> *const Visible
             ldr r0, =0x10001; ldr r1, ={channels}; movs r7, r2
             20: ldrh r2, [r7]; ldr r3, [sp, #.Ldepth]; ldr r4, [sp, #.Ldepth_plane + 8]; adds r4, r3; str r4, [sp, #.Ldepth]
             asrs r3, #{depth_bits}; cmp r3, r2; bge 22f; strh r3, [r7]; mov lr, r7",
-            filtered_pixel!(),
+            filtered_texel!(),
+            finish_pixel!(),
             r"mov r7, lr; ldr r2, [sp, #.Lto_color]; strh r6, [r7, r2]
             21: adds r7, #2; ldr r2, [sp, #.Lspan_end]; cmp r7, r2; bne 20b
             ldr r0, [sp, #.Ldown]; ldr r1, [sp, #.Lindex]; b 4b
