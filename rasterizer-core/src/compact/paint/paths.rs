@@ -84,7 +84,7 @@ impl<G: Program, const N: usize> Painter<'_, G, N> {
         (Some(plan), Some(shape)) => {
             let point = repeating::repeats(shape, &plan.state.samplers[0], crate::state::Filter::Point);
             let format = if plan.varyings == 2 { TexelFormat::Rgb565BigEndian } else { TexelFormat::Rgb565 };
-            let plain = shape.format as u8 == format as u8 && !shape.padded;
+            let plain = shape.format as u8 == format as u8 && !shape.padded && plan.values == 2;
             let unfiltered = Self::SHORT && plan.lookups[0].is_some() && point && plain;
             let crate::state::Depth { compare, write, .. } = plan.state.depth;
             let nearer = write && matches!(compare, crate::state::Compare::Less);
