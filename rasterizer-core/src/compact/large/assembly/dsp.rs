@@ -88,7 +88,8 @@ pub(super) unsafe extern "C" fn draw<G: Program, const N: usize>(given: Given<N>
         .if {filtered} || {lit}
             ldr r2, ={greens}; ldr lr, ={restore}
             .if {lit}; ldr r0, [sp, #.Llevel]; .else; mov r0, r5; .endif
-            40: .if {filtered}",
+            40:
+            .if {filtered}",
             channels!("r8", "r9", "r1", "r2", "lr"; "r3", "r4", "r5", "r6", "r7"),
             "add r8, r10; add r9, r11; .else; texel_index r3; ldrh r3, [r1, r3, lsl #1]; ubfx r7, r3, #5, #6; .endif",
             finish_pixel!("r0", "r2", "lr"),

@@ -122,7 +122,8 @@ pub(super) unsafe extern "C" fn draw<G: Program, const N: usize>(given: Given<N>
         ldr r3, [sp, #.Lrun_end]; ldr r6, [sp, #.Ltexels]
         .if {filtered} || {lit}
             lsls r3, #1; add r3, lr; str r3, [sp, #.Lrun_end]; mov r12, r6; ldr r0, =0x10001; ldr r1, ={channels}
-            40: .if {filtered}",
+            40:
+            .if {filtered}",
             filtered_texel!(),
             r".else
                 mov r2, r8; add r8, r10; mov r3, r9; add r9, r11; lsrs r2, #32 - {across}; lsrs r3, #32 - {down}
