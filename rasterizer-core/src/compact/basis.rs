@@ -4,7 +4,7 @@ use super::SUBPIXEL;
 use super::halves::{Place, x_of, y_of};
 use super::integer::{Reciprocal, mul_q18, mul_shr6, mul_shr16};
 use super::paint::CHANNEL_BITS;
-use super::vertex::DEPTH_BITS;
+use super::projected::DEPTH_BITS;
 
 /// A value in column 0, level with the top corner, modulo 2^32; its step for a sub-pixel down; and that for a pixel
 /// across.

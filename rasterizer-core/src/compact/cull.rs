@@ -1,14 +1,14 @@
 //! Culling a slot's primitives, and choosing the path that each takes.
 
-use super::arena::Rows;
+use super::cache::Rows;
 use super::halves::{Halves, Native, Place};
 use super::integer::SMALL_SIDE;
+use super::projected::{InverseWs, Vertices, outcode};
 use super::slot::Visible;
-use super::vertex::{InverseWs, Vertices, outcode};
 use super::{SUBPIXEL, first_pixel};
 use crate::math::barrier;
 use crate::primitive::OUTSIDE_PLANES;
-use crate::record::{Faces, Plan, Program};
+use crate::record::{Faces, Plan};
 use crate::state::Fill;
 use crate::{ClusterTriangle, Mesh};
 
@@ -22,6 +22,7 @@ pub struct Culling<'a> {
     pub vertices: &'a [i32],
     pub inverse_ws: &'a InverseWs,
     pub mesh: &'a Mesh<'a>,
+    pub coordinates_in_mesh: bool,
     pub first_vertex: u32,
     pub found: Found,
 }
@@ -85,21 +86,23 @@ fn places(vertices: &Vertices, triangle: u32) -> [Place; 3] {
 impl Culling<'_> {
     /// Lists the visible primitives, and returns how many they are.
     #[inline(always)]
-    pub fn run<G: Program>(&mut self, program: &G, primitives: &[ClusterTriangle], list: &mut [Visible]) -> usize {
-        let plan = program.plan();
+    pub fn run(&mut self, plan: &Plan, primitives: &[ClusterTriangle], list: &mut [Visible]) -> usize {
         let one_stencil_test = plan.state.stencil.is_none_or(|stencil| stencil.front == stencil.back);
         let plain = plan.plain_triangles && one_stencil_test && self.corners == 3 && !self.multisample;
         if plain && self.all_projected {
-            self.triangles(program, primitives, list)
+            self.triangles(plan, primitives, list)
         } else {
-            self.others(program, primitives, plain, list)
+            self.others(plan, primitives, plain, list)
         }
     }
 
     #[inline(never)]
     #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-    fn triangles<G: Program>(&mut self, program: &G, triangles: &[ClusterTriangle], list: &mut [Visible]) -> usize {
-        let Some(vertices) = Vertices::new(program, self.vertices, self.mesh, self.first_vertex) else { return 0 };
+    fn triangles(&mut self, plan: &Plan, triangles: &[ClusterTriangle], list: &mut [Visible]) -> usize {
+        let Some(vertices) = Vertices::new(plan, self.coordinates_in_mesh, self.vertices, self.mesh, self.first_vertex)
+        else {
+            return 0;
+        };
         // On the stack these are read in place, which costs less than the spills that holding them would.
         let [left, right] = self.bounds[0];
         let mut shared = (self.found, [(left - 1) << SUBPIXEL, right << SUBPIXEL], self.bounds[1]);
@@ -155,7 +158,7 @@ impl Culling<'_> {
             }
             to.rows = Rows::new(first, end);
             in_order!(triangle);
-            if side >= SMALL_SIDE || !self.is_affine(program.plan(), &vertices, indices(triangle), side) {
+            if side >= SMALL_SIDE || !self.is_affine(plan, &vertices, indices(triangle), side) {
                 core::hint::cold_path();
                 (to.corners, found.large) = (given | Visible::LARGE, true);
             }
@@ -192,25 +195,21 @@ impl Culling<'_> {
 
     /// For a group in which some primitives are more than plain triangles.
     #[inline(never)]
-    fn others<G: Program>(
-        &mut self,
-        program: &G,
-        primitives: &[ClusterTriangle],
-        plain: bool,
-        list: &mut [Visible],
-    ) -> usize {
-        let Some(vertices) = Vertices::new(program, self.vertices, self.mesh, self.first_vertex) else { return 0 };
-        let (mut count, outlines) = (0, self.corners < 3 || program.plan().state.rasterizer.fill != Fill::Solid);
+    fn others(&mut self, plan: &Plan, primitives: &[ClusterTriangle], plain: bool, list: &mut [Visible]) -> usize {
+        let Some(vertices) = Vertices::new(plan, self.coordinates_in_mesh, self.vertices, self.mesh, self.first_vertex)
+        else {
+            return 0;
+        };
+        let (mut count, outlines) = (0, self.corners < 3 || plan.state.rasterizer.fill != Fill::Solid);
         for primitive in primitives {
             let (indices, Some(to)) = (primitive.corners(), list.get_mut(count..=count)) else { break };
             let places = each!(3, |k| vertices.place(indices[k]));
             let [a, b, c] = each!(3, |k| outcode(places[k]));
             let projected = a | b | c == 0;
             if plain && projected {
-                count += self.triangles(program, core::slice::from_ref(primitive), to);
+                count += self.triangles(plan, core::slice::from_ref(primitive), to);
             } else if a & b & c & OUTSIDE_PLANES == 0 {
-                let ranges =
-                    if projected && !G::PLAIN_TRIANGLES { self.ranges(places, outlines) } else { [[0, i32::MAX]; 2] };
+                let ranges = if projected { self.ranges(places, outlines) } else { [[0, i32::MAX]; 2] };
                 if ranges[0][0].max(self.bounds[0][0]) < ranges[0][1].min(self.bounds[0][1])
                     && let Some([first, end]) = self.found.add(ranges[1], &self.bounds[1])
                 {

@@ -1,14 +1,14 @@
 //! Drawing a list tile by tile.
 
 use super::Compact;
-use super::arena::{Arena, Rows};
+use super::cache::{Arena, Rows};
+use super::cache::{Cache, Demand, Pass, Stages};
 use super::fill::fill;
-use super::groups::{Cache, Demand, Pass, Stages};
 use super::paint::Constants;
 use super::raster::PixelJob;
 use super::slot::{Lengths, Slot};
 use super::tile::Tile;
-use super::vertices::VertexJob;
+use super::vertex::VertexJob;
 use crate::math::cast_mut;
 use crate::primitive::Mapping;
 use crate::record::{Action, Command, DrawCommand, MAX_VARYINGS};

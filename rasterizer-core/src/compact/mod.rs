@@ -1,18 +1,16 @@
 //! The Compact profile: integers, exact spans, and clusters kept from band to band in a small cache.
 
-mod arena;
 mod basis;
-mod context;
+mod cache;
 mod cull;
 mod fill;
 mod frame;
-mod groups;
 mod halves;
 mod integer;
 mod knots;
 mod large;
-mod light;
 mod paint;
+mod projected;
 mod raster;
 mod renderer;
 mod repeating;
@@ -21,9 +19,7 @@ mod slot;
 mod small;
 mod spans;
 mod tile;
-mod transform;
 mod vertex;
-mod vertices;
 
 use core::marker::PhantomData;
 
@@ -46,7 +42,7 @@ impl<F: Format> Profile for Compact<F> {
     const MAX_SIZE: u16 = 1024;
     const SUBPIXEL_BITS: u32 = SUBPIXEL;
     const FLOAT_TEXELS: bool = false;
-    type VertexJob<'a> = vertices::VertexJob<'a>;
+    type VertexJob<'a> = vertex::VertexJob<'a>;
     type PixelJob<'a> = raster::PixelJob<'a, F>;
 
     #[inline(always)]
@@ -69,5 +65,5 @@ const fn first_pixel(coordinate: i32) -> i32 {
 pub(crate) fn suits_baked(view: &View, draw: &Draw) -> bool {
     let mesh = draw.mesh;
     let only_packed = mesh.packed.is_some() && mesh.more_streams.is_empty() && draw.joints.is_empty();
-    only_packed && mesh.clusters().is_some() && draw.base_vertex == 0 && light::suits(view)
+    only_packed && mesh.clusters().is_some() && draw.base_vertex == 0 && vertex::light::suits(view)
 }

@@ -2,14 +2,14 @@
 
 use glam::Vec4;
 
-use super::arena::{Arena, Rows};
+use super::cache::{Arena, Rows};
 use super::halves::{Halves, Native, place};
 use super::large::Large;
 use super::paint::Constants;
+use super::projected::{Vertices, outcode};
 use super::setup::{Plane, Setup};
 use super::slot::{Slot, Visible};
 use super::tile::Tile;
-use super::vertex::{Vertices, outcode};
 use super::{SUBPIXEL, small};
 use crate::Format;
 use crate::math::{cast, cast_mut};
@@ -87,7 +87,10 @@ impl<F: Format> PixelJob<'_, F> {
     #[inline(never)]
     fn set_up<G: Program, const N: usize>(&mut self, program: &G, visible: &mut Visible) {
         let (plan, mesh, slot) = (program.plan(), self.command.draw.mesh, &self.slot);
-        let Some(vertices) = Vertices::new(program, slot.vertices, mesh, slot.first_vertex) else { return };
+        let Some(vertices) = Vertices::new(plan, self.command.integer_vertices, slot.vertices, mesh, slot.first_vertex)
+        else {
+            return;
+        };
         let mut primitive = Primitive {
             mapping: self.mapping,
             faces: self.command.faces,

@@ -5,7 +5,7 @@ use super::basis;
 use super::cull::{from_the_top, indices, reversed};
 use super::halves::{Halves, Native, place, x_of, y_of};
 use super::integer::{Reciprocal, SMALL_SIDE, mul_shr, sorted, wide};
-use super::vertex::DEPTH_BITS;
+use super::projected::DEPTH_BITS;
 use crate::math::barrier;
 use crate::primitive::{Corner, Shape};
 use crate::record::{MAX_VARYINGS, Plan};

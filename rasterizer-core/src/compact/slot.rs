@@ -2,8 +2,8 @@
 
 use bytemuck::{Pod, Zeroable, must_cast_slice, must_cast_slice_mut};
 
-use super::arena::Rows;
-use super::vertex::InverseWs;
+use super::cache::Rows;
+use super::projected::InverseWs;
 use crate::math::{barrier, cast_mut};
 use crate::{Cluster, ClusterTriangle};
 

@@ -16,10 +16,6 @@ pub trait Program: Sync {
     const INTEGER_VERTICES: bool;
     /// Whether it is sure to draw no lines or points.
     const ONLY_TRIANGLES: bool;
-    /// Whether every projected primitive is sure to be a triangle that goes to set-up as it is, with one sample.
-    const PLAIN_TRIANGLES: bool = Self::ONLY_TRIANGLES
-        && !Self::MULTISAMPLE
-        && matches!(Self::PLAN, Some(plan) if plan.plain_triangles && plan.state.stencil.is_none());
     /// The plan, if it is static.
     const PLAN: Option<&'static Plan>;
     /// The shape of texture 0, if it is promised.

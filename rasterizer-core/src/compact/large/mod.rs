@@ -7,10 +7,10 @@ use core::ops::Range;
 
 use super::knots::Knots;
 use super::paint::{Constants, Coverage, Painter, Run, Slopes};
+use super::projected::DEPTH_BITS;
 use super::setup::{Setup, evaluate};
 use super::spans::Spans;
 use super::tile::Tile;
-use super::vertex::DEPTH_BITS;
 use super::{SUBPIXEL, first_pixel};
 use crate::lanes::Scalar;
 use crate::math::{barrier, opaque};

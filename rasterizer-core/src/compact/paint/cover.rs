@@ -1,8 +1,8 @@
 //! Pixels whose fate takes more than a depth test: stencil, discarding and several samples.
 
 use super::{Constants, Painter, Run, Slopes};
+use crate::compact::projected::DEPTH_BITS;
 use crate::compact::tile::Tile;
-use crate::compact::vertex::DEPTH_BITS;
 use crate::lanes::{Lanes, Scalar};
 use crate::math::barrier;
 use crate::merge::{StencilSample, is_sample_on, keeps_sample, test_sample};

@@ -9,8 +9,8 @@ use fixed::types::I12F20;
 use inputs::PixelInputs;
 use paths::is_narrow;
 
+use super::projected::DEPTH_BITS;
 use super::repeating::{self, Repeating};
-use super::vertex::DEPTH_BITS;
 use crate::color::{Narrow, Rgba};
 use crate::lanes::Scalar;
 use crate::math::{barrier, opaque};

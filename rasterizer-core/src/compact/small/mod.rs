@@ -14,10 +14,10 @@ use super::basis::{Basis, Plane};
 use super::halves::{Place, x_of, y_of};
 use super::integer::{SLOPE_BITS, SMALL_SIDE, slope};
 use super::paint::{Coverage, Painter, Run, Slopes};
+use super::projected::Vertices;
 use super::raster::PixelJob;
 use super::slot::Visible;
 use super::tile::Tile;
-use super::vertex::Vertices;
 use super::{SUBPIXEL, first_pixel};
 use crate::Format;
 use crate::math::{barrier, opaque};
@@ -252,7 +252,13 @@ impl<const N: usize> Walk<N> {
 #[inline(never)]
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
 pub fn draw<G: Program, F: Format, const N: usize>(program: &G, job: &mut PixelJob<F>, list: &[Visible]) -> usize {
-    let vertices = Vertices::new(program, job.slot.vertices, job.command.draw.mesh, job.slot.first_vertex);
+    let vertices = Vertices::new(
+        program.plan(),
+        G::INTEGER_VERTICES,
+        job.slot.vertices,
+        job.command.draw.mesh,
+        job.slot.first_vertex,
+    );
     let (Some(painter), Some(vertices)) = (Painter::<G, N>::new(program, job.constants), vertices) else { return 0 };
     let (mut slopes, mut list, rows) = (Slopes::ZERO, list.iter(), job.rows);
     let (mut walk, mut tile) = (Walk::<N>::new(job), job.tile.reborrow());

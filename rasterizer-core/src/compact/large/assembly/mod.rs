@@ -27,7 +27,7 @@ macro_rules! routine {
             across = const crate::compact::repeating::Repeating::<G>::BITS[0],
             down = const crate::compact::repeating::Repeating::<G>::BITS[1],
             level_bits = const crate::compact::paint::CHANNEL_BITS,
-            depth_bits = const crate::compact::vertex::DEPTH_BITS,
+            depth_bits = const crate::compact::projected::DEPTH_BITS,
             nearly_flat = const crate::compact::knots::NEARLY_FLAT,
             chords = sym crate::compact::integer::CHORDS,
             lengths = sym crate::compact::knots::LENGTHS,

@@ -29,7 +29,7 @@ macro_rules! routine {
             across = const crate::compact::repeating::Repeating::<G>::BITS[0],
             down = const crate::compact::repeating::Repeating::<G>::BITS[1],
             level_bits = const crate::compact::paint::CHANNEL_BITS,
-            depth_bits = const crate::compact::vertex::DEPTH_BITS,
+            depth_bits = const crate::compact::projected::DEPTH_BITS,
             slope_bits = const crate::compact::integer::SLOPE_BITS,
             bias = const crate::compact::small::Edge::BIAS,
             chords = sym crate::compact::integer::CHORDS,
@@ -46,11 +46,11 @@ mod cpu;
 use super::Walk;
 use crate::color::GRAYS;
 use crate::compact::SUBPIXEL;
-use crate::compact::arena::Rows;
+use crate::compact::cache::Rows;
 use crate::compact::paint::Painter;
+use crate::compact::projected::Vertices;
 use crate::compact::slot::Visible;
 use crate::compact::tile::Tile;
-use crate::compact::vertex::Vertices;
 use crate::record::Program;
 use crate::{Cluster, Format};
 

@@ -3,8 +3,8 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::vertex::VertexMut;
 use crate::View;
+use crate::compact::projected::VertexMut;
 use crate::math::{barrier, small};
 use crate::record::Plan;
 use crate::shader::{Instance, Material, brightness};

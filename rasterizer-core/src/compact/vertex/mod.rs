@@ -1,13 +1,18 @@
 //! The vertex stage: from a group of a mesh to a slot.
 
+mod context;
+pub mod light;
+mod transform;
+
+pub use context::Context;
+
 use bytemuck::Pod;
 
-use super::arena::Rows;
-use super::context::Context;
-use super::cull::{Culling, Found};
-use super::halves::x_of;
-use super::slot::{Lengths, Slot};
-use super::vertex::{Coordinates, DEPTH_BITS, UNPROJECTED, VertexMut, stride};
+use crate::compact::cache::Rows;
+use crate::compact::cull::{Culling, Found};
+use crate::compact::halves::x_of;
+use crate::compact::projected::{Coordinates, DEPTH_BITS, UNPROJECTED, VertexMut, stride};
+use crate::compact::slot::{Lengths, Slot};
 use crate::input::{Assembler, Groups};
 use crate::lanes::{Floats, Scalar};
 use crate::math::cast;
@@ -18,20 +23,20 @@ use crate::{Cluster, ClusterTriangle, PackedVertices, Statistics, Target};
 
 /// A group to shade and cull, and what came of it.
 pub struct VertexJob<'a> {
-    pub(super) command: &'a Placement<'a>,
-    pub(super) mapping: &'a Mapping,
-    pub(super) target: &'a Target,
-    pub(super) context: &'a Context,
-    pub(super) instance: u32,
-    pub(super) groups: Groups<'a>,
-    pub(super) group: usize,
+    pub(in crate::compact) command: &'a Placement<'a>,
+    pub(in crate::compact) mapping: &'a Mapping,
+    pub(in crate::compact) target: &'a Target,
+    pub(in crate::compact) context: &'a Context,
+    pub(in crate::compact) instance: u32,
+    pub(in crate::compact) groups: Groups<'a>,
+    pub(in crate::compact) group: usize,
     /// Rows above this one are finished.
-    pub(super) top: i32,
+    pub(in crate::compact) top: i32,
     /// The largest that the pipeline can need.
-    pub(super) slot: Slot<'a>,
-    pub(super) statistics: &'a mut Statistics,
-    pub(super) lengths: Lengths,
-    pub(super) rows: Rows,
+    pub(in crate::compact) slot: Slot<'a>,
+    pub(in crate::compact) statistics: &'a mut Statistics,
+    pub(in crate::compact) lengths: Lengths,
+    pub(in crate::compact) rows: Rows,
 }
 
 /// The vertices of a group: a run of the mesh's, or a list.
@@ -109,7 +114,7 @@ impl ShadedVertex<Scalar> for FloatVertex<'_> {
 
 impl VertexJob<'_> {
     #[inline(always)]
-    pub(super) fn run<G: Program>(&mut self, program: &G) {
+    pub(in crate::compact) fn run<G: Program>(&mut self, program: &G) {
         if let Some((cluster, triangles)) = self.groups.cluster(self.group) {
             let (first, count) = self.groups.vertices(cluster);
             let inside = first as usize <= self.command.draw.mesh.vertex_count().wrapping_sub(count)
@@ -174,10 +179,11 @@ impl VertexJob<'_> {
             vertices: self.slot.vertices,
             inverse_ws,
             mesh,
+            coordinates_in_mesh: self.command.integer_vertices,
             first_vertex,
             found: Found::nothing(),
         };
-        let visible = culling.run(program, primitives, self.slot.visible);
+        let visible = culling.run(plan, primitives, self.slot.visible);
         let (Found { rows: [first, end], large, crosses }, vertices) = (culling.found, count as u8);
         self.lengths = Lengths {
             visible: visible as u8,

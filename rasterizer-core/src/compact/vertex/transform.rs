@@ -3,11 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec4};
 
-use super::arena::Rows;
-use super::halves::{Halves, Native, Row};
-use super::integer::Reciprocal;
-use super::vertex::{DEPTH_BITS, UNPROJECTED, VertexMut, inverse_w};
-use super::{SUBPIXEL, first_pixel};
+use crate::compact::cache::Rows;
+use crate::compact::halves::{Halves, Native, Row};
+use crate::compact::integer::Reciprocal;
+use crate::compact::projected::{DEPTH_BITS, UNPROJECTED, VertexMut, inverse_w};
+use crate::compact::{SUBPIXEL, first_pixel};
 use crate::math::barrier;
 use crate::primitive::{Mapping, Number};
 use crate::{Cluster, Rect};

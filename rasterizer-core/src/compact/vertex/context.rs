@@ -2,10 +2,10 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::arena::Rows;
-use super::groups::Pass;
 use super::light::{self, Lights};
 use super::transform::Transform;
+use crate::compact::cache::Pass;
+use crate::compact::cache::Rows;
 use crate::input::Eye;
 use crate::primitive::Extent;
 use crate::shader::Instance;

@@ -8,7 +8,7 @@ use super::halves::{Place, x_of, y_of};
 use super::integer::Reciprocal;
 use crate::math::cast;
 use crate::primitive::{Corner, Number};
-use crate::record::{Plan, Program};
+use crate::record::Plan;
 use crate::{Cluster, Mesh};
 
 /// The x of a vertex that is not projected. Its y is then its outcode.
@@ -80,10 +80,8 @@ pub struct Vertices<'a> {
 
 impl<'a> Vertices<'a> {
     #[inline(always)]
-    pub fn new<G: Program>(program: &'a G, words: &'a [i32], mesh: &Mesh<'a>, first_vertex: u32) -> Option<Self> {
-        let plan = program.plan();
-        let words = words.get(..Cluster::MAX_VERTICES * stride(plan, G::INTEGER_VERTICES))?;
-        let baked = G::INTEGER_VERTICES;
+    pub fn new(plan: &'a Plan, baked: bool, words: &'a [i32], mesh: &Mesh<'a>, first_vertex: u32) -> Option<Self> {
+        let words = words.get(..Cluster::MAX_VERTICES * stride(plan, baked))?;
         let coordinates = if baked { Coordinates::new(mesh, first_vertex) } else { Coordinates::default() };
         Some(Self { words, plan, baked, coordinates })
     }

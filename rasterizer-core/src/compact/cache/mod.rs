@@ -6,13 +6,16 @@
 //!
 //! Nothing here is generic, so firmware has one copy of it, built as this crate's profile says.
 
+mod arena;
+
+pub use arena::{Arena, Rows};
+
 use bytemuck::{Pod, Zeroable};
 
-use super::arena::{Arena, Rows};
-use super::context::Context;
-use super::slot::{Lengths, Slot};
-use super::vertex::stride;
-use super::vertices::VertexJob;
+use crate::compact::projected::stride;
+use crate::compact::slot::{Lengths, Slot};
+use crate::compact::vertex::Context;
+use crate::compact::vertex::VertexJob;
 use crate::input::Groups;
 use crate::math::cast_mut;
 use crate::primitive::Mapping;
@@ -120,7 +123,7 @@ impl<'a> Cache<'a> {
     pub fn move_to(&mut self, area: &Rect) {
         let (afresh, groups) = (area.top() < self.groups.next_top, &mut self.groups);
         if afresh {
-            super::fill::fill(self.instances, Progress::UNKNOWN);
+            crate::compact::fill::fill(self.instances, Progress::UNKNOWN);
         }
         for arena in [&mut self.contexts, &mut groups.slots, &mut groups.setups] {
             arena.advance(Rows::step(area.top()), afresh);
@@ -192,7 +195,7 @@ impl GroupCache<'_> {
             if progress.rows.last >= self.again_from() {
                 match contexts.as_mut().and_then(|arena| arena.allocate(Context::WORDS + tracked, progress.rows.last)) {
                     Some((at, block)) => {
-                        super::fill::fill(block, bytemuck::must_cast(Progress::UNKNOWN));
+                        crate::compact::fill::fill(block, bytemuck::must_cast(Progress::UNKNOWN));
                         if let Some(context) = block.first_chunk_mut() {
                             (*context, progress.block) = (spare, at);
                         }
