@@ -5,13 +5,15 @@ use tilebeam_core::{TexelFormat, TextureShape};
 use crate::error::{Error, Result};
 use crate::fit::{Fit, Step};
 use crate::load::Content;
-use crate::materials::Textures;
 use crate::model::Model;
+use crate::texture::Textures;
 use crate::write::{Stage, write};
 use crate::{Access, Baked, Source, geometry, limits, printable, reach};
 
 /// The longest side that the Compact profile samples.
 const COMPACT_TEXTURE_SIDE: u16 = 4096;
+/// What textures may take by default. It leaves a quarter of a Pico's 2 MiB of flash for the mesh and the code.
+const DEFAULT_TEXTURE_BUDGET: usize = 1536 * 1024;
 const ALLOW_MISSING: &str =
     "to bake without it, pass --allow-missing (in a build script, use Baker::with_missing_allowed)";
 
@@ -29,7 +31,8 @@ pub enum Mips {
 }
 
 /// Bakes models. By default it makes what a microcontroller draws fastest: quantized vertices in clusters, and RGB565
-/// textures at their own size, or RGBA8 where alpha counts.
+/// textures, or RGBA8 where alpha counts. So that the model fits a chip's flash, the largest textures are halved until
+/// all take at most 1.5 MiB together, and [`Baked::notes`] says so. The mesh is kept whole.
 ///
 /// ```no_run
 /// use tilebeam_bake::{Baker, Mips, Source};
@@ -75,7 +78,7 @@ impl Baker {
         }
     }
 
-    /// Keeps `f32` vertices and RGBA8 texels, for the Full profile.
+    /// Keeps `f32` vertices, and RGBA8 textures at their own size, for the Full profile.
     #[must_use]
     pub const fn with_lossless(self, lossless: bool) -> Self {
         Self { lossless, ..self }
@@ -87,7 +90,7 @@ impl Baker {
         Self { texel_format: Some(format), ..self }
     }
 
-    /// Shrinks each texture until neither side is longer than `side`.
+    /// Shrinks each texture until neither side is longer than `side`, in place of the default budget of 1.5 MiB.
     #[must_use]
     pub const fn with_max_texture_size(self, side: u16) -> Self {
         Self { max_texture_size: Some(side), ..self }
@@ -142,6 +145,12 @@ impl Baker {
         self.max_texture_size.map_or(most, |side| side.clamp(1, most))
     }
 
+    /// The bytes that all textures may take together, unless the user has chosen a size or asked for no loss.
+    pub(crate) fn texture_budget(&self) -> Option<usize> {
+        let size_is_chosen = self.lossless || self.max_texture_size.is_some() || self.fit.is_some();
+        (!size_is_chosen).then_some(DEFAULT_TEXTURE_BUDGET)
+    }
+
     /// Bakes a model. A `.tbm` file comes through as it is.
     ///
     /// # Errors
@@ -191,7 +200,9 @@ impl Baker {
         };
         let mut sides = std::iter::successors(Some(self.largest_texture()), |side| (*side > 1).then_some(side / 2));
         let side = sides.find(|&side| bytes_at(side) <= limits::BAKED_TEXTURE_BYTES.most);
-        Ok(side.filter(|&side| side < self.largest_texture() && self.max_texture_size.is_none() && self.fit.is_none()))
+        // Any other bake has a size that was given, or a budget that is far smaller.
+        let is_unbounded = self.lossless && self.max_texture_size.is_none() && self.fit.is_none();
+        Ok(side.filter(|&side| is_unbounded && side < self.largest_texture()))
     }
 
     fn bake_model(&self, model: &Model, progress: &mut dyn FnMut(f32)) -> Result<Baked, String> {

@@ -1,72 +1,17 @@
-//! Choosing how each part is drawn, and which textures that takes.
+//! Choosing how each part is drawn.
 
 use std::collections::HashMap;
 
 use glam::{Vec3, Vec4};
 use tilebeam_core::asset::format::{self, attribute, look};
-use tilebeam_core::state::{Filter, MipFilter};
+use tilebeam_core::state::MipFilter;
 
-use crate::model::{Alpha, Map, Material, Model};
-use crate::texture::{self, Texels, Usage};
+use crate::model::{Alpha, Map, Model};
+use crate::texture::Textures;
 use crate::{Baker, Mips};
 
 /// The most lights that Compact's integer vertex path takes.
 const MAX_BAKED_LIGHTS: usize = 3;
-
-/// The textures of a model: an image is baked once for each way that its alpha is used.
-pub struct Textures {
-    /// Each with the number of its image.
-    pub baked: Vec<(usize, Texels)>,
-    /// For each material, the texture of its colour map and of its emissive map.
-    of_material: Vec<[u32; 2]>,
-}
-
-impl Textures {
-    pub fn bake(model: &Model, baker: &Baker, progress: &mut dyn FnMut(f32)) -> Result<Self, String> {
-        let mut mapped = vec![false; model.materials.len()];
-        for primitive in model.meshes.iter().flat_map(|mesh| &mesh.primitives) {
-            mapped[primitive.material] |= !primitive.coordinates.is_empty();
-        }
-        let (mut uses, mut known) = (Vec::<(usize, Usage)>::new(), HashMap::new());
-        let mut add = |Map { image, sampler }: Map, alpha: Alpha, unlit: bool| {
-            let at = *known.entry((image, alpha.key())).or_insert_with(|| {
-                uses.push((image, Usage { alpha, mipmapped: false, filtered: false, copied: true }));
-                uses.len() - 1
-            });
-            uses[at].1.mipmapped |= sampler.mip != MipFilter::None;
-            uses[at].1.filtered |= sampler.min == Filter::Linear || sampler.mag == Filter::Linear;
-            uses[at].1.copied &= unlit && !uses[at].1.filtered && sampler.mip != MipFilter::Linear;
-            at as u32
-        };
-        let textures_of = |(material, mapped): (&Material, bool)| {
-            material
-                .maps()
-                .map(|(map, alpha)| map.filter(|_| mapped).map_or(format::NONE, |map| add(map, alpha, material.unlit)))
-        };
-        let of_material = model.materials.iter().zip(mapped).map(textures_of).collect();
-        if model.meshes.is_empty() {
-            (0..model.images.len())
-                .for_each(|image| _ = add(Map { image, sampler: Map::SAMPLER }, Alpha::Blend, false));
-        }
-
-        let mut baked = Vec::new();
-        for &(image, usage) in &uses {
-            let named = &model.images[image];
-            let texels = texture::bake(&named.image, usage, baker);
-            baked.push((image, texels.map_err(|cause| format!("texture {image} \"{}\": {cause}", named.name))?));
-            progress(baked.len() as f32 / uses.len() as f32);
-        }
-        Ok(Self { baked, of_material })
-    }
-
-    /// What the chosen texel format left out.
-    pub fn notes(&self, model: &Model) -> Vec<String> {
-        let note = |(image, texels): &(usize, Texels)| {
-            Some(format!("texture {image} \"{}\": {}", model.images[*image].name, texels.loss?))
-        };
-        self.baked.iter().filter_map(note).collect()
-    }
-}
 
 /// The materials of a file. One of the model's gives several if its parts have different attributes.
 pub struct Materials<'a> {

@@ -1,9 +1,13 @@
-//! Turning an image into texels.
+//! Turning images into textures: which ones a model needs, at what size, and their texels.
 
+mod budget;
 mod coverage;
 mod encode;
 mod mips;
 mod palette;
+mod set;
+
+pub use set::Textures;
 
 use tilebeam_core::{Rgba8, TexelFormat, TextureShape};
 
@@ -34,31 +38,89 @@ pub struct Texels {
     pub loss: Option<&'static str>,
 }
 
-pub fn bake(image: &Image, usage: Usage, baker: &Baker) -> Result<Texels, String> {
-    let has_alpha = !image.is_opaque();
-    let alpha = if has_alpha { usage.alpha } else { Alpha::Opaque };
-    // Blocks whose alpha is to be ignored must be made again.
-    let own_blocks = image.blocks.as_ref().filter(|_| !has_alpha || alpha != Alpha::Opaque);
-    let format = match baker.texel_format.unwrap_or(match own_blocks {
-        _ if baker.lossless => TexelFormat::Rgba8,
-        Some((format, _)) => *format,
-        None if alpha == Alpha::Opaque => TexelFormat::Rgb565,
-        None => TexelFormat::Rgba8,
-    }) {
-        TexelFormat::Rgb565 if usage.copied => TexelFormat::Rgb565BigEndian,
-        format => format,
-    };
+/// A texture whose format and size are chosen, so that its cost is known before any texel is made.
+#[derive(Clone, Copy)]
+struct Layout<'a> {
+    image: &'a Image,
+    usage: Usage,
+    has_alpha: bool,
+    format: TexelFormat,
+    mipmapped: bool,
+    /// How many times the image is halved to give the texture's first level.
+    halvings: u8,
+}
 
-    let chain = TextureShape::new(format, image.width as u16, image.height as u16).with_mips();
-    let fits = |level: &u8| chain.size(*level).iter().all(|&side| side <= baker.largest_texture());
-    let first = (0..chain.levels()).find(fits).unwrap_or(chain.levels() - 1);
-    let [width, height, _] = chain.size(first);
-    let shape = if image.cube { TextureShape::cube(format, width) } else { TextureShape::new(format, width, height) };
-    let shape = if usage.mipmapped && baker.mips != Mips::Off { shape.with_mips() } else { shape };
-    let can_pad = !image.cube && !matches!(format, TexelFormat::Palette4 | TexelFormat::Bc1 | TexelFormat::Bc3);
-    let shape = if usage.filtered && can_pad { shape.padded() } else { shape };
+impl<'a> Layout<'a> {
+    fn new(image: &'a Image, usage: Usage, baker: &Baker) -> Self {
+        let mut layout = Self {
+            image,
+            usage,
+            has_alpha: !image.is_opaque(),
+            format: TexelFormat::Rgba8,
+            mipmapped: usage.mipmapped && baker.mips != Mips::Off,
+            halvings: 0,
+        };
+        let default_format = match layout.own_blocks() {
+            _ if baker.lossless => TexelFormat::Rgba8,
+            Some((format, _)) => *format,
+            None if layout.alpha() == Alpha::Opaque => TexelFormat::Rgb565,
+            None => TexelFormat::Rgba8,
+        };
+        layout.format = match baker.texel_format.unwrap_or(default_format) {
+            TexelFormat::Rgb565 if usage.copied => TexelFormat::Rgb565BigEndian,
+            format => format,
+        };
+        while layout.longest_side() > baker.largest_texture() {
+            layout.halvings += 1;
+        }
+        layout
+    }
 
-    let mut levels = mips::levels(image, chain, first + shape.levels(), alpha, baker.mips == Mips::Linear);
+    /// What the texels' alpha is for.
+    fn alpha(&self) -> Alpha {
+        if self.has_alpha { self.usage.alpha } else { Alpha::Opaque }
+    }
+
+    /// The file's own compressed blocks. Those whose alpha is to be ignored must be made again.
+    fn own_blocks(&self) -> Option<&'a (TexelFormat, Vec<Vec<u8>>)> {
+        self.image.blocks.as_ref().filter(|_| !self.has_alpha || self.alpha() != Alpha::Opaque)
+    }
+
+    /// Every level from the image's own size down to one texel.
+    fn chain(&self) -> TextureShape {
+        TextureShape::new(self.format, self.image.width as u16, self.image.height as u16).with_mips()
+    }
+
+    fn longest_side(&self) -> u16 {
+        let [width, height, _] = self.chain().size(self.halvings);
+        width.max(height)
+    }
+
+    fn shape(&self) -> TextureShape {
+        let Self { format, image, .. } = *self;
+        let [width, height, _] = self.chain().size(self.halvings);
+        let shape =
+            if image.cube { TextureShape::cube(format, width) } else { TextureShape::new(format, width, height) };
+        let shape = if self.mipmapped { shape.with_mips() } else { shape };
+        let can_pad = !image.cube && !matches!(format, TexelFormat::Palette4 | TexelFormat::Bc1 | TexelFormat::Bc3);
+        if self.usage.filtered && can_pad { shape.padded() } else { shape }
+    }
+
+    /// The most flash that it takes, with its mips, padding and palette.
+    fn bytes(&self) -> usize {
+        let has_palette = matches!(self.format, TexelFormat::Palette4 | TexelFormat::Palette8);
+        let palette = if has_palette { size_of::<Rgba8>() << self.format.bits() } else { 0 };
+        self.shape().bytes() + palette
+    }
+}
+
+/// Makes a texture's texels.
+fn bake(layout: &Layout, baker: &Baker) -> Result<Texels, String> {
+    let Layout { image, usage, has_alpha, format, halvings: first, .. } = *layout;
+    let alpha = layout.alpha();
+    let shape = layout.shape();
+
+    let mut levels = mips::levels(image, layout.chain(), first + shape.levels(), alpha, baker.mips == Mips::Linear);
     levels.drain(..usize::from(first));
     let loss = loss(format, if format == TexelFormat::A8 { usage.alpha } else { alpha }, &levels[0]);
     if let Alpha::Mask(cutoff) = alpha {
@@ -69,7 +131,7 @@ pub fn bake(image: &Image, usage: Usage, baker: &Baker) -> Result<Texels, String
 
     let mut encoder = Encoder::new(format, &levels)?;
     let mut bytes = vec![0; shape.bytes()];
-    let own_blocks = own_blocks.filter(|(own, _)| *own == format).map_or(&[][..], |(_, levels)| levels);
+    let own_blocks = layout.own_blocks().filter(|(own, _)| *own == format).map_or(&[][..], |(_, levels)| levels);
     for (level, texels) in (0..).zip(&levels) {
         let to = &mut bytes[shape.level_offset(level)..shape.level_offset(level + 1)];
         if let Some(blocks) = own_blocks.get(usize::from(first + level)) {

@@ -12,8 +12,9 @@ use tilebeam_core::asset::format::{self, Header, NONE, Span};
 
 use crate::Baker;
 use crate::geometry::Part;
-use crate::materials::{Materials, Textures};
+use crate::materials::Materials;
 use crate::model::{Channel, Clip, Model, Skin};
+use crate::texture::Textures;
 
 /// Appends arrays, each at a multiple of 4.
 pub struct Writer {

@@ -1,5 +1,6 @@
 //! OBJ, STL and image files through the baker, checked by what they bake to.
 
+mod budget;
 mod dds;
 mod folder;
 mod images;

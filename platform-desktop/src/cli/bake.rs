@@ -27,7 +27,7 @@ pub struct Arguments {
     /// The format of every texture [default: rgb565, or rgba8 where alpha counts]
     #[arg(long, value_enum, value_name = "FORMAT")]
     texels: Option<TexelName>,
-    /// Shrink textures until no side is longer [default: 4096]
+    /// Shrink textures until no side is longer [default: halve the largest until all take 1.5M]
     #[arg(long, value_name = "SIDE", value_parser = clap::value_parser!(u16).range(1..))]
     max_texture_size: Option<u16>,
     /// Simplify until it draws at most this many triangles
@@ -42,7 +42,7 @@ pub struct Arguments {
     /// Make materials that take any lights, not only ones like the file's own
     #[arg(long)]
     any_lights: bool,
-    /// Keep f32 vertices and RGBA8 texels, for the full profile
+    /// Keep f32 vertices, and RGBA8 textures at their own size, for the full profile
     #[arg(long)]
     lossless: bool,
     /// Bake without a texture or material library that is missing
