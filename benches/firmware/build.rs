@@ -1,18 +1,50 @@
-//! Bakes the model that `SCENE` names, or else a small one of the project's own.
+//! Bakes the model that `SCENE` names, or else a small one of the project's own, and hands the other settings on.
 
 #[path = "../../boards/qemu/machine.rs"]
 mod machine;
 
-use std::env;
+use std::error::Error;
 use std::path::PathBuf;
+use std::{env, fs};
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// An environment variable. An empty one counts as not set.
+fn setting(name: &str) -> Option<String> {
+    println!("cargo::rerun-if-env-changed={name}");
+    env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// The type of a demo, from its name: `RenderToTexture` from `render-to-texture`.
+fn demo_type(name: &str) -> String {
+    let capitalised = |word: &str| {
+        let mut letters = word.chars();
+        letters.next().map(|first| first.to_ascii_uppercase()).into_iter().chain(letters).collect::<String>()
+    };
+    name.split('-').map(capitalised).collect()
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
     machine::link(false)?;
-    println!("cargo::rerun-if-env-changed=SCENE");
-    println!("cargo::rerun-if-env-changed=TIME");
-    let time: f32 = env::var("TIME").map_or(0.0, |time| time.parse().expect("TIME must be a number of seconds"));
-    // As bits, which a `const` can parse.
-    println!("cargo::rustc-env=TIME_BITS={}", time.to_bits());
-    let scene = env::var_os("SCENE").map_or(PathBuf::from("../../asset-baker/quickstart/arm.glb"), PathBuf::from);
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+
+    let ram_kib: usize = setting("RAM_KIB").map_or(Ok(36), |kib| kib.parse()).or(Err("RAM_KIB must be a number"))?;
+    let clip = setting("CLIP");
+    let time = setting("TIME").map(|time| time.parse::<f32>()).transpose().or(Err("TIME must be in seconds"))?;
+    let settings = format!(
+        "/// The RAM that an image may take, from `RAM_KIB`.
+        pub const RAM_BYTES: usize = {ram_kib} * 1024;
+        /// The name of the clip to pose a model in, from `CLIP`.
+        pub const CLIP: Option<&str> = {clip:?};
+        /// The seconds into that clip, from `TIME`.
+        pub const TIME: Option<f32> = {time:?};"
+    );
+    fs::write(folder.join("settings.rs"), settings)?;
+
+    println!("cargo::rustc-check-cfg=cfg(one_demo)");
+    if let Some(name) = setting("DEMO") {
+        println!("cargo::rustc-cfg=one_demo");
+        fs::write(folder.join("demo.rs"), format!("type Chosen = tilebeam_demos::{};", demo_type(&name)))?;
+    }
+
+    let scene = setting("SCENE").unwrap_or("../../asset-baker/quickstart/arm.glb".into());
     Ok(tilebeam_bake::Baker::new().with_missing_allowed(true).build(scene, "scene")?)
 }

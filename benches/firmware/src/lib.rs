@@ -1,10 +1,13 @@
-//! What the firmware images share: the marks around a measured frame, a CRC, the stack's depth, and exiting.
+//! What the firmware images share: the budget of RAM, the marks around a measured frame, a CRC, the stack's depth,
+//! and exiting.
 #![no_std]
 
 use core::hint::black_box;
 
 use defmt_semihosting as _;
-use tilebeam_core::{Error, Rect, Rgb565};
+use tilebeam_core::asset::Asset;
+use tilebeam_core::scene::Player;
+use tilebeam_core::{CompactRenderer, Error, Rect, Rgb565, Target};
 
 // These link the critical sections that the logger uses.
 #[cfg(target_arch = "arm")]
@@ -16,6 +19,32 @@ extern crate riscv;
 pub use cortex_m_rt::entry;
 #[cfg(target_arch = "riscv32")]
 pub use riscv_rt::entry;
+
+include!(concat!(env!("OUT_DIR"), "/settings.rs"));
+
+/// What every measured frame is drawn to.
+pub const TARGET: Target = Target::new(320, 240).with_bands(16);
+
+/// The RAM that is kept back for the call stack, and for the few bytes of static data. The arrays that an image
+/// declares are counted apart from this.
+pub const STACK_BYTES: usize = 4352;
+
+/// The words of memory that the renderer gets in an image whose own arrays take `own_bytes`: all that is left of
+/// [`RAM_BYTES`]. If that is too little for a band, it gets a band and no cache, and the image is over its budget.
+pub const fn renderer_words(own_bytes: usize) -> usize {
+    let least = CompactRenderer::<Rgb565>::memory_words(TARGET, 0);
+    let left = RAM_BYTES.saturating_sub(STACK_BYTES + own_bytes) / 4;
+    if left > least { left } else { least }
+}
+
+/// A player of the clip that [`CLIP`] names, or else of the asset's first.
+pub fn player(asset: Asset<'_>) -> Player<'_> {
+    let clip = match CLIP {
+        Some(name) => asset.clip(name),
+        None => asset.clips().next(),
+    };
+    Player::new(or_exit(clip.ok_or(Error::State("the model has no such clip"))))
+}
 
 /// zlib's CRC-32 of what gave `crc`, and then `pixels`. A crate's table or unrolled loop would count as 1 KiB of code.
 pub fn crc32(crc: u32, pixels: &[Rgb565]) -> u32 {

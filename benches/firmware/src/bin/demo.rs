@@ -1,28 +1,53 @@
-//! Draws every demo in bands, and logs the CRC that
-//! `tilebeam demo NAME --format rgb565 --size 320x240 --time 1 --json` prints.
+//! Draws demos in bands, and logs the CRC that `tilebeam demo NAME --format rgb565 --size 320x240 --time 1 --json`
+//! prints. With `DEMO=NAME` it holds that demo alone, and measures one whole frame of it. Otherwise it draws them all.
 #![no_std]
 #![no_main]
 
 use core::time::Duration;
 
 use tilebeam_core::app::{Runner, TileScreen};
-use tilebeam_core::{CompactRenderer, Rect, Rgb565, Target};
-use tilebeam_demos::Demo;
-use tilebeam_firmware::{crc32, exit, or_exit};
+use tilebeam_core::{CompactRenderer, Rgb565};
+use tilebeam_firmware::{TARGET, or_exit};
 
-const TARGET: Target = Target::new(320, 240).with_bands(16);
-const WORDS: usize = CompactRenderer::<Rgb565>::memory_words(TARGET.with_stencil(true), 32 * 1024);
+const MOMENT: Duration = Duration::from_secs(1);
 
+// This names the type of the demo `Chosen`.
+#[cfg(one_demo)]
+include!(concat!(env!("OUT_DIR"), "/demo.rs"));
+
+#[cfg(one_demo)]
 #[tilebeam_firmware::entry]
 fn main() -> ! {
-    let mut memory = [0; WORDS];
+    use tilebeam_firmware::{Bands, measure, renderer_words};
 
+    /// A demo keeps its views, pipelines, meshes and commands on the stack.
+    const LOCALS_BYTES: usize = 4 * 1024;
+    /// A demo may add stencil to its target.
+    const LEAST_WORDS: usize = CompactRenderer::<Rgb565>::memory_words(TARGET.with_stencil(true), 0);
+    const WORDS: usize = renderer_words(size_of::<Runner<Chosen>>() + LOCALS_BYTES);
+
+    let mut memory = [0; if WORDS > LEAST_WORDS { WORDS } else { LEAST_WORDS }];
     let mut renderer = CompactRenderer::<Rgb565>::new(&mut memory);
-    for demo in Demo::all() {
-        let (name, mut crc) = (demo.name(), 0);
-        let mut sink = |_: Rect, pixels: &[Rgb565]| crc = crc32(crc, pixels);
+    let mut runner = or_exit(Runner::new(Chosen::default()));
+    let mut draw = |mut sink: &mut Bands| {
+        runner.frame(&mut TileScreen::new(&mut renderer, TARGET, &mut sink), core::hint::black_box(MOMENT))
+    };
+    measure(&mut draw, 0)
+}
+
+#[cfg(not(one_demo))]
+#[tilebeam_firmware::entry]
+fn main() -> ! {
+    use tilebeam_firmware::{crc32, exit};
+
+    let mut memory = [0; CompactRenderer::<Rgb565>::memory_words(TARGET.with_stencil(true), 32 * 1024)];
+    let mut renderer = CompactRenderer::<Rgb565>::new(&mut memory);
+    for demo in tilebeam_demos::Demo::all() {
+        let name = demo.name();
+        let mut crc = 0;
+        let mut sink = |_: tilebeam_core::Rect, pixels: &[Rgb565]| crc = crc32(crc, pixels);
         let mut screen = TileScreen::new(&mut renderer, TARGET, &mut sink);
-        or_exit(or_exit(Runner::new(demo)).frame(&mut screen, Duration::from_secs(1)));
+        or_exit(or_exit(Runner::new(demo)).frame(&mut screen, MOMENT));
         defmt::println!("demo={=str} crc32={=u32:08x}", name, crc);
     }
     exit(true)
