@@ -1,6 +1,7 @@
 //! Reading one element of several vertices.
 
 use super::{ElementFormat, Mesh, Semantic};
+use crate::Draw;
 use crate::lanes::{Floats, Lanes};
 
 /// Where one element of a mesh's vertices lies, and how to decode it.
@@ -37,6 +38,11 @@ impl<'a> Attribute<'a> {
                     (packed.coordinates, 4, ElementFormat::Uint16(2), Some((coordinate_step, [u, v, 0.0])))
                 }
                 Semantic::Diffuse => (packed.colors, 4, ElementFormat::Unorm8(4), None),
+                Semantic::Joints => (packed.influences, 8, ElementFormat::Uint8(4), None),
+                Semantic::Weights => {
+                    let weights = packed.influences.get(4..).unwrap_or_default();
+                    (weights, 8, ElementFormat::Uint8(4), Some((1.0 / 256.0, [1.0 / 256.0, 0.0, 0.0])))
+                }
                 _ => (&[][..], 0, ElementFormat::Float(1), None),
             };
             if !bytes.is_empty() {
@@ -51,6 +57,28 @@ impl<'a> Attribute<'a> {
                 ..Self::new(bytes, stream.stride, element.format)
             })
         })
+    }
+
+    /// Adds a packed position's fine bits, and the morph targets' changes to a packed position or normal.
+    #[inline(always)]
+    pub fn refine<L: Lanes>(draw: &Draw<'a>, semantic: Semantic, vertex: L, value: &mut [L::F; 4]) {
+        let Some(packed) = &draw.mesh.packed else { return };
+        let (targets, step) = (&packed.targets, packed.grid.step);
+        let is_position = semantic == Semantic::Position;
+        let (changes, stride, format, unit) = if is_position {
+            (targets.positions, 6, ElementFormat::Snorm16(3), step * (32767 << targets.shift) as f32)
+        } else {
+            (targets.normals, 3, ElementFormat::Snorm8(3), 2.0)
+        };
+        let fine = is_position.then_some((packed.fine_positions, 3, ElementFormat::Uint8(3), step / 256.0));
+        let morphs = changes.chunks((packed.len() * stride).max(1)).zip(draw.morph_weights);
+        let morphs = morphs.map(|(bytes, weight)| (bytes, stride, format, unit * weight));
+        for (bytes, stride, format, scale) in fine.into_iter().chain(morphs) {
+            if !bytes.is_empty() && scale != 0.0 {
+                let change = Self::new(bytes, stride, format).fetch(vertex, 0);
+                [value[0], value[1], value[2]] = each!(3, |i| value[i] + change[i] * L::float(scale));
+            }
+        }
     }
 
     /// The element's bytes for one vertex, padded with zeros; all zeros if it is not wholly in the stream.

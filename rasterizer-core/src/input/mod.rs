@@ -14,4 +14,5 @@ pub(crate) use fetch::Attribute;
 pub use layout::{Element, ElementFormat, Semantic, Stream, Vertex};
 pub(crate) use mesh::Indices;
 pub use mesh::{Index, Mesh, Topology};
+pub(crate) use packed::MorphTargets;
 pub use packed::PackedVertices;

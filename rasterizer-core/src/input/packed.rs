@@ -17,6 +17,23 @@ pub struct PackedVertices<'a> {
     pub(crate) coordinate_origin: [I12F20; 2],
     pub(crate) coordinate_shift: u8,
     pub(crate) colors: &'a [u8],
+    pub(crate) fine_positions: &'a [u8],
+    pub(crate) influences: &'a [u8],
+    pub(crate) cluster_joints: &'a [u8],
+    pub(crate) targets: MorphTargets<'a>,
+}
+
+/// The arrays of [`PackedVertices::with_targets`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MorphTargets<'a> {
+    pub reaches: &'a [u8],
+    pub positions: &'a [u8],
+    pub normals: &'a [u8],
+    pub shift: u8,
+}
+
+impl MorphTargets<'_> {
+    const NONE: Self = Self { reaches: &[], positions: &[], normals: &[], shift: 0 };
 }
 
 impl<'a> PackedVertices<'a> {
@@ -30,6 +47,10 @@ impl<'a> PackedVertices<'a> {
             coordinate_origin: [I12F20::ZERO; 2],
             coordinate_shift: 0,
             colors: &[],
+            fine_positions: &[],
+            influences: &[],
+            cluster_joints: &[],
+            targets: MorphTargets::NONE,
         }
     }
 
@@ -58,18 +79,69 @@ impl<'a> PackedVertices<'a> {
         Self { colors: self.one_each(bytemuck::must_cast_slice(colors), size_of::<Rgba8>()), ..self }
     }
 
+    /// Adds 8 lower bits to each position, for fine detail in a large mesh: three `u8` each, in 256ths of a step.
+    ///
+    /// Meshes that touch meet without cracks if they share a grid, and either all or none of them have these bits.
+    #[must_use]
+    pub const fn with_fine_positions<T: bytemuck::NoUninit>(self, fractions: &'a [T]) -> Self {
+        Self { fine_positions: self.one_each(bytemuck::must_cast_slice(fractions), 3), ..self }
+    }
+
+    /// Adds a skin, which [`Draw::with_joints`](crate::Draw::with_joints) moves.
+    ///
+    /// `influences` has 8 bytes for each vertex, aligned to 4: four joints, and then their weights, heaviest first.
+    /// The weights are 256ths that sum to 256, and the first is stored less one.
+    ///
+    /// `cluster_joints` has 8 bytes for each cluster: a count, and then the up to seven joints that move any of its
+    /// vertices. Compact culls the cluster by them, unless the count is 0 or the array ends before it.
+    #[must_use]
+    pub const fn with_skin<I, J>(self, influences: &'a [I], cluster_joints: &'a [J]) -> Self
+    where
+        I: bytemuck::NoUninit,
+        J: bytemuck::NoUninit,
+    {
+        let influences = self.one_each(bytemuck::must_cast_slice(influences), 8);
+        Self { influences, cluster_joints: bytemuck::must_cast_slice(cluster_joints), ..self }
+    }
+
+    /// Adds morph targets, which [`Draw::with_morph_weights`](crate::Draw::with_morph_weights) blends in.
+    ///
+    /// `positions` has three `i16` for each vertex, target after target, aligned to 2. A stored `n` moves the vertex
+    /// by `n << shift` steps, and `shift` is at most 7. `normals` is empty, or has three `i8` likewise, each of which
+    /// adds `n * 2 / 127`. `reaches` has a `u16` for each target, aligned to 2: the length of its longest stored move,
+    /// rounded up.
+    #[must_use]
+    pub const fn with_targets<R, P, N>(self, reaches: &'a [R], positions: &'a [P], normals: &'a [N], shift: u8) -> Self
+    where
+        R: bytemuck::NoUninit,
+        P: bytemuck::NoUninit,
+        N: bytemuck::NoUninit,
+    {
+        let reaches: &[u8] = bytemuck::must_cast_slice(reaches);
+        let count = reaches.len() / 2;
+        let positions = self.one_each(bytemuck::must_cast_slice(positions), count.saturating_mul(6));
+        let normals = self.one_each(bytemuck::must_cast_slice(normals), count.saturating_mul(3));
+        let targets = MorphTargets { reaches, positions, normals, shift: shift & 7 };
+        Self { targets: if positions.is_empty() { MorphTargets::NONE } else { targets }, ..self }
+    }
+
     pub(crate) const fn len(&self) -> usize {
         self.positions.len() / 6
     }
 
     const fn one_each(&self, bytes: &'a [u8], size: usize) -> &'a [u8] {
-        match bytes.split_at_checked(self.len() * size) {
+        match bytes.split_at_checked(self.len().saturating_mul(size)) {
             Some((needed, _)) => needed,
             None => &[],
         }
     }
 
     pub(crate) fn is_aligned(&self) -> bool {
-        [self.positions, self.coordinates].iter().all(|bytes| bytes.is_empty() || bytes.as_ptr().addr() & 1 == 0)
+        let address = |bytes: &[u8]| if bytes.is_empty() { 0 } else { bytes.as_ptr().addr() };
+        let halves = address(self.positions)
+            | address(self.coordinates)
+            | address(self.targets.reaches)
+            | address(self.targets.positions);
+        halves & 1 == 0 && address(self.influences) & 3 == 0
     }
 }

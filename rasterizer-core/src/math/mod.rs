@@ -1,5 +1,7 @@
 //! Arithmetic that several stages share.
 
+#[allow(dead_code, reason = "the integer stages are on their way")]
+pub(crate) mod fixed;
 pub(crate) mod small;
 
 use crate::lanes::{Floats, Lanes};

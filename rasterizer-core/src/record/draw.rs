@@ -12,6 +12,7 @@ pub struct Draw<'a> {
     pub(crate) instances: &'a [Affine3],
     pub(crate) instance_count: u32,
     pub(crate) joints: &'a [Affine3],
+    pub(crate) morph_weights: &'a [f32],
     pub(crate) start: u32,
     pub(crate) count: u32,
     pub(crate) base_vertex: i32,
@@ -30,6 +31,7 @@ impl<'a> Draw<'a> {
             instances: &[],
             instance_count: 1,
             joints: &[],
+            morph_weights: &[],
             start: 0,
             count,
             base_vertex: 0,
@@ -57,10 +59,17 @@ impl<'a> Draw<'a> {
     }
 
     /// Skins it: the fixed-function vertex shader moves each vertex by the weighted sum of its joints' transforms,
-    /// before any other. The mesh's bounds and its clusters' are then not used.
+    /// before any other. The mesh's bounds and its clusters' are those of its bind pose.
     #[must_use]
     pub const fn with_joints(self, joints: &'a [Affine3]) -> Self {
         Self { joints, ..self }
+    }
+
+    /// Adds each of the mesh's [morph targets](crate::PackedVertices::with_targets) by its weight, before skinning.
+    /// A missing weight is 0.
+    #[must_use]
+    pub const fn with_morph_weights(self, morph_weights: &'a [f32]) -> Self {
+        Self { morph_weights, ..self }
     }
 
     /// Draws `count` indices from `start`; or vertices, if the mesh has no indices; or clusters, if it has those.

@@ -9,7 +9,7 @@ use glam::{Affine3, Mat4, Vec3, Vec4};
 use super::{
     Action, Bindings, Clear, CommandList, Draw, DrawCommand, Faces, Fingerprint, Fog, Profile, View, Viewport,
 };
-use crate::input::Indices;
+use crate::input::{Indices, MorphTargets};
 use crate::primitive::{Extent, Mapping};
 use crate::shader::{Cone, Instance, Light, Material, Stages};
 use crate::state::*;
@@ -80,7 +80,7 @@ impl<P: Profile> DrawCommand<'_, P> {
 
     /// Of what all of its instances share.
     fn fingerprint(&self, reader: &mut Reader) -> Option<Fingerprint> {
-        let Draw { mesh, world, joints, start, count, base_vertex, revision, .. } = &self.draw;
+        let Draw { mesh, world, joints, morph_weights, start, count, base_vertex, revision, .. } = &self.draw;
         if revision.is_some() {
             reader.constant = 0..usize::MAX;
         }
@@ -95,6 +95,7 @@ impl<P: Profile> DrawCommand<'_, P> {
         }
         let (plan, bindings) = self.kernel.parts();
         (((&plan.state, bindings), (self.view, &self.faces)), ((mesh, world), (joints, revision))).feed(reader);
+        morph_weights.feed(reader);
         [*start, *count, *base_vertex as u32].feed(reader);
         Some(reader.print)
     }
@@ -188,7 +189,9 @@ fields! {
     Cone { backward inner_cosine outer_cosine falloff }
 
     Mesh<'_> { packed first_stream more_streams indices topology grid bounds }
-    PackedVertices<'_> { grid coordinate_origin coordinate_shift; positions normals coordinates colors }
+    PackedVertices<'_> { grid coordinate_origin coordinate_shift targets;
+        positions normals coordinates colors fine_positions influences cluster_joints }
+    MorphTargets<'_> { shift; reaches positions normals }
     Stream<'_> { stride elements instances_per_step; bytes }
     Element { semantic format offset }
     Grid { origin step }

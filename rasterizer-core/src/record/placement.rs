@@ -25,8 +25,11 @@ impl<'a> Placement<'a> {
     pub fn new<G: Program>(program: &G, target: &Target, view: &'a View<'a>, draw: Draw<'a>) -> Result<Self, Error> {
         let has = |semantic| !G::INTEGER_VERTICES && draw.mesh.streams_have(semantic);
         let pretransformed = has(Semantic::ScreenPosition);
-        let rigid =
-            G::Vertex::KEEPS_POSITIONS && !pretransformed && draw.joints.is_empty() && !has(Semantic::InstanceRow(0));
+        let rigid = G::Vertex::KEEPS_POSITIONS
+            && !pretransformed
+            && draw.joints.is_empty()
+            && draw.morph_weights.is_empty()
+            && !has(Semantic::InstanceRow(0));
         let faces = Faces::new(&program.plan().state, Cull::None, draw.flipped);
         if !G::INTEGER_VERTICES {
             draw.mesh.check_streams()?;

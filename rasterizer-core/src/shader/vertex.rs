@@ -78,13 +78,17 @@ impl<'a> Instance<'a> {
 pub(crate) struct Sources<'a> {
     draw: &'a Draw<'a>,
     usual: [Option<Attribute<'a>>; 4],
+    /// Whether fine bits or morph targets add to what `usual` reads.
+    refined: bool,
 }
 
 impl<'a> Sources<'a> {
     #[inline(never)]
     pub fn new(draw: &'a Draw<'a>) -> Self {
         let usual = [Semantic::Position, Semantic::Normal, Semantic::TexCoord(0), Semantic::Diffuse];
-        Self { draw, usual: usual.map(|semantic| Attribute::find(draw.mesh, semantic)) }
+        let is_fine = draw.mesh.packed.as_ref().is_some_and(|packed| !packed.fine_positions.is_empty());
+        let refined = is_fine || !draw.morph_weights.is_empty();
+        Self { draw, usual: usual.map(|semantic| Attribute::find(draw.mesh, semantic)), refined }
     }
 }
 
@@ -112,7 +116,14 @@ impl<'a, L: Lanes> VertexInput<'a, L> {
                 &found
             }
         };
-        Some(attribute.as_ref()?.fetch(self.vertex, self.instance.index))
+        let value = attribute.as_ref()?.fetch(self.vertex, self.instance.index);
+        if self.sources.refined && matches!(semantic, Semantic::Position | Semantic::Normal) {
+            // Through copies, so that the usual path need not keep its values in memory.
+            let (draw, vertex, mut refined) = (self.sources.draw, self.vertex, value);
+            crate::lanes::enter!(L, Attribute::refine(draw, semantic, vertex, &mut refined));
+            return Some(refined);
+        }
+        Some(value)
     }
 
     /// The element that means `semantic`, or `(0, 0, 0, 1)`.

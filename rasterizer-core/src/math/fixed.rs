@@ -1,0 +1,101 @@
+//! Fixed point, and the ways to and from floats that need no FPU. Every CPU gets the same bits.
+
+/// `a * b >> 32`.
+#[inline(always)]
+pub(crate) fn mul_high(a: i32, b: i32) -> i32 {
+    if cfg!(baseline_thumb) { mul_high_by_halves(a, b) } else { ((i64::from(a) * i64::from(b)) >> 32) as i32 }
+}
+
+/// A Cortex-M0 multiplies only into 32 bits, and its library's long multiply takes three times as long as this.
+#[inline(always)]
+fn mul_high_by_halves(a: i32, b: i32) -> i32 {
+    let (a_high, a_low) = (a >> 16, a & 0xffff);
+    let (b_high, b_low) = (b >> 16, b & 0xffff);
+    let first = a_high * b_low + ((a_low as u32 * b_low as u32) >> 16) as i32;
+    let second = a_low * b_high + (first & 0xffff);
+    a_high * b_high + (first >> 16) + (second >> 16)
+}
+
+/// The least `e` for which `|value| < 2^e`. It is -126 for zero, and 129 for what is not finite.
+#[inline(always)]
+pub(crate) fn exponent_of(value: f32) -> i32 {
+    (value.to_bits() << 1 >> 24) as i32 - 126
+}
+
+/// `value * 2^fraction_bits`, rounded towards zero. What is too large, or not a number, gives `i32::MAX` with its sign.
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+pub(crate) fn from_float(value: f32, fraction_bits: i32) -> i32 {
+    let bits = value.to_bits();
+    let shift = 32 - fraction_bits - exponent_of(value);
+    let size = match shift {
+        1..32 if bits << 1 != 0 => ((bits << 8 | 1 << 31) >> shift) as i32,
+        ..1 if bits << 1 != 0 => i32::MAX,
+        _ => 0,
+    };
+    if (bits as i32) < 0 { -size } else { size }
+}
+
+/// `value * 2^exponent`, rounded to the nearest. What is too small for a normal float gives zero, and what is too
+/// large gives infinity.
+#[cfg_attr(baseline_thumb, inline(never))]
+pub(crate) fn to_float(value: i32, exponent: i32) -> f32 {
+    let (size, zeros) = normalize(value.unsigned_abs());
+    let biased = exponent + 158 - zeros as i32;
+    let bits = match biased {
+        _ if value == 0 => 0,
+        ..1 => 0,
+        // The mantissa's leading one adds to the exponent, and so does a carry from rounding.
+        1..255 => ((biased as u32 - 1) << 23) + (((size >> 7) + 1) >> 1),
+        _ => f32::INFINITY.to_bits(),
+    };
+    f32::from_bits(bits | value as u32 & 1 << 31)
+}
+
+/// `n` shifted up until its top bit is set, and how far that is. Zero counts as one.
+#[inline(always)]
+pub(crate) fn normalize(mut n: u32) -> (u32, u32) {
+    if !cfg!(baseline_thumb) {
+        let zeros = (n | 1).leading_zeros();
+        return (n << zeros, zeros);
+    }
+    // A Cortex-M0 has no instruction that counts zeros.
+    let mut zeros = 0;
+    for step in [16, 8, 4, 2, 1] {
+        if n >> (32 - step) == 0 {
+            n <<= step;
+            zeros += step;
+        }
+    }
+    (n, zeros)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn samples() -> impl Iterator<Item = i32> + Clone {
+        let spread = (0..200u32).map(|i| i.wrapping_mul(0x9e37_79b9) as i32 >> (i % 31));
+        spread.chain([i32::MIN, i32::MAX, -1, 1, 0xffff, -0x1_0000])
+    }
+
+    #[test]
+    fn a_product_by_halves_is_exact() {
+        for (a, b) in samples().flat_map(|a| samples().map(move |b| (a, b))) {
+            assert_eq!(i64::from(mul_high_by_halves(a, b)), (i64::from(a) * i64::from(b)) >> 32, "{a} {b}");
+        }
+    }
+
+    #[test]
+    fn conversions_agree_with_float_arithmetic() {
+        for value in samples() {
+            let (float, exact) = (to_float(value, -20), f64::from(value) / f64::from(1 << 20));
+            assert!((f64::from(float) - exact).abs() <= exact.abs() / f64::from(1 << 24), "{value}");
+            for bits in [-3, 12, 20, 40] {
+                let wanted = ((f64::from(float) * 2f64.powi(bits)) as i32).max(-i32::MAX);
+                assert_eq!(from_float(float, bits), wanted, "{float} {bits}");
+            }
+        }
+        assert_eq!([to_float(1, -127), to_float(-1, 128)], [0.0, f32::NEG_INFINITY]);
+    }
+}
