@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec4;
 
 use crate::lanes::Scalar;
-use crate::record::{MAX_VARYINGS, Placement, Program};
+use crate::record::{FixedFunction, MAX_VARYINGS, Placement, Program};
 use crate::shader::{Channels, Instance, Material, PixelShader, ShadedVertex, Sources, VertexShader, shade_vertex};
 use crate::state::TEXTURE_UNITS;
 use crate::{Draw, Element, ElementFormat, Error, Pipeline, Rgba8, Semantic, StateSource, Target, Vertex, View};
@@ -61,7 +61,9 @@ pub fn process_vertices<'a, S: StateSource, V: VertexShader, X: PixelShader>(
     draw: impl Into<Draw<'a>>,
     out: &mut [ScreenVertex],
 ) -> Result<usize, Error> {
-    let (plan, draw) = (pipeline.plan(), draw.into());
+    let draw = draw.into();
+    let changed = pipeline.plan().in_view(view);
+    let plan = changed.as_ref().unwrap_or(pipeline.plan());
     if let Some(problem) = plan.problem {
         return Err(Error::State(problem));
     }
@@ -72,7 +74,12 @@ pub fn process_vertices<'a, S: StateSource, V: VertexShader, X: PixelShader>(
     let count = out.len().min(draw.mesh.vertex_count().saturating_sub(draw.base_vertex.max(0) as usize));
     for (index, to) in out.iter_mut().enumerate().take(count) {
         let mut outputs = Outputs([0.0; 4], [0.0; MAX_VARYINGS]);
-        shade_vertex(pipeline, &sources, &instance, Scalar(draw.base_vertex.wrapping_add(index as i32)), &mut outputs);
+        let vertex = Scalar(draw.base_vertex.wrapping_add(index as i32));
+        if const { V::OUTPUTS.is_none() } {
+            shade_vertex(&FixedFunction::of(pipeline).with_plan(plan), &sources, &instance, vertex, &mut outputs);
+        } else {
+            shade_vertex(pipeline, &sources, &instance, vertex, &mut outputs);
+        }
         let Outputs(clip, varyings) = outputs;
         let inverse_w = 1.0 / clip[3];
         let position = Vec4::from(clip).truncate() * inverse_w;

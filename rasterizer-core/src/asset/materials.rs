@@ -6,8 +6,8 @@ use super::format::{self, NONE, look};
 use super::{Asset, table};
 use crate::shader::{Material, Stages};
 use crate::state::{
-    Argument, Blend, ColorSource, Combine, Compare, Cull, Depth, Lighting, Operation, Rasterizer, Stage, State,
-    TEXTURE_UNITS, Winding,
+    Argument, Blend, ColorSource, Combine, Compare, Cull, Depth, FogMode, Lighting, Operation, Rasterizer, Stage,
+    State, TEXTURE_UNITS, Winding,
 };
 use crate::{Pipeline, Rgba8, StateSource, TexelFormat, Texture, TextureShape};
 
@@ -49,7 +49,7 @@ impl format::Material {
         } else if self.is(look::COLORED_LIGHTS) || (self.glows() && !self.glows_in_stage()) {
             Lighting::COLOR.with_diffuse_source(ColorSource::Material)
         } else {
-            Lighting::MONOCHROME
+            Lighting::ADAPTIVE
         };
         lighting
             .with_tinted(!matches!(Rgba8::from_vec4(self.color), Rgba8::WHITE))
@@ -63,6 +63,7 @@ impl format::Material {
         let cull = if self.is(look::DOUBLE_SIDED) { Cull::None } else { Cull::Back };
         let mut state = State::DEFAULT
             .with_lighting(self.lighting())
+            .with_fog(FogMode::FromView)
             .with_rasterizer(Rasterizer::DEFAULT.with_front(Winding::CounterClockwise).with_cull(cull));
         if self.color_map.texture != NONE {
             state = state.textured(self.color_map.sampler());
@@ -143,7 +144,7 @@ impl<'a> Asset<'a> {
         format::Material::read(table!(self, materials), index)
     }
 
-    /// The state that draws a material.
+    /// The state that draws a material. It takes its fog and the colour of its light from the view.
     pub const fn state(&self, material: usize) -> State {
         self.material(material).state()
     }
@@ -163,7 +164,7 @@ impl<'a> Asset<'a> {
     }
 
     /// Gives `pipeline` a material's colours, and its textures from `textures`, which are this asset's.
-    /// With a changed [`state`](Self::state), this adds fog or dithering to a baked material.
+    /// With a changed [`state`](Self::state), this draws a baked material in another way, such as in wireframe.
     pub const fn bind<S: StateSource>(
         &self,
         material: usize,

@@ -59,7 +59,9 @@ impl<P: Profile> Hit<'_, P> {
     }
 
     pub fn shade(&self, vertices: &[ClipVertex; 3], pixel: Rect) -> Shaded<Scalar> {
-        let (plan, bindings) = self.command.kernel.parts();
+        let mut changed = None;
+        let plan = self.command.plan(&mut changed);
+        let bindings = self.command.kernel.parts().1;
         let varyings = core::array::from_fn(|varying| {
             let values = vertices.each_ref().map(|vertex| vertex.varyings[varying]);
             let values = values.map(|value| match [plan.flat, plan.cylindrical].map(|mask| mask >> varying & 1 != 0) {
@@ -70,13 +72,13 @@ impl<P: Profile> Hit<'_, P> {
             self.cover.mix(values, plan.is_screen_linear(varying))
         });
         let (position, tint, fog_color) =
-            ([pixel.left(), pixel.top()], self.command.tint(), self.command.view.fog.color);
+            ([pixel.left(), pixel.top()], self.command.tint(plan), self.command.view.fog.color);
         let inputs = Interpolated { position, varyings, texels: Default::default(), tint, fog_color };
         let texels = core::array::from_fn(|number| {
             let (lookup, unit) = plan.lookups[number].zip(bindings.unit(number, None, plan))?;
             let (at, changes) = lookup.coordinates::<Scalar>(&inputs, true);
             Some(unit.sample_bytes::<Scalar>(at, &unit.detail(at, changes)))
         });
-        self.command.kernel.probe_pixel(&Interpolated { texels, ..inputs })
+        self.command.kernel.probe_pixel(plan, &Interpolated { texels, ..inputs })
     }
 }

@@ -4,7 +4,7 @@ use glam::Vec4;
 
 use crate::Rgba8;
 use crate::lanes::{Lanes, Scalar};
-use crate::record::{FixedFunction, MAX_VARYINGS, Program};
+use crate::record::{FixedFunction, MAX_VARYINGS, Plan, Program};
 use crate::shader::{
     Inputs, Instance, PixelShader, Rgba, Shaded, ShadedVertex, Sources, VertexShader, fixed_thickness, shade_pixel,
     shade_vertex,
@@ -52,22 +52,25 @@ impl Inputs<Scalar> for Interpolated {
 /// What the debug layer adds to the vtable of a recorded pipeline.
 pub(crate) trait Probe {
     fn probe_vertex(&self, sources: &Sources, instance: &Instance, index: i32) -> ClipVertex;
-    fn probe_pixel(&self, inputs: &Interpolated) -> Shaded<Scalar>;
+    /// `plan` is the pipeline's, as the view changes it.
+    fn probe_pixel(&self, plan: &Plan, inputs: &Interpolated) -> Shaded<Scalar>;
 }
 
 /// Fixed-function pipelines share one copy of each shader.
 impl<G: Program> Probe for G {
     fn probe_vertex(&self, sources: &Sources, instance: &Instance, index: i32) -> ClipVertex {
         if const { G::Vertex::OUTPUTS.is_none() } {
-            fixed_function_vertex(&FixedFunction::of(self), sources, instance, index)
+            let changed = self.plan().in_view(instance.view);
+            let program = FixedFunction::of(self).with_plan(changed.as_ref().unwrap_or(self.plan()));
+            fixed_function_vertex(&program, sources, instance, index)
         } else {
             vertex(self, sources, instance, index)
         }
     }
 
-    fn probe_pixel(&self, inputs: &Interpolated) -> Shaded<Scalar> {
+    fn probe_pixel(&self, plan: &Plan, inputs: &Interpolated) -> Shaded<Scalar> {
         if const { G::Pixel::FIXED_FUNCTION } {
-            fixed_function_pixel(&FixedFunction::of(self), inputs)
+            fixed_function_pixel(&FixedFunction::of(self).with_plan(plan), inputs)
         } else {
             shade_pixel(self, inputs, false)
         }

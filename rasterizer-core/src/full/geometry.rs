@@ -104,7 +104,9 @@ impl Geometry<'_, '_> {
         to: Cursor,
         assembler: &mut Assembler<VERTICES>,
     ) -> Result<(), Stop> {
-        let (plan, bounds) = (command.kernel.parts().0, command.bounds.intersection(self.area));
+        let mut changed = None;
+        let plan = command.plan(&mut changed);
+        let bounds = command.bounds.intersection(self.area);
         let (mapping, sources) =
             (Mapping::new::<Full>(command, &plan.state.rasterizer, self.frame.target), Sources::new(&command.draw));
         let mut groups = Groups::new(&command.draw);
@@ -130,6 +132,7 @@ impl Geometry<'_, '_> {
                 observer.begin(Phase::Vertices);
                 command.kernel.shade_vertices(&mut VertexJob {
                     simd,
+                    plan,
                     sources: &sources,
                     instance: &instance,
                     assembler,

@@ -9,8 +9,8 @@ use crate::lanes::{Lanes, Work, enter};
 use crate::merge::{StencilSample, compare, keeps_sample, output, over, test_sample};
 use crate::record::{Bindings, FixedFunction, Plan, Program};
 use crate::shader::{Channels, Inputs, PixelShader, Shaded, Tinting, shade_pixel};
-use crate::state::ColorMask;
-use crate::{Rgba8, Samples, Simd};
+use crate::state::{ColorMask, State};
+use crate::{Rgba8, Samples, Simd, View};
 
 /// What a draw's pixels share.
 #[derive(Clone, Copy)]
@@ -81,6 +81,8 @@ impl<L: Lanes> Inputs<L> for BatchInputs<'_> {
 /// A batch of pixels to run a shader on.
 pub struct PixelJob<'a> {
     simd: Simd,
+    /// The pipeline's plan, as the view changes it.
+    plan: &'a Plan,
     constants: Constants,
     batch: &'a mut Batch,
     len: usize,
@@ -90,7 +92,7 @@ impl PixelJob<'_> {
     #[inline(always)]
     pub(super) fn run<G: Program>(&mut self, program: &G) {
         if const { G::Pixel::FIXED_FUNCTION } {
-            self.run_fixed_function(&FixedFunction::of(program));
+            self.run_fixed_function(&FixedFunction::of(program).with_plan(self.plan));
         } else {
             self.simd.run((self, program));
         }
@@ -136,7 +138,10 @@ impl Finish {
 /// A draw, ready to shade batches.
 pub struct Shader<'a> {
     kernel: &'a dyn crate::record::Kernel<super::Full>,
+    /// The pipeline's own plan. A view changes none of the tests and writes that are read from it.
     pub plan: &'a Plan,
+    /// The view, if it changes the plan.
+    changing_view: Option<&'a View<'a>>,
     pub bindings: &'a Bindings<'a>,
     constants: Constants,
     lookups: [Option<Sampling<'a>>; 4],
@@ -146,18 +151,22 @@ pub struct Shader<'a> {
 impl<'a> Shader<'a> {
     pub fn new(command: &crate::record::DrawCommand<'a, super::Full>) -> Self {
         let (kernel, (plan, bindings)) = (command.kernel, command.kernel.parts());
+        let mut changed = None;
+        let plan_in_view = command.plan(&mut changed);
         let lookups = each!(4, |unit| plan.lookups[unit].and_then(|lookup| Some(Sampling::new(
             unit,
             lookup,
             bindings.unit(unit, None, plan)?,
-            plan
+            plan_in_view
         ))));
+        let needs = Needs::new(plan_in_view, &lookups);
         let constants = Constants {
-            tint: command.tint(),
+            tint: command.tint(plan_in_view),
             fog_color: command.view.fog.color,
             bound: each!(4, |unit| lookups[unit].is_some()),
         };
-        Self { kernel, plan, bindings, constants, needs: Needs::new(plan, &lookups), lookups }
+        let changing_view = changed.is_some().then_some(command.view);
+        Self { kernel, plan, changing_view, bindings, constants, needs, lookups }
     }
 
     /// Shades the first `len` vectors of a batch, and merges them in order.
@@ -171,23 +180,25 @@ impl<'a> Shader<'a> {
             lookup.run::<L>(batch, len);
         }
         tile.destination.fetch_row();
-        match self.finish(tile) {
-            Finish::REPLACE => return enter!(L, self.finish_plain::<L, { Finish::REPLACE }>(batch, len, tile)),
-            Finish::OVER => return enter!(L, self.finish_plain::<L, { Finish::OVER }>(batch, len, tile)),
-            Finish::CUT_OUT => return enter!(L, self.finish_plain::<L, { Finish::CUT_OUT }>(batch, len, tile)),
-            Finish::SAMPLES => return enter!(L, self.finish_plain::<L, { Finish::SAMPLES }>(batch, len, tile)),
+        let changed = self.changing_view.and_then(|view| self.plan.in_view(view));
+        let plan = changed.as_ref().unwrap_or(self.plan);
+        match Self::finish(plan, tile) {
+            Finish::REPLACE => return enter!(L, self.finish_plain::<L, { Finish::REPLACE }>(plan, batch, len, tile)),
+            Finish::OVER => return enter!(L, self.finish_plain::<L, { Finish::OVER }>(plan, batch, len, tile)),
+            Finish::CUT_OUT => return enter!(L, self.finish_plain::<L, { Finish::CUT_OUT }>(plan, batch, len, tile)),
+            Finish::SAMPLES => return enter!(L, self.finish_plain::<L, { Finish::SAMPLES }>(plan, batch, len, tile)),
             _ => {}
         }
         for (vector, tests) in batch.tests.iter_mut().enumerate().take(len) {
             tests.place = tile.place(batch.entries.get(vector).at as usize).map(|axis| axis as u16);
         }
-        self.kernel.shade_pixels(&mut PixelJob { simd, constants: self.constants, batch, len });
-        enter!(L, self.merge::<L>(batch, len, tile));
+        self.kernel.shade_pixels(&mut PixelJob { simd, plan, constants: self.constants, batch, len });
+        enter!(L, self.merge::<L>(&plan.state, batch, len, tile));
     }
 
     #[inline(always)]
-    fn finish(&self, tile: &Tile) -> u8 {
-        let (plan, state) = (self.plan, &self.plan.state);
+    fn finish(plan: &Plan, tile: &Tile) -> u8 {
+        let state = &plan.state;
         let usual = plan.plain_pixels && !(state.dither && tile.narrow) && state.color_mask == ColorMask::ALL;
         match (&state.blend, plan.discards, tile.samples == Samples::One) {
             _ if !usual => Finish::ANY,
@@ -200,8 +211,8 @@ impl<'a> Shader<'a> {
     }
 
     #[inline(always)]
-    fn finish_plain<L: Lanes, const FINISH: u8>(&self, batch: &Batch, len: usize, tile: &mut Tile) {
-        let (tinting, textured) = (self.plan.tinting(), self.constants.bound[0]);
+    fn finish_plain<L: Lanes, const FINISH: u8>(&self, plan: &Plan, batch: &Batch, len: usize, tile: &mut Tile) {
+        let (tinting, textured) = (plan.tinting(), self.constants.bound[0]);
         // Spelt out as constants, so that the commonest loops have no tests in them.
         let known = |channels| Tinting { channels, tinted: false, ..tinting };
         let usual = L::N > 1 && matches!(FINISH, Finish::REPLACE | Finish::OVER) && !tinting.tinted && textured;
@@ -252,8 +263,8 @@ impl<'a> Shader<'a> {
     }
 
     #[inline(always)]
-    fn merge<L: Lanes>(&self, batch: &Batch, len: usize, tile: &mut Tile) {
-        let (state, samples) = (&self.plan.state, tile.samples);
+    fn merge<L: Lanes>(&self, state: &State, batch: &Batch, len: usize, tile: &mut Tile) {
+        let samples = tile.samples;
         for (vector, tests) in batch.tests.iter().enumerate().take(len) {
             let entry = batch.entries.get(vector);
             let masks = if samples == Samples::One { [entry.lanes as u16; 4] } else { tests.samples };

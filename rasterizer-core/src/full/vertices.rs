@@ -45,6 +45,8 @@ impl<L: Lanes> ShadedVertex<L> for Row<'_> {
 /// A batch of vertices to shade.
 pub struct VertexJob<'a> {
     pub(super) simd: Simd,
+    /// The pipeline's plan, as the view changes it.
+    pub(super) plan: &'a Plan,
     pub(super) sources: &'a Sources<'a>,
     pub(super) instance: &'a Instance<'a>,
     pub(super) assembler: &'a Assembler<VERTICES>,
@@ -56,7 +58,7 @@ impl VertexJob<'_> {
     pub(super) fn run<G: Program>(&mut self, program: &G) {
         // Fixed-function pipelines share their code, so that an application does not compile it again for each.
         if const { G::Vertex::OUTPUTS.is_none() } {
-            self.run_fixed_function(&FixedFunction::of(program));
+            self.run_fixed_function(&FixedFunction::of(program).with_plan(self.plan));
         } else {
             self.simd.run((self, program));
         }

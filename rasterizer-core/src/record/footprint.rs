@@ -182,9 +182,9 @@ fields! {
     Rect { x y width height }
     Faces { clockwise counter_clockwise clockwise_is_back reverse_normals }
 
-    View<'_> { to_camera to_clip eye backward orthographic viewport scissor clip_plane lights ambient fog }
+    View<'_> { to_camera to_clip eye backward orthographic viewport scissor clip_plane lights ambient fog fog_mode dither colored_lights }
     Viewport { corner size depth }
-    Fog { color start end density }
+    Fog { color start end density chosen_mode has_density }
     Light { place directional cone diffuse specular ambient range attenuation }
     Cone { backward inner_cosine outer_cosine falloff }
 
@@ -207,7 +207,7 @@ fields! {
         stencil blend color_mask dither
     }
     Lighting {
-        mode tinted specular local_viewer normalize two_sided diffuse_source specular_source ambient_source
+        mode tinted adaptive specular local_viewer normalize two_sided diffuse_source specular_source ambient_source
         emissive_source
     }
     Rasterizer { cull front fill shading depth_clip clip_plane depth_bias pixel_center last_pixel }

@@ -1,6 +1,6 @@
 //! The command list.
 
-use super::{Clear, Draw, Faces, Kernel, Pipeline, Placement, Profile, StateSource, Target, View};
+use super::{Clear, Draw, Faces, Kernel, Pipeline, Placement, Plan, Profile, StateSource, Target, View};
 use crate::shader::{Material, PixelShader, VertexShader};
 use crate::state::Cull;
 use crate::{Error, Rgba8};
@@ -20,9 +20,20 @@ impl<'a, P: Profile> core::ops::Deref for DrawCommand<'a, P> {
 }
 
 impl<P: Profile> DrawCommand<'_, P> {
-    /// The part of the diffuse colour that is not interpolated.
-    pub fn tint(&self) -> Rgba8 {
-        Material::tint_of(self.kernel.material(), self.kernel.parts().0)
+    /// The plan that it is drawn with. That is its pipeline's, or else the one that its view makes of it, which is
+    /// kept in `changed`.
+    #[inline(always)]
+    pub fn plan<'p>(&'p self, changed: &'p mut Option<Plan>) -> &'p Plan {
+        let plan = self.kernel.parts().0;
+        if plan.changes_in(self.view) {
+            *changed = plan.in_view(self.view);
+        }
+        changed.as_ref().unwrap_or(plan)
+    }
+
+    /// The part of the diffuse colour that is not interpolated, when it is drawn with `plan`.
+    pub fn tint(&self, plan: &Plan) -> Rgba8 {
+        Material::tint_of(self.kernel.material(), plan)
     }
 }
 

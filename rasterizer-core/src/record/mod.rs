@@ -2,7 +2,9 @@
 
 mod draw;
 mod fingerprint;
+mod fog;
 mod footprint;
+mod in_view;
 mod list;
 mod pipeline;
 mod placement;
@@ -13,6 +15,7 @@ mod view;
 
 pub use draw::{Clear, Draw};
 pub use fingerprint::Fingerprint;
+pub use fog::Fog;
 pub use footprint::Footprint;
 pub(crate) use list::{Action, DrawCommand};
 pub use list::{Command, CommandList};
@@ -22,4 +25,4 @@ pub(crate) use placement::{Faces, Placement};
 pub(crate) use plan::{MAX_VARYINGS, Plan};
 pub(crate) use program::{FixedFunction, Kernel, Program};
 pub use target::{Profile, Samples, Target};
-pub use view::{Fog, View, Viewport};
+pub use view::{View, Viewport};

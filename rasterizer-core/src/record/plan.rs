@@ -15,6 +15,8 @@ pub struct Plan {
     pub(crate) state: State,
     /// Why the state is impossible, if it is.
     pub(crate) problem: Option<&'static str>,
+    /// Whether both shaders are the fixed-function ones.
+    pub(crate) fixed_function: bool,
     /// How many varyings have a wide range. The last is the thickness of fog, if that is worked out at each pixel.
     pub(crate) values: usize,
     pub(crate) varyings: usize,
@@ -48,7 +50,7 @@ impl Plan {
             Some(outputs) => outputs,
             None => fixed_function_outputs(&state),
         };
-        let fog = !matches!(state.fog, FogMode::Off);
+        let fog = !matches!(state.fog, FogMode::Off | FogMode::FromView);
         let pixel_fog = fog && matches!(state.fog_site, FogSite::Pixel);
         let values =
             if outputs.values as usize > MAX_VALUES { 0 } else { outputs.values as usize } + pixel_fog as usize;
@@ -71,6 +73,7 @@ impl Plan {
         Self {
             state,
             problem: problem(&state, &outputs),
+            fixed_function: fixed_function && X::FIXED_FUNCTION,
             values,
             varyings: values + colors + (fog && !pixel_fog) as usize,
             diffuse: outputs.diffuse,

@@ -99,6 +99,12 @@ impl<'a> FixedFunction<'a> {
         let stages = program.pixel_shader().stages().unwrap_or(&Stages::DEFAULT);
         Self { plan: program.plan(), bindings: program.bindings(), material, stages }
     }
+
+    /// With the plan that [a view has changed](Plan::in_view) in place of the pipeline's own.
+    #[inline(always)]
+    pub fn with_plan(self, plan: &'a Plan) -> Self {
+        Self { plan, ..self }
+    }
 }
 
 impl<'a> Program for FixedFunction<'a> {

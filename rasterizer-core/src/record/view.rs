@@ -2,9 +2,11 @@
 
 use glam::{Affine3, Mat4, Vec3, Vec4};
 
+use super::Fog;
+use crate::Rect;
 use crate::math::small;
 use crate::shader::Light;
-use crate::{Rect, Rgba8};
+use crate::state::FogMode;
 
 /// Where clip space lands on the target. It also acts as a scissor, with its edges rounded down.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,21 +57,25 @@ impl From<Rect> for Viewport {
     }
 }
 
-settings! {
-    /// The colour and distances of fog. A pipeline's [`FogMode`](crate::state::FogMode) turns it on.
-    pub struct Fog {
-        /// What a surface fades to. Its alpha is not used.
-        color, with_color: Rgba8 = Rgba8::new(0, 0, 0, 0);
-        /// Where linear fog begins.
-        start, with_start: f32 = 0.0;
-        /// Where linear fog hides everything.
-        end, with_end: f32 = 1.0;
-        /// For exponential fog.
-        density, with_density: f32 = 1.0;
-    }
-}
-
-/// A camera with its viewport, lights and fog. A frame may use any number of views.
+/// A camera with its viewport, lights, fog and dithering. A frame may use any number of views.
+///
+/// A baked model obeys all of them:
+///
+/// ```
+/// use tilebeam_core::glam::{Vec3, vec3};
+/// use tilebeam_core::scene::{Camera, Lens};
+/// use tilebeam_core::shader::Light;
+/// use tilebeam_core::{Fog, Rgba8};
+///
+/// let camera = Camera::looking_at(vec3(0.0, 2.0, 8.0), Vec3::ZERO, Lens::perspective(0.8, 0.5, 50.0));
+/// let evening_sun = [Light::directional(vec3(-1.0, -0.3, 0.0), vec3(1.0, 0.6, 0.3))];
+/// let view = camera
+///     .view(4.0 / 3.0)
+///     .with_lights(&evening_sun)
+///     .with_ambient(vec3(0.15, 0.15, 0.3))
+///     .with_fog(Fog::linear(Rgba8::rgb(90, 70, 110), 5.0, 40.0))
+///     .with_dither(true);
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct View<'a> {
     pub(crate) to_camera: Affine3,
@@ -86,6 +92,11 @@ pub struct View<'a> {
     pub(crate) lights: &'a [Light],
     pub(crate) ambient: Vec3,
     pub(crate) fog: Fog,
+    /// The mode of a state that takes its fog from the view. It is `Off` until the view is given fog.
+    pub(crate) fog_mode: FogMode,
+    pub(crate) dither: bool,
+    /// Whether any of the lights has a diffuse or ambient colour that is not grey.
+    pub(crate) colored_lights: bool,
 }
 
 impl<'a> View<'a> {
@@ -105,6 +116,9 @@ impl<'a> View<'a> {
         lights: &[],
         ambient: Vec3::ZERO,
         fog: Fog::DEFAULT,
+        fog_mode: FogMode::Off,
+        dither: false,
+        colored_lights: false,
     };
 
     /// A camera from its view and projection, left- or right-handed. Clip depth runs from 0 to w, as
@@ -145,7 +159,13 @@ impl<'a> View<'a> {
     /// Sets up to [`MAX_LIGHTS`](Self::MAX_LIGHTS) lights, in world space.
     #[must_use]
     pub const fn with_lights(self, lights: &'a [Light]) -> Self {
-        Self { lights, ..self }
+        let mut colored_lights = false;
+        let mut rest = lights;
+        while let [light, others @ ..] = rest {
+            colored_lights |= !is_gray(&light.diffuse) || !is_gray(&light.ambient);
+            rest = others;
+        }
+        Self { lights, colored_lights, ..self }
     }
 
     /// Sets the light that comes from everywhere.
@@ -154,10 +174,17 @@ impl<'a> View<'a> {
         Self { ambient, ..self }
     }
 
-    /// Sets the fog's colour and distances.
+    /// Sets the fog. It covers baked models, and the pipelines whose state has a [`FogMode`] other than `Off`.
     #[must_use]
     pub const fn with_fog(self, fog: Fog) -> Self {
-        Self { fog, ..self }
+        Self { fog, fog_mode: fog.mode(), ..self }
+    }
+
+    /// Dithers everything that is drawn to RGB565 with the fixed-function shaders, baked models included. A pipeline
+    /// with a shader of its own dithers only if its [state](crate::state::State::dither) says so.
+    #[must_use]
+    pub const fn with_dither(self, dither: bool) -> Self {
+        Self { dither, ..self }
     }
 
     /// From world space to camera space.
@@ -184,4 +211,14 @@ impl<'a> View<'a> {
     pub const fn ambient(&self) -> Vec3 {
         self.ambient
     }
+
+    /// Whether any of its diffuse or ambient light is not grey.
+    pub(crate) const fn has_colored_light(&self) -> bool {
+        self.colored_lights || !is_gray(&self.ambient)
+    }
+}
+
+/// Comparing bits spares a chip without an FPU its float routines.
+const fn is_gray(color: &Vec3) -> bool {
+    color.x.to_bits() == color.y.to_bits() && color.y.to_bits() == color.z.to_bits()
 }

@@ -23,7 +23,7 @@ pub(crate) fn fixed<L: Lanes>(thickness: L::F) -> L {
 pub(super) fn share<L: Lanes>(mode: FogMode, thickness: L) -> L {
     let thickness = thickness.within(0, 8 << 12);
     let left = match mode {
-        FogMode::Off => L::splat(4096),
+        FogMode::Off | FogMode::FromView => L::splat(4096),
         FogMode::Linear => (L::splat(4096) - thickness).max(L::splat(0)),
         FogMode::Exponential | FogMode::ExponentialSquared => {
             let exponent = if mode == FogMode::Exponential {

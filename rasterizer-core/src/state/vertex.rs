@@ -34,6 +34,9 @@ settings! {
         /// Whether [`Unlit`](LightingMode::Unlit) and [`Monochrome`](LightingMode::Monochrome) use the material's
         /// diffuse colour. Turn it off for a white material: that saves multiplying each pixel by it.
         tinted, with_tinted: bool = true;
+        /// Lets [`Monochrome`](LightingMode::Monochrome) give way to [`Color`](LightingMode::Color), with all of the
+        /// material's own colours, in a view whose lights or ambient light are not all grey.
+        adaptive, with_adaptive: bool = false;
         /// Adds the specular colour after texturing.
         specular, with_specular: bool = false;
         /// Finds highlights from the direction to the eye, and not from the camera's axis.
@@ -59,6 +62,8 @@ impl Lighting {
     pub const UNLIT: Self = Self::DEFAULT.with_mode(LightingMode::Unlit);
     /// The material's colour under white lights.
     pub const MONOCHROME: Self = Self::DEFAULT.with_mode(LightingMode::Monochrome);
+    /// The material's colour under any lights: monochrome while they are all grey, and in colour otherwise.
+    pub const ADAPTIVE: Self = Self::MONOCHROME.with_adaptive(true);
     /// Direct3D 9's lighting.
     pub const COLOR: Self = Self::DEFAULT.with_mode(LightingMode::Color);
 }
@@ -75,6 +80,9 @@ pub enum FogMode {
     Exponential,
     /// `e^-((d * density)^2)`
     ExponentialSquared,
+    /// The [mode](crate::Fog::mode) of the view's fog, or `Off` if the view has none. Baked materials have this.
+    /// With a shader of your own it is always `Off`.
+    FromView,
 }
 
 /// Where fog is worked out, and from which distance.

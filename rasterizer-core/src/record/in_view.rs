@@ -1,0 +1,138 @@
+//! What a view changes in a plan: it can add fog and dithering, and turn grey lighting into coloured.
+//!
+//! A pipeline's plan is made when compiling, and a view in each frame. So the changes are patched into a copy of the
+//! plan, which costs a chip far less time and code than making the plan again.
+
+use super::{Plan, View};
+use crate::shader::Channels;
+use crate::state::{ColorSource, FogMode, FogSite, LightingMode, Shading};
+
+impl Plan {
+    /// Whether [`in_view`](Self::in_view) can turn its grey lighting into coloured.
+    pub(crate) const fn takes_light_color(&self) -> bool {
+        let lighting = &self.state.lighting;
+        self.fixed_function && lighting.adaptive && matches!(lighting.mode, LightingMode::Monochrome)
+    }
+
+    /// Whether [`in_view`](Self::in_view) can add fog to it.
+    pub(crate) const fn takes_fog(&self) -> bool {
+        self.fixed_function && matches!(self.state.fog, FogMode::FromView)
+    }
+
+    #[inline(always)]
+    fn gains_light_color(&self, view: &View) -> bool {
+        view.has_colored_light() && self.takes_light_color()
+    }
+
+    #[inline(always)]
+    fn gains_fog(&self, view: &View) -> bool {
+        view.fog_mode != FogMode::Off && self.takes_fog()
+    }
+
+    #[inline(always)]
+    fn gains_dither(&self, view: &View) -> bool {
+        view.dither && self.fixed_function && !self.state.dither
+    }
+
+    /// Whether [`in_view`](Self::in_view) gives another plan.
+    #[inline(always)]
+    pub(crate) fn changes_in(&self, view: &View) -> bool {
+        self.gains_light_color(view) || self.gains_fog(view) || self.gains_dither(view)
+    }
+
+    /// The plan as `view` changes it, or `None` if it changes nothing. A plan with a shader of the user's never
+    /// changes, since that shader is compiled for its own plan.
+    #[inline(never)]
+    pub(crate) fn in_view(&self, view: &View) -> Option<Self> {
+        let mut changed = self.changes_in(view).then_some(*self);
+        let Some(plan) = &mut changed else { return None };
+        if self.gains_light_color(view) {
+            plan.light_in_color();
+        }
+        if self.gains_fog(view) {
+            plan.add_fog(view);
+        }
+        plan.state.dither |= view.dither;
+        if plan.state.rasterizer.shading == Shading::Flat {
+            let colors = plan.diffuse as usize + 3 * usize::from(plan.specular);
+            plan.flat = ((1 << colors) - 1) << plan.values;
+        }
+        plan.plain_triangles &= plan.flat == 0;
+        changed
+    }
+
+    /// One grey varying becomes three, which hold the material's colour too. Only its alpha is left to the tint.
+    fn light_in_color(&mut self) {
+        let lighting = &mut self.state.lighting;
+        lighting.mode = LightingMode::Color;
+        lighting.diffuse_source = ColorSource::Material;
+        lighting.specular_source = ColorSource::Material;
+        lighting.ambient_source = ColorSource::Material;
+        lighting.emissive_source = ColorSource::Material;
+        self.diffuse = Channels::Rgb;
+        self.varyings += 2;
+        self.tinted = true;
+    }
+
+    /// Fog is one more varying: the last of the values at pixels, or the last of all at vertices.
+    fn add_fog(&mut self, view: &View) {
+        // An orthographic camera's pixels know only their depth from 0 to 1, and the view's fog is in world units.
+        if view.orthographic && self.state.fog_site == FogSite::Pixel {
+            self.state.fog_site = FogSite::Vertex;
+        }
+        self.state.fog = view.fog_mode;
+        self.pixel_fog = self.state.fog_site == FogSite::Pixel;
+        self.vertex_fog = !self.pixel_fog;
+        self.values += usize::from(self.pixel_fog);
+        self.varyings += 1;
+        self.plain_pixels = false;
+        self.simple_vertices = false;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+
+    use glam::{Affine3, Mat4, Vec3};
+
+    use super::*;
+    use crate::shader::{Material, Stages};
+    use crate::state::{Lighting, Rasterizer, Sampler, State};
+    use crate::{Fog, Rgba8};
+
+    #[test]
+    fn patched_plan_is_the_plan_of_its_state() {
+        let perspective = View::new(Affine3::IDENTITY, Mat4::from_cols_array(&[1.0; 16]));
+        for choices in 0..1 << 10 {
+            let has = |bit: u32| choices >> bit & 1 != 0;
+            let lighting = if has(0) { Lighting::ADAPTIVE } else { Lighting::UNLIT };
+            let mut state = State::DEFAULT
+                .with_lighting(lighting.with_specular(has(1)).with_tinted(has(2)))
+                .with_rasterizer(Rasterizer::DEFAULT.with_shading(if has(3) {
+                    Shading::Flat
+                } else {
+                    Shading::Gouraud
+                }))
+                .with_fog(FogMode::FromView)
+                .with_fog_site(if has(4) { FogSite::Pixel } else { FogSite::Vertex });
+            if has(5) {
+                state = state.textured(Sampler::BILINEAR);
+            }
+            let mut view = if has(6) { perspective } else { View::IDENTITY }.with_dither(has(7));
+            if has(8) {
+                view = view.with_fog(Fog::exponential(Rgba8::WHITE, 0.5));
+            }
+            if has(9) {
+                view = view.with_ambient(Vec3::X);
+            }
+
+            let patched = Plan::new::<Material, Stages>(state).in_view(&view);
+            assert_eq!(patched.is_some(), has(7) || has(8) || has(9) && has(0));
+            if let Some(patched) = patched {
+                let made = Plan::new::<Material, Stages>(patched.state);
+                assert_eq!(std::format!("{patched:?}"), std::format!("{made:?}"));
+            }
+        }
+    }
+}
