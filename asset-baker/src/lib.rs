@@ -19,6 +19,7 @@ mod load;
 mod model;
 
 mod baker;
+mod clips;
 mod fit;
 mod geometry;
 mod materials;

@@ -8,7 +8,7 @@ use crate::{Baked, limits};
 
 pub fn load(file: &[u8]) -> Result<Baked, String> {
     let header = Header::read(file, 0);
-    if (header.magic, header.version) == (format::MAGIC, format::VERSION) {
+    if header.magic == format::MAGIC && header.version <= format::VERSION {
         check_arrays(file, &header)?;
     }
     let baked = Baked::from_bytes(file).map_err(|error| error.to_string())?;

@@ -212,8 +212,8 @@ pub struct Clip {
 #[derive(Clone, Debug)]
 pub struct Channel {
     pub node: usize,
-    pub property: u16,
-    pub interpolation: u16,
+    pub property: u8,
+    pub interpolation: u8,
     pub times: Vec<f32>,
     pub values: Vec<f32>,
 }

@@ -10,11 +10,11 @@ use std::collections::HashMap;
 use bytemuck::Pod;
 use tilebeam_core::asset::format::{self, Header, NONE, Span};
 
-use crate::Baker;
 use crate::geometry::Part;
 use crate::materials::Materials;
-use crate::model::{Channel, Clip, Model, Skin};
+use crate::model::{Model, Skin};
 use crate::texture::Textures;
+use crate::{Baker, clips};
 
 /// Appends arrays, each at a multiple of 4.
 pub struct Writer {
@@ -103,27 +103,14 @@ impl Writer {
         }
     }
 
-    fn channel(&mut self, channel: &Channel, model: &Model, stage: &Stage) -> format::Channel {
-        let mut values = channel.values.clone();
-        if channel.property == format::Channel::TRANSLATION && model.nodes[channel.node].parent.is_none() {
-            // A cubic key's value lies between its two tangents.
-            let (first, step) = if channel.interpolation == format::Channel::CUBIC { (1, 3) } else { (0, 1) };
-            let places = bytemuck::cast_slice_mut::<f32, glam::Vec3>(&mut values).iter_mut().skip(first).step_by(step);
-            places.for_each(|place| *place -= stage.origin.as_vec3());
-        }
-        format::Channel {
-            node: channel.node as u32,
-            property: channel.property,
-            interpolation: channel.interpolation,
+    fn clip(&mut self, clip: &clips::Clip) -> format::Clip {
+        let record = |channel: &clips::Channel| format::Channel {
             times: self.shared(&channel.times),
-            values: self.shared(&values),
-        }
-    }
-
-    fn clip(&mut self, clip: &Clip, model: &Model, stage: &Stage) -> format::Clip {
-        let channels: Vec<_> = clip.channels.iter().map(|channel| self.channel(channel, model, stage)).collect();
-        let ends = clip.channels.iter().filter_map(|channel| channel.times.last().copied());
-        format::Clip { name: self.name(&clip.name), duration: ends.fold(0.0, f32::max), channels: self.add(&channels) }
+            values: self.shared(&channel.values),
+            ..channel.record
+        };
+        let channels: Vec<_> = clip.channels.iter().map(record).collect();
+        format::Clip { name: self.name(clip.name), duration: clip.duration, channels: self.shared(&channels) }
     }
 }
 
@@ -146,7 +133,7 @@ pub fn write(
     let materials: Vec<_> = materials.records.iter().map(named).collect();
     let [opaque, translucent] = batches::write(&mut writer, model, stage, &meshes, &parts, &materials);
     let skins: Vec<_> = model.skins.iter().map(|skin| writer.skin(skin, stage)).collect();
-    let clips: Vec<_> = model.clips.iter().map(|clip| writer.clip(clip, model, stage)).collect();
+    let clips: Vec<_> = clips::bake(model, baker, stage.origin).iter().map(|clip| writer.clip(clip)).collect();
     let header = Header {
         magic: format::MAGIC,
         version: format::VERSION,

@@ -6,7 +6,7 @@ use bytemuck::Pod;
 use glam::Affine3;
 
 use super::Asset;
-use super::format::{self, Batch, Channel, Header, Map, NONE, Part, Span, attribute, look};
+use super::format::{self, Batch, Channel, Header, Map, NONE, Part, Span, attribute, look, packing};
 use crate::{Cluster, ClusterTriangle, Rgba8, Texture};
 
 /// Why a `.tbm` file was refused.
@@ -44,7 +44,7 @@ impl fmt::Display for AssetError {
             Self::NotAnAsset => f.write_str("not a .tbm file"),
             Self::Version(version) => write!(
                 f,
-                "it is .tbm version {version}, and this tilebeam reads version {}: update tilebeam, or bake it again",
+                "it is .tbm version {version}, and this tilebeam reads up to version {}: update tilebeam, or bake it again",
                 format::VERSION
             ),
             Self::Misaligned => f.write_str("a .tbm file must start at a multiple of 4 in memory: wrap it in Aligned"),
@@ -78,7 +78,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<Asset<'_>, AssetError> {
     }
     // A newer header may have another size, so the version is read by itself.
     if let Some(&version) = bytes.as_chunks().0.get(1)
-        && u32::from_le_bytes(version) != format::VERSION
+        && !(1..=format::VERSION).contains(&u32::from_le_bytes(version))
     {
         return Err(AssetError::Version(u32::from_le_bytes(version)));
     }
@@ -227,21 +227,39 @@ impl<'a> Asset<'a> {
         require(clip.duration.is_finite() && clip.duration >= 0.0, "duration")?;
         let channels = self.whole::<Channel>(clip.channels, "channels")?;
         require(channels.is_sorted_by_key(|channel| channel.node), "order of channels")?;
-        channels.iter().try_for_each(|channel| {
-            let node = self.nodes().get(channel.node as usize).ok_or("node of a channel")?;
-            let width = match channel.property {
-                Channel::TRANSLATION | Channel::SCALE => 3,
-                Channel::ROTATION => 4,
-                Channel::WEIGHTS => self.weights(node).len(),
-                _ => return Err("property"),
-            };
-            require(channel.interpolation <= Channel::CUBIC, "interpolation")?;
-            let times = self.whole::<f32>(channel.times, "times")?;
-            require(!times.is_empty() && times.is_sorted(), "times")?;
-            let per_key = width * if channel.interpolation == Channel::CUBIC { 3 } else { 1 };
-            let values = self.whole::<f32>(channel.values, "values")?;
-            require(times.len().checked_mul(per_key) == Some(values.len()), "values")
-        })
+        channels.iter().try_for_each(|channel| self.check_channel(channel))
+    }
+
+    fn check_channel(&self, channel: &Channel) -> Checked {
+        let node = self.nodes().get(channel.node as usize).ok_or("node of a channel")?;
+        let width = match channel.property {
+            Channel::TRANSLATION | Channel::SCALE => 3,
+            Channel::ROTATION => 4,
+            Channel::WEIGHTS => self.weights(node).len(),
+            _ => return Err("property"),
+        };
+        require(channel.interpolation <= Channel::CUBIC, "interpolation")?;
+        let cubic = channel.interpolation == Channel::CUBIC;
+        let packed_values = channel.packing & packing::VALUES != 0;
+        // Tangents that are floats need their interval in seconds.
+        require(channel.packing & !packing::ALL == 0 && !(cubic && channel.packing == packing::TIMES), "packing")?;
+        let has_exponent = packed_values && (cubic || channel.property != Channel::ROTATION);
+        require(has_exponent || channel.exponent == 0, "exponent")?;
+
+        let keys = if channel.packing & packing::TIMES != 0 {
+            self.count_times::<u16>(channel.times)?
+        } else {
+            self.count_times::<f32>(channel.times)?
+        };
+        let bytes_per_key = width as u64 * if cubic { 3 } else { 1 } * if packed_values { 2 } else { 4 };
+        let bytes = self.whole::<u8>(channel.values, "values")?.len() as u64;
+        require(bytes_per_key.checked_mul(keys as u64) == Some(bytes), "values")
+    }
+
+    fn count_times<T: Pod + PartialOrd>(&self, span: Span) -> Checked<usize> {
+        let times = self.whole::<T>(span, "times")?;
+        require(!times.is_empty() && times.is_sorted(), "times")?;
+        Ok(times.len())
     }
 
     fn check_batch(&self, batch: &Batch) -> Checked {

@@ -10,7 +10,8 @@ use crate::texture::Kind;
 use crate::{TexelFormat, TextureShape, Topology};
 
 pub const MAGIC: [u8; 4] = *b"\x89TBM";
-pub const VERSION: u32 = 1;
+/// The version that the baker writes. Each only adds codes and flags to the one before, so one reader reads them all.
+pub const VERSION: u32 = 2;
 /// An index that points at nothing.
 pub const NONE: u32 = u32::MAX;
 
@@ -197,9 +198,13 @@ records! {
 
     Channel {
         node: u32,
-        property: u16,
-        interpolation: u16,
-        /// `f32`, in both.
+        property: u8,
+        /// The bits of [`packing`].
+        packing: u8,
+        interpolation: u8,
+        /// A packed value `n` means `n / 32768 * 2^exponent`.
+        exponent: i8,
+        /// `f32` in both, unless they are packed.
         times: Span,
         values: Span,
     }
@@ -246,15 +251,37 @@ impl Light {
     pub const SPOT: u32 = 2;
 }
 
-impl Channel {
-    pub const TRANSLATION: u16 = 0;
-    pub const ROTATION: u16 = 1;
-    pub const SCALE: u16 = 2;
-    pub const WEIGHTS: u16 = 3;
+/// Which arrays of a [`Channel`] hold 16-bit numbers in place of `f32`.
+pub mod packing {
+    /// Times are `u16` [ticks](super::Channel::TICKS_PER_SECOND).
+    pub const TIMES: u8 = 1;
+    /// Values are `i16`, and a cubic key's tangents are already multiplied by the intervals on their sides.
+    pub const VALUES: u8 = 2;
+    /// The other bits are kept for later, so a file that sets one is refused.
+    pub const ALL: u8 = 3;
+}
 
-    pub const STEP: u16 = 0;
-    pub const LINEAR: u16 = 1;
-    pub const CUBIC: u16 = 2;
+/// A time in the units of packed keys.
+pub type Ticks = fixed::types::U16F16;
+
+impl Channel {
+    pub const TRANSLATION: u8 = 0;
+    pub const ROTATION: u8 = 1;
+    pub const SCALE: u8 = 2;
+    pub const WEIGHTS: u8 = 3;
+
+    pub const STEP: u8 = 0;
+    pub const LINEAR: u8 = 1;
+    pub const CUBIC: u8 = 2;
+
+    /// Every frame at 24, 25, 30, 48, 50, 60, 100 or 120 a second falls on a whole tick.
+    pub const TICKS_PER_SECOND: u32 = 1200;
+
+    /// A time as ticks. It errs upwards by a few last places, so that the float nearest to a key's time has reached it.
+    pub fn ticks(seconds: f32) -> Ticks {
+        const PER_SECOND: f32 = (Channel::TICKS_PER_SECOND << Ticks::FRAC_NBITS) as f32 * (1.0 + 2.0 * f32::EPSILON);
+        Ticks::from_bits((seconds * PER_SECOND) as u32)
+    }
 }
 
 /// What `code` stands for in `table`. Opening a file checks that it is there.

@@ -1,9 +1,7 @@
-//! Clips, and reading their keys.
-
-use glam::{Quat, Vec3, Vec4};
+//! Clips, and the transforms and weights that they give a model's nodes.
 
 use super::Transform;
-use super::turn::slerp;
+use super::keys::{Keys, Moment};
 use crate::asset::Asset;
 use crate::asset::format::{self, Channel};
 
@@ -37,21 +35,37 @@ impl<'a> Clip<'a> {
     pub const fn duration(&self) -> f32 {
         self.record.duration
     }
+}
 
-    fn keys(&self, node: u32, time: f32) -> impl Iterator<Item = (u16, Keys<'a>)> {
-        let channels = self.asset.values::<Channel>(self.record.channels);
-        let own = channels.iter().skip(channels.partition_point(|channel| channel.node < node));
-        own.take_while(move |channel| channel.node == node)
-            .map(move |channel| (channel.property, Keys::at(&self.asset, channel, time)))
+/// Reads a clip at one moment, a node at a time. Channels are sorted by node, so it never has to search for them.
+pub(super) struct Cursor<'a> {
+    asset: Asset<'a>,
+    moment: Moment,
+    /// The channels of the node that it is at, and those of later nodes.
+    own: &'a [Channel],
+    later: &'a [Channel],
+}
+
+impl<'a> Cursor<'a> {
+    #[inline(never)]
+    pub fn new(clip: Clip<'a>, seconds: f32) -> Self {
+        let later = clip.asset.values(clip.record.channels);
+        Self { asset: clip.asset, moment: Moment::new(seconds), own: &[], later }
     }
 
-    /// `transform`, with the parts that it moves.
+    /// Goes on to a later node, and returns `transform` with the parts that the clip moves.
     #[inline(never)]
-    pub(super) fn transform(&self, node: u32, time: f32, mut transform: Transform) -> Transform {
-        for (property, keys) in self.keys(node, time) {
-            match property {
-                Channel::TRANSLATION => transform.translation = Vec3::from(each!(3, |i| keys.number(i))),
-                Channel::SCALE => transform.scale = Vec3::from(each!(3, |i| keys.number(i))),
+    pub fn pose(&mut self, node: u32, mut transform: Transform) -> Transform {
+        while self.later.first().is_some_and(|channel| channel.node < node) {
+            self.later.split_off_first();
+        }
+        let count = self.later.iter().take_while(|channel| channel.node == node).count();
+        self.own = self.later.split_off(..count).unwrap_or_default();
+        for channel in self.own {
+            let keys = Keys::at(&self.asset, channel, self.moment);
+            match channel.property {
+                Channel::TRANSLATION => transform.translation = keys.vector(),
+                Channel::SCALE => transform.scale = keys.vector(),
                 Channel::ROTATION => transform.rotation = keys.rotation(),
                 _ => {}
             }
@@ -59,58 +73,10 @@ impl<'a> Clip<'a> {
         transform
     }
 
+    /// The keys of the morph weights of the node that it is at, if the clip changes them.
     #[inline(never)]
-    pub(super) fn weight(&self, node: u32, time: f32, target: usize, rest: f32) -> f32 {
-        self.keys(node, time)
-            .find(|(property, _)| *property == Channel::WEIGHTS)
-            .map_or(rest, |(_, keys)| keys.number(target))
-    }
-}
-
-/// The keys on either side of a time. Before the first and after the last, that one holds.
-struct Keys<'a> {
-    /// A cubic key is its tangent in, its value and its tangent out.
-    before: &'a [f32],
-    after: &'a [f32],
-    cubic: bool,
-    /// How far the time is from one to the other, and how far apart they are.
-    share: f32,
-    interval: f32,
-}
-
-impl<'a> Keys<'a> {
-    fn at(asset: &Asset<'a>, channel: &Channel, time: f32) -> Self {
-        let (times, values) = (asset.values::<f32>(channel.times), asset.values::<f32>(channel.values));
-        let passed = times.partition_point(|&key| key <= time);
-        let (first, width) = (passed.saturating_sub(1), values.len() / times.len().max(1));
-        let (last, share, interval) = match times.get(first..=passed) {
-            Some(&[start, end]) if channel.interpolation != Channel::STEP => {
-                (passed, (time - start) / (end - start), end - start)
-            }
-            _ => (first, 0.0, 0.0),
-        };
-        let [before, after] = [first, last].map(|key| values.get(key * width..(key + 1) * width).unwrap_or_default());
-        Self { before, after, cubic: channel.interpolation == Channel::CUBIC, share, interval }
-    }
-
-    #[inline(never)]
-    fn number(&self, component: usize) -> f32 {
-        let read = |key: &[f32], third: usize| key.get(third * (key.len() / 3) + component).copied().unwrap_or(0.0);
-        let (t, rest) = (self.share, 1.0 - self.share);
-        if !self.cubic {
-            return read(self.before, 0) * rest + read(self.after, 0) * t;
-        }
-        let eased = t * t * (3.0 - 2.0 * t);
-        let bend = (read(self.before, 2) * rest - read(self.after, 0) * t) * (t * rest * self.interval);
-        read(self.before, 1) * (1.0 - eased) + read(self.after, 1) * eased + bend
-    }
-
-    fn rotation(&self) -> Quat {
-        if self.cubic {
-            return Quat::from_vec4(Vec4::from(each!(4, |i| self.number(i))).normalize_or(Vec4::W));
-        }
-        let [from, to] =
-            [self.before, self.after].map(|key| key.first_chunk().copied().map_or(Quat::IDENTITY, Quat::from_array));
-        slerp(from, to, self.share)
+    pub fn weights(&self) -> Option<Keys<'a>> {
+        let channel = self.own.iter().find(|channel| channel.property == Channel::WEIGHTS)?;
+        Some(Keys::at(&self.asset, channel, self.moment))
     }
 }

@@ -2,6 +2,8 @@
 
 use glam::{Affine3, Vec3};
 
+use super::affine::product;
+pub(super) use super::affine::transformed;
 use super::needs::{JOINT_WORDS, KEY_WORDS};
 use super::node::{Content, Layer, Surface};
 use super::{NodeId, Scene};
@@ -58,21 +60,8 @@ impl<'f> Scratch<'f> {
     }
 }
 
-/// Out of line, because soft float makes each copy large.
-#[inline(never)]
-pub(super) fn product(after: &Affine3, first: &Affine3) -> Affine3 {
-    *after * *first
-}
-
 pub(super) fn union(a: [Vec3; 2], b: [Vec3; 2]) -> [Vec3; 2] {
     [a[0].min(b[0]), a[1].max(b[1])]
-}
-
-/// The box around a transformed box.
-#[inline(never)]
-pub(super) fn transformed(transform: &Affine3, [min, max]: [Vec3; 2]) -> [Vec3; 2] {
-    let (center, half) = (transform.transform_point3((min + max) * 0.5), transform.matrix3.abs() * ((max - min) * 0.5));
-    [center - half, center + half]
 }
 
 /// One thing that a node draws, before it is morphed.
@@ -146,8 +135,8 @@ impl<'f, 'a: 'f, P: Profile> Posed<'_, 'f, 'a, P> {
         const LOST: Error = Error::State("a model's node was replaced, or its asset is damaged");
         let node = self.scene.node(NodeId(index)).ok_or(LOST)?;
         let place = |mesh, joints: &'f [Affine3]| {
-            let draw =
-                Draw::new(mesh).with_flipped_winding(joints.first().unwrap_or(&node.world).matrix3.determinant() < 0.0);
+            let mirrored = joints.first().map_or(node.mirrored, |joint| joint.matrix3.determinant() < 0.0);
+            let draw = Draw::new(mesh).with_flipped_winding(mirrored);
             if joints.is_empty() { draw.at(node.world) } else { draw.with_joints(joints) }
         };
         if let Content::Mesh(mesh, pipelines, surface) = node.content {

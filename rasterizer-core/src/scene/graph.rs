@@ -3,7 +3,7 @@
 use glam::Affine3;
 
 use super::node::{AnyModel, Content};
-use super::{Needs, Node, NodeId, Player, Transform};
+use super::{Needs, Node, NodeId, Player, Transform, affine};
 use crate::asset::{Model, Pipelines, format};
 use crate::{Compact, Error, Profile};
 
@@ -19,14 +19,25 @@ pub struct Scene<'s, 'a, P: Profile = Compact> {
     pub(super) joints: usize,
     /// Words for morphed vertices.
     pub(super) morphed: usize,
-    /// Whether a node may have changed since they last cascaded.
-    stale: bool,
+    /// No node before this one is stale.
+    first_stale: usize,
+    /// The node that [`node_mut`](Self::node_mut) last handed out. It is marked as stale only once it is back, because
+    /// the caller may overwrite it whole.
+    lent: Option<NodeId>,
 }
 
 impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
     /// An empty scene.
     pub fn new(storage: &'s mut [Node<'a, P>]) -> Self {
-        Self { storage, weights: &mut [], needs: Needs::default(), joints: 0, morphed: 0, stale: false }
+        Self {
+            storage,
+            weights: &mut [],
+            needs: Needs::default(),
+            joints: 0,
+            morphed: 0,
+            first_stale: usize::MAX,
+            lent: None,
+        }
     }
 
     /// Gives an empty scene room for the weights of morph targets.
@@ -102,13 +113,20 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
         if needs.nodes > self.storage.len().min(i32::MAX as usize) || needs.weights > self.weights.len() {
             return Err(FULL);
         }
-        self.stale = true;
         Ok(NodeId(core::mem::replace(&mut self.needs, needs).nodes as u32))
     }
 
     fn put(&mut self, index: u32, node: Node<'a, P>) {
         if let Some(slot) = self.storage.get_mut(index as usize) {
             *slot = node;
+        }
+        self.mark_stale(NodeId(index));
+    }
+
+    fn mark_stale(&mut self, NodeId(index): NodeId) {
+        if let Some(node) = self.storage.get_mut(index as usize) {
+            node.stale = true;
+            self.first_stale = self.first_stale.min(index as usize);
         }
     }
 
@@ -144,7 +162,9 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
 
     /// A node, to move, show or hide.
     pub fn node_mut(&mut self, id: NodeId) -> Option<&mut Node<'a, P>> {
-        self.stale = true;
+        if let Some(returned) = self.lent.replace(id) {
+            self.mark_stale(returned);
+        }
         self.storage.get_mut(..self.needs.nodes)?.get_mut(id.0 as usize)
     }
 
@@ -168,13 +188,18 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
     pub fn animate(&mut self, root: NodeId, player: &Player) -> Result<(), Error> {
         let asset = self.model(root.0).map(|model| model.asset).filter(|asset| player.plays_from(asset));
         let asset = asset.ok_or(Error::State("a clip can only pose the node that its own model was added as"))?;
+        let mut pose = player.pose();
         for (index, record) in (0..).zip(asset.nodes()).filter(|(_, record)| record.animated != 0) {
             let id = NodeId(root.0.saturating_add(1 + index));
-            if let Some(node) = self.node_mut(id) {
-                node.transform = player.transform(index, Transform::at_rest(record));
+            let transform = pose.transform(index, Transform::at_rest(record));
+            if let Some(node) = self.storage.get_mut(id.0 as usize)
+                && !node.transform.is_same_as(&transform)
+            {
+                node.transform = transform;
+                self.mark_stale(id);
             }
-            for (target, (weight, &rest)) in self.weights_mut(id).iter_mut().zip(asset.weights(record)).enumerate() {
-                *weight = player.weight(index, target, rest);
+            if record.mesh != format::NONE {
+                pose.weights(self.weights_mut(id), asset.weights(record));
             }
         }
         Ok(())
@@ -196,15 +221,26 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
         self.node(NodeId(root.saturating_add(1).saturating_add(index))).map_or(Affine3::IDENTITY, |node| node.world)
     }
 
-    /// A parent comes before its children, so one pass does it.
+    /// Works out the place in the world of each node that is stale, or under one that is. A parent comes before its
+    /// children, so one pass does it.
+    #[inline(never)]
     pub(super) fn cascade(&mut self) {
-        let count = if core::mem::take(&mut self.stale) { self.needs.nodes } else { 0 };
-        for index in 0..count {
-            let Some((before, [node, ..])) = self.storage.split_at_mut_checked(index) else { return };
-            let (local, parent) = (node.transform.to_affine(), before.get(node.parent as usize));
-            node.world = parent.map_or(local, |parent| super::deform::product(&parent.world, &local));
-            node.shown = node.visible && parent.is_none_or(|parent| parent.shown);
+        if let Some(returned) = self.lent.take() {
+            self.mark_stale(returned);
         }
+        let changed = core::mem::replace(&mut self.first_stale, usize::MAX)..self.needs.nodes;
+        for index in changed.clone() {
+            let Some((before, [node, ..])) = self.storage.split_at_mut_checked(index) else { return };
+            let parent = before.get(node.parent as usize);
+            node.stale |= parent.is_some_and(|parent| parent.stale);
+            if node.stale {
+                let above = parent.map_or(&Affine3::IDENTITY, |parent| &parent.world);
+                node.world = affine::placed_under(above, &node.transform);
+                node.shown = node.visible && parent.is_none_or(|parent| parent.shown);
+                node.mirrored = node.transform.mirrors() != parent.is_some_and(|parent| parent.mirrored);
+            }
+        }
+        self.storage.get_mut(changed).unwrap_or_default().iter_mut().for_each(|node| node.stale = false);
     }
 }
 

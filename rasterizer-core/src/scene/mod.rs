@@ -15,16 +15,20 @@
 //! # Ok::<(), tilebeam_core::Error>(())
 //! ```
 
+mod affine;
 mod camera;
 mod clip;
 mod controls;
 mod deform;
+mod fixed;
 mod graph;
+mod keys;
 mod needs;
 mod node;
 mod pick;
 mod player;
 mod record;
+mod rotation;
 mod skybox;
 mod studio;
 mod turn;

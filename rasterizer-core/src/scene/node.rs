@@ -2,6 +2,7 @@
 
 use glam::{Affine3, Quat, Vec3};
 
+use super::affine;
 use super::turn::slerp;
 use crate::asset::{Model, Pipelines, format};
 use crate::shader::{PixelShader, VertexShader};
@@ -27,9 +28,8 @@ impl Transform {
     }
 
     /// The same as a matrix.
-    #[inline(never)]
     pub fn to_affine(&self) -> Affine3 {
-        Affine3::from_scale_rotation_translation(self.scale, self.rotation, self.translation)
+        affine::matrix_of(self)
     }
 
     /// The transform `share` of the way to `other`, turning the shorter way round.
@@ -40,6 +40,21 @@ impl Transform {
             rotation: slerp(self.rotation, other.rotation, share),
             scale: self.scale.lerp(other.scale, share),
         }
+    }
+
+    /// Whether it has the very same bits as `other`.
+    pub(super) fn is_same_as(&self, other: &Self) -> bool {
+        affine::same_bits(self.rotation.as_ref(), other.rotation.as_ref())
+            && affine::same_bits(self.translation.as_ref(), other.translation.as_ref())
+            && affine::same_bits(self.scale.as_ref(), other.scale.as_ref())
+    }
+
+    /// Whether it turns left hands into right ones.
+    pub(super) fn mirrors(&self) -> bool {
+        self.scale
+            .as_ref()
+            .iter()
+            .fold(false, |mirrors, scale| mirrors != (scale.is_sign_negative() && !scale.is_nan()))
     }
 
     pub(super) const fn at_rest(node: &format::Node) -> Self {
@@ -92,9 +107,12 @@ pub struct Node<'a, P: Profile = Compact> {
     pub(super) name: &'a str,
     pub(super) parent: u32,
     pub(super) content: Content<'a, P>,
-    /// These two follow from the parents'.
+    /// These three follow from its own and its parents'.
     pub(super) world: Affine3,
     pub(super) shown: bool,
+    pub(super) mirrored: bool,
+    /// Whether it may have changed since those were worked out.
+    pub(super) stale: bool,
 }
 
 impl<'a, P: Profile> Node<'a, P> {
@@ -107,6 +125,8 @@ impl<'a, P: Profile> Node<'a, P> {
         content: Content::None,
         world: Affine3::IDENTITY,
         shown: true,
+        mirrored: false,
+        stale: false,
     };
 
     /// A node that draws a mesh, and is translucent if the pipeline blends. Give the mesh [bounds](Mesh::with_bounds),

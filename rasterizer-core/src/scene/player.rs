@@ -1,5 +1,9 @@
 //! Playing clips: time, looping and cross-fading.
 
+use super::clip::Cursor;
+use super::fixed::{Fixed, Scaled};
+use super::keys::Keys;
+use super::rotation::Rotation;
 use super::{Clip, Transform};
 use crate::asset::Asset;
 
@@ -94,15 +98,60 @@ impl<'a> Player<'a> {
         tracks.all(|track| core::ptr::eq(track.clip.asset.bytes(), asset.bytes()))
     }
 
-    pub(super) fn transform(&self, node: u32, rest: Transform) -> Transform {
-        let pose = |track: &Track| track.clip.transform(node, track.time, rest);
-        let own = pose(&self.track);
-        self.fade.map_or(own, |fade| pose(&fade.from).mix(&own, fade.share))
+    pub(super) fn pose(&self) -> Pose<'a> {
+        let cursor = |track: Track<'a>| Cursor::new(track.clip, track.time);
+        Pose {
+            playing: cursor(self.track),
+            fading: self.fade.map(|fade| cursor(fade.from)),
+            share: self.fade.map_or(Fixed::ONE, |fade| Fixed::from_f32(fade.share)),
+        }
+    }
+}
+
+/// What a player shows, read a node at a time in their order.
+pub(super) struct Pose<'a> {
+    playing: Cursor<'a>,
+    fading: Option<Cursor<'a>>,
+    /// How much of the clip that is playing shows.
+    share: Fixed,
+}
+
+impl Pose<'_> {
+    /// Goes on to a later node, and returns its transform.
+    #[inline(never)]
+    pub fn transform(&mut self, node: u32, rest: Transform) -> Transform {
+        let mut new = self.playing.pose(node, rest);
+        if let Some(fading) = &mut self.fading {
+            let old = fading.pose(node, rest);
+            for (new, old) in [(&mut new.translation, old.translation), (&mut new.scale, old.scale)] {
+                new.as_mut().iter_mut().zip(old.as_ref()).for_each(|(new, &old)| *new = mix(old, *new, self.share));
+            }
+            let turned = Rotation::from_unit(&old.rotation).slerp(Rotation::from_unit(&new.rotation), self.share);
+            new.rotation = turned.to_quat();
+        }
+        new
     }
 
-    pub(super) fn weight(&self, node: u32, target: usize, rest: f32) -> f32 {
-        let pose = |track: &Track| track.clip.weight(node, track.time, target, rest);
-        let own = pose(&self.track);
-        self.fade.map_or(own, |fade| pose(&fade.from) * (1.0 - fade.share) + own * fade.share)
+    /// Sets the morph weights of the node that it is at.
+    #[inline(never)]
+    pub fn weights(&self, weights: &mut [f32], rest: &[f32]) {
+        let playing = self.playing.weights();
+        let fading = self.fading.as_ref().map(Cursor::weights);
+        for (target, (weight, &at_rest)) in weights.iter_mut().zip(rest).enumerate() {
+            let read = |keys: &Option<Keys>| keys.as_ref().map_or(at_rest, |keys| keys.number(target, rest.len()));
+            *weight = read(&playing);
+            if let Some(fading) = &fading {
+                *weight = mix(read(fading), *weight, self.share);
+            }
+        }
     }
+}
+
+#[inline(never)]
+fn mix(old: f32, new: f32, share: Fixed) -> f32 {
+    if old.to_bits() == new.to_bits() {
+        return new;
+    }
+    let Scaled { parts: [old, new], exponent } = Scaled::new(&[old, new]);
+    old.lerp(new, share).to_f32(exponent)
 }
