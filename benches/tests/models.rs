@@ -9,10 +9,12 @@ fn every_scene_is_a_whole_glb_and_the_same_each_time() {
         std::fs::create_dir_all(&folder).unwrap();
         let status = Command::new(env!("CARGO_BIN_EXE_tilebeam-benches")).arg("models").arg(&folder).status();
         assert!(status.unwrap().success());
-        ["cube", "cell", "ring-gouraud", "ring-textured", "ring-zoom", "arcade", "shoal", "mist"]
-            .map(|scene| std::fs::read(folder.join(scene).with_extension("glb")).unwrap())
+        let mut files: Vec<_> = std::fs::read_dir(&folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+        files.sort();
+        files.iter().map(|file| std::fs::read(file).unwrap()).collect::<Vec<_>>()
     };
     let first = scenes("scenes-first");
+    assert_eq!(first.len(), 15);
     for bytes in &first {
         assert_eq!((&bytes[..4], &bytes[8..12]), (&b"glTF"[..], &(bytes.len() as u32).to_le_bytes()[..]));
     }

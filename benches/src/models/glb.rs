@@ -1,84 +1,155 @@
-//! Writes a benchmark scene as binary glTF, in the plain form that `tools/glb.py` reads too.
+//! Writes a generated scene as binary glTF. A plain scene comes out in the form that `tools/glb.py` reads too.
 
 use anyhow::Result;
 use serde_json::{Value, json};
 use tilebeam_core::bytemuck::{Pod, cast_slice};
 use tilebeam_core::glam::{Mat4, Vec3};
-use tilebeam_core::shapes::ShapeVertex;
 
-/// As glTF numbers its filters for minifying.
-#[derive(Clone, Copy)]
-pub enum Filter {
-    Nearest = 9728,
-    Bilinear = 9729,
-    Trilinear = 9987,
-}
+use super::part::{Alpha, Filter, Image, Joint, Material, Part, Scene};
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Look {
-    Lit,
-    Unlit,
-    /// Unlit and blended.
-    Vapour,
-}
+/// glTF's numbers for the types of components.
+const U16: u32 = 5123;
+const F32: u32 = 5126;
 
-/// RGBA texels.
-pub struct Image {
-    pub size: [u32; 2],
-    pub texels: Vec<[u8; 4]>,
-    pub filter: Filter,
-}
-
-pub struct Part {
-    pub vertices: Vec<ShapeVertex>,
-    pub indices: Vec<u16>,
-    pub image: Option<Image>,
-    pub look: Look,
-    pub places: Vec<Mat4>,
-}
-
-#[derive(Default)]
-struct Buffer {
+/// The JSON of a file, and its one buffer.
+struct Document {
+    json: Value,
     bytes: Vec<u8>,
-    views: Vec<Value>,
-    accessors: Vec<Value>,
 }
 
-/// Returns its index.
-fn add(list: &mut Vec<Value>, item: Value) -> usize {
-    list.push(item);
-    list.len() - 1
-}
+impl Document {
+    /// Adds an item to one of the file's lists, and returns its index.
+    fn add(&mut self, list: &str, item: Value) -> usize {
+        let mut items = match self.json[list].take() {
+            Value::Array(items) => items,
+            _ => Vec::new(),
+        };
+        let index = items.len();
+        items.push(item);
+        self.json[list] = items.into();
+        index
+    }
 
-impl Buffer {
     fn view(&mut self, bytes: &[u8]) -> usize {
         let view = json!({ "buffer": 0, "byteOffset": self.bytes.len(), "byteLength": bytes.len() });
         self.bytes.extend(bytes);
         self.bytes.resize(self.bytes.len().next_multiple_of(4), 0);
-        add(&mut self.views, view)
+        self.add("bufferViews", view)
     }
 
-    fn accessor<T: Pod>(&mut self, kind: &str, items: impl Iterator<Item = T>) -> usize {
+    fn accessor<T: Pod>(&mut self, kind: &str, component: u32, items: impl Iterator<Item = T>) -> usize {
         let items: Vec<T> = items.collect();
-        let (view, component) = (self.view(cast_slice(&items)), if kind == "SCALAR" { 5123 } else { 5126 });
-        add(
-            &mut self.accessors,
-            json!({ "bufferView": view, "componentType": component, "count": items.len(), "type": kind }),
-        )
+        let view = self.view(cast_slice(&items));
+        let accessor = json!({ "bufferView": view, "componentType": component, "count": items.len(), "type": kind });
+        self.add("accessors", accessor)
     }
 
-    fn primitive(&mut self, part: &Part, material: usize) -> Value {
-        let positions = part.vertices.iter().map(|vertex| vertex.position);
-        let position = self.accessor("VEC3", positions.clone());
-        self.accessors[position]["min"] = json!(positions.clone().fold(Vec3::MAX, Vec3::min).to_array());
-        self.accessors[position]["max"] = json!(positions.fold(Vec3::MIN, Vec3::max).to_array());
-        let attributes = json!({
-            "POSITION": position,
-            "NORMAL": self.accessor("VEC3", part.vertices.iter().map(|vertex| vertex.normal)),
-            "TEXCOORD_0": self.accessor("VEC2", part.vertices.iter().map(|vertex| vertex.uv)),
+    fn texture(&mut self, image: &Image) -> Result<Value> {
+        let view = self.view(&png(image)?);
+        let source = self.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
+        let magnifying = match image.filter {
+            Filter::Nearest | Filter::NearestInNearestLevel | Filter::NearestInTwoLevels => Filter::Nearest,
+            Filter::Bilinear | Filter::BilinearInNearestLevel | Filter::Trilinear => Filter::Bilinear,
+        };
+        let address = image.address as u16;
+        let sampler = json!({
+            "minFilter": image.filter as u16,
+            "magFilter": magnifying as u16,
+            "wrapS": address,
+            "wrapT": address,
         });
-        let indices = self.accessor("SCALAR", part.indices.iter().copied());
-        json!({ "attributes": attributes, "indices": indices, "material": material })
+        let sampler = self.add("samplers", sampler);
+        Ok(json!({ "index": self.add("textures", json!({ "source": source, "sampler": sampler })) }))
+    }
+
+    fn material(&mut self, material: &Material) -> Result<usize> {
+        let mut json = json!({
+            "pbrMetallicRoughness": {
+                "baseColorFactor": material.color.to_array(),
+                "metallicFactor": 0,
+                "roughnessFactor": material.roughness,
+            },
+            "emissiveFactor": material.emissive.to_array(),
+            "doubleSided": material.double_sided,
+            "alphaMode": match material.alpha {
+                Alpha::Opaque => "OPAQUE",
+                Alpha::CutOut => "MASK",
+                Alpha::Blended => "BLEND",
+            },
+        });
+        if let Some(image) = &material.image {
+            json["pbrMetallicRoughness"]["baseColorTexture"] = self.texture(image)?;
+        }
+        if let Some(image) = &material.emissive_image {
+            json["emissiveTexture"] = self.texture(image)?;
+        }
+        if material.unlit {
+            json["extensions"] = json!({ "KHR_materials_unlit": {} });
+        }
+        Ok(self.add("materials", json))
+    }
+
+    fn mesh(&mut self, part: &Part) -> Result<usize> {
+        let material = self.material(&part.material)?;
+        let positions = part.vertices.iter().map(|vertex| vertex.position);
+        let position = self.accessor("VEC3", F32, positions.clone());
+        self.json["accessors"][position]["min"] = json!(positions.clone().fold(Vec3::MAX, Vec3::min).to_array());
+        self.json["accessors"][position]["max"] = json!(positions.fold(Vec3::MIN, Vec3::max).to_array());
+        let mut attributes = json!({
+            "POSITION": position,
+            "NORMAL": self.accessor("VEC3", F32, part.vertices.iter().map(|vertex| vertex.normal)),
+            "TEXCOORD_0": self.accessor("VEC2", F32, part.vertices.iter().map(|vertex| vertex.uv)),
+        });
+        if !part.colors.is_empty() {
+            attributes["COLOR_0"] = self.accessor("VEC3", F32, part.colors.iter().copied()).into();
+        }
+        if !part.influences.is_empty() {
+            let influences = part.influences.iter();
+            attributes["JOINTS_0"] = self.accessor("VEC4", U16, influences.clone().map(|each| each.joints)).into();
+            attributes["WEIGHTS_0"] = self.accessor("VEC4", F32, influences.map(|each| each.weights)).into();
+        }
+        let indices = self.accessor("SCALAR", U16, part.indices.iter().copied());
+        let primitive = json!({ "attributes": attributes, "indices": indices, "material": material });
+        Ok(self.add("meshes", json!({ "primitives": [primitive] })))
+    }
+
+    /// Adds a node for each joint, the skin, and the clip `Walk`. These must be the file's first nodes, so that a
+    /// joint's number is its node's.
+    fn skeleton(&mut self, joints: &[Joint]) {
+        let mut samplers = Vec::new();
+        let mut channels = Vec::new();
+        for (number, joint) in joints.iter().enumerate() {
+            let offset = joint.place - joint.parent.map_or(Vec3::ZERO, |parent| joints[parent].place);
+            let mut node = json!({ "translation": offset.to_array(), "rotation": joint.rotations[0].to_array() });
+            let children: Vec<_> = (0..joints.len()).filter(|&child| joints[child].parent == Some(number)).collect();
+            if !children.is_empty() {
+                node["children"] = children.into();
+            }
+            self.add("nodes", node);
+
+            let last = joint.rotations.len() - 1;
+            let times = self.accessor("SCALAR", F32, (0..=last).map(|key| key as f32 / last as f32));
+            self.json["accessors"][times]["min"] = json!([0]);
+            self.json["accessors"][times]["max"] = json!([1]);
+            let rotations = self.accessor("VEC4", F32, joint.rotations.iter().map(|rotation| rotation.to_array()));
+            samplers.push(json!({ "input": times, "output": rotations }));
+            channels.push(json!({ "sampler": number, "target": { "node": number, "path": "rotation" } }));
+        }
+        let inverse_binds = joints.iter().map(|joint| Mat4::from_translation(-joint.place).to_cols_array());
+        let inverse_binds = self.accessor("MAT4", F32, inverse_binds);
+        let numbers: Vec<_> = (0..joints.len()).collect();
+        self.add("skins", json!({ "joints": numbers, "inverseBindMatrices": inverse_binds }));
+        self.add("animations", json!({ "name": "Walk", "samplers": samplers, "channels": channels }));
+    }
+
+    fn into_glb(mut self) -> Vec<u8> {
+        self.add("buffers", json!({ "byteLength": self.bytes.len() }));
+        let mut text = self.json.to_string().into_bytes();
+        text.resize(text.len().next_multiple_of(4), b' ');
+        let word = |value: usize| (value as u32).to_le_bytes();
+        let header = [*b"glTF", word(2), word(28 + text.len() + self.bytes.len())];
+        [header.as_flattened(), &word(text.len()), b"JSON", &text, &word(self.bytes.len()), b"BIN\0", &self.bytes]
+            .concat()
     }
 }
 
@@ -97,54 +168,36 @@ fn aimed(from: Vec3, to: Vec3) -> [f32; 16] {
     tilebeam_core::glam::camera::rh::view::look_at_mat4(from, to, Vec3::Y).inverse().to_cols_array()
 }
 
-/// The parts under one light, seen from `eye`.
-pub fn write(parts: &[Part], eye: Vec3, toward: Vec3) -> Result<Vec<u8>> {
-    let light = json!({ "KHR_lights_punctual": { "light": 0 } });
-    let mut nodes = vec![json!({ "matrix": aimed(Vec3::new(0.5, 0.8, 0.7), Vec3::ZERO), "extensions": light })];
-    let (mut buffer, [mut meshes, mut materials, mut images, mut samplers, mut textures]) =
-        (Buffer::default(), <[Vec<Value>; 5]>::default());
-    for part in parts {
-        let mut material = json!({ "pbrMetallicRoughness": { "metallicFactor": 0 } });
-        if let Some(image) = &part.image {
-            let source = add(&mut images, json!({ "bufferView": buffer.view(&png(image)?), "mimeType": "image/png" }));
-            let (min, mag) = (image.filter as u16, (image.filter as u16).min(Filter::Bilinear as u16));
-            let sampler = add(&mut samplers, json!({ "minFilter": min, "magFilter": mag }));
-            let texture = add(&mut textures, json!({ "source": source, "sampler": sampler }));
-            material["pbrMetallicRoughness"]["baseColorTexture"] = json!({ "index": texture });
-        }
-        if part.look != Look::Lit {
-            material["extensions"] = json!({ "KHR_materials_unlit": {} });
-        }
-        if part.look == Look::Vapour {
-            material["alphaMode"] = json!("BLEND");
-        }
-        let mesh = add(&mut meshes, json!({ "primitives": [buffer.primitive(part, add(&mut materials, material))] }));
-        nodes.extend(part.places.iter().map(|place| json!({ "mesh": mesh, "matrix": place.to_cols_array() })));
-    }
-    nodes.push(json!({ "camera": 0, "matrix": aimed(eye, toward) }));
-
-    let mut document = json!({
+pub fn write(scene: &Scene) -> Result<Vec<u8>> {
+    let sun = json!({ "type": "directional", "color": scene.sun_color.to_array() });
+    let json = json!({
         "asset": { "version": "2.0" },
         "extensionsUsed": ["KHR_lights_punctual", "KHR_materials_unlit"],
-        "extensions": { "KHR_lights_punctual": { "lights": [{ "type": "directional" }] } },
+        "extensions": { "KHR_lights_punctual": { "lights": [sun] } },
         "cameras": [{ "type": "perspective", "perspective": { "yfov": 0.9, "znear": 0.5, "zfar": 120 } }],
         "scene": 0,
-        "scenes": [{ "nodes": (0..nodes.len()).collect::<Vec<_>>() }],
-        "nodes": nodes,
-        "meshes": meshes,
-        "materials": materials,
-        "accessors": buffer.accessors,
-        "bufferViews": buffer.views,
-        "buffers": [{ "byteLength": buffer.bytes.len() }],
     });
-    if !images.is_empty() {
-        (document["images"], document["samplers"], document["textures"]) =
-            (images.into(), samplers.into(), textures.into());
+    let mut document = Document { json, bytes: Vec::new() };
+    if !scene.skeleton.is_empty() {
+        document.skeleton(&scene.skeleton);
     }
-    let mut text = document.to_string().into_bytes();
-    text.resize(text.len().next_multiple_of(4), b' ');
-    let word = |value: usize| (value as u32).to_le_bytes();
-    let (bytes, total) = (&buffer.bytes, 28 + text.len() + buffer.bytes.len());
-    Ok([b"glTF", &word(2), &word(total), &word(text.len()), b"JSON", &text[..], &word(bytes.len()), b"BIN\0", bytes]
-        .concat())
+    let mut roots: Vec<_> = (0..scene.skeleton.len()).filter(|&joint| scene.skeleton[joint].parent.is_none()).collect();
+
+    let light = json!({ "KHR_lights_punctual": { "light": 0 } });
+    let sun = json!({ "matrix": aimed(Vec3::new(0.5, 0.8, 0.7), Vec3::ZERO), "extensions": light });
+    roots.push(document.add("nodes", sun));
+    for part in &scene.parts {
+        let mesh = document.mesh(part)?;
+        for place in &part.places {
+            let node = if part.influences.is_empty() {
+                json!({ "mesh": mesh, "matrix": place.to_cols_array() })
+            } else {
+                json!({ "mesh": mesh, "skin": 0 })
+            };
+            roots.push(document.add("nodes", node));
+        }
+    }
+    roots.push(document.add("nodes", json!({ "camera": 0, "matrix": aimed(scene.eye, scene.toward) })));
+    document.add("scenes", json!({ "nodes": roots }));
+    Ok(document.into_glb())
 }
