@@ -8,10 +8,6 @@ use tilebeam_core::asset::{Asset, format};
 use crate::error::{Error, Result};
 use crate::{Baked, Baker, Source, printable};
 
-/// Code for a texture of known shape is much faster, but each kind of pipeline has code of its own. Above this many
-/// kinds, materials that differ only in their textures' shapes share theirs.
-const MAX_SPECIALISED: usize = 4;
-
 impl Baker {
     /// In a build script: bakes the file at `path` for `tilebeam_core::include_model!(mod NAME)`, and has cargo run the
     /// script again when any file that was read changes. Warnings go to cargo.
@@ -51,12 +47,12 @@ fn is_word(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
 }
 
-/// For each material, the first that can share its type of pipeline.
-fn kinds(asset: &Asset, with_shapes: bool) -> Vec<usize> {
+/// For each material, the first that can share its type of pipeline. The types tell the compiler which stages and
+/// texel fetches a firmware can reach, and have no code of their own.
+fn kinds(asset: &Asset) -> Vec<usize> {
     let mut firsts = Vec::new();
     let first_like = |material| {
-        let kind =
-            (asset.state(material), asset.is_baked(material), with_shapes.then(|| asset.texture_shapes(material)));
+        let kind = (asset.state(material), asset.is_baked(material), asset.texture_shapes(material));
         firsts.iter().find(|(known, _)| *known == kind).map(|&(_, first)| first).unwrap_or_else(|| {
             firsts.push((kind, material));
             material
@@ -68,10 +64,7 @@ fn kinds(asset: &Asset, with_shapes: bool) -> Vec<usize> {
 /// Only numbers come from the model: the core reads all else from the file, when compiling.
 fn module(baked: &Baked, name: &str) -> String {
     let asset = baked.asset();
-    let mut kind_of = kinds(&asset, true);
-    if kind_of.iter().enumerate().filter(|&(material, &kind)| material == kind).count() > MAX_SPECIALISED {
-        kind_of = kinds(&asset, false);
-    }
+    let kind_of = kinds(&asset);
     let (mut items, mut textures, mut arms) = (String::new(), String::new(), String::new());
     for (index, record) in baked.table::<format::Texture>(baked.header().textures).iter().enumerate() {
         let colors = baked.table::<Rgba8>(record.palette).len();
@@ -80,14 +73,11 @@ fn module(baked: &Baked, name: &str) -> String {
     }
     for (material, &kind) in kind_of.iter().enumerate() {
         if material == kind {
-            let mut sharers = (0..kind_of.len()).filter(|&other| kind_of[other] == kind);
-            let one_shape = sharers.all(|other| asset.texture_shapes(other) == asset.texture_shapes(kind));
-            let shapes = if one_shape { format!("ASSET.texture_shapes({kind})") } else { "[None; 4]".into() };
             items += &format!(
                 "struct Kind{kind};
 impl tilebeam::StaticState for Kind{kind} {{
     const STATE: tilebeam::state::State = ASSET.state({kind});
-    const TEXTURE_SHAPES: [Option<tilebeam::TextureShape>; 4] = {shapes};
+    const TEXTURE_SHAPES: [Option<tilebeam::TextureShape>; 4] = ASSET.texture_shapes({kind});
     const BAKED: bool = ASSET.is_baked({kind});
 }}
 "
@@ -98,9 +88,7 @@ impl tilebeam::StaticState for Kind{kind} {{
     ASSET.bind({material}, tilebeam::Pipeline::new_static(), &TEXTURES);
 "
         );
-        arms += &format!(
-            "            {material} => tilebeam::asset::Pipelines::draw(&PIPELINE_{material}, list, view, 0, draw),\n"
-        );
+        arms += &format!("            {material} => PIPELINE_{material}.checked(),\n");
     }
     let meshes: String = (0..asset.mesh_count()).map(|index| format!("ASSET.mesh({index}), ")).collect();
     format!(
@@ -126,9 +114,10 @@ impl<P: tilebeam::Profile> tilebeam::asset::Pipelines<P> for Materials {{
         material: usize,
         draw: tilebeam::Draw<'a>,
     ) -> Result<(), tilebeam::Error> {{
-        match material {{
+        let pipeline = match material {{
 {arms}            _ => Err(tilebeam::Error::State("a material has no pipeline")),
-        }}
+        }};
+        list.draw_checked(view, pipeline?, &draw)
     }}
 }}
 "#,

@@ -1,6 +1,8 @@
 //! The command list.
 
-use super::{Clear, Draw, Faces, Kernel, Pipeline, Placement, Plan, Profile, StateSource, Target, View};
+use super::{
+    CheckedPipeline, Clear, Draw, Faces, Kernel, Pipeline, Placement, Plan, Profile, Samples, StateSource, Target, View,
+};
 use crate::shader::{Material, PixelShader, VertexShader};
 use crate::state::Cull;
 use crate::{Error, Rgba8};
@@ -119,9 +121,22 @@ impl<'s, 'a, P: Profile> CommandList<'s, 'a, P> {
         pipeline: &'a Pipeline<'a, S, V, X>,
         draw: impl Into<Draw<'a>>,
     ) -> Result<(), Error> {
-        let draw = draw.into();
-        pipeline.check::<P>(&self.target, view, &draw)?;
-        self.push_draw(pipeline, &Placement::new(pipeline, &self.target, view, draw)?)
+        self.draw_checked(view, pipeline.checked()?, &draw.into())
+    }
+
+    /// The part of [`draw`](Self::draw) that is the same for every type of pipeline.
+    #[doc(hidden)]
+    #[inline(never)]
+    pub fn draw_checked(
+        &mut self,
+        view: &'a View<'a>,
+        pipeline: CheckedPipeline<'a, P>,
+        draw: &Draw<'a>,
+    ) -> Result<(), Error> {
+        if !pipeline.multisample && self.target.samples != Samples::One {
+            return Err(Error::State("a static pipeline needs MULTISAMPLE to draw to a target with several samples"));
+        }
+        self.push_draw(pipeline.kernel, &(pipeline.place)(&self.target, view, draw)?)
     }
 
     fn push_draw(&mut self, kernel: &'a dyn Kernel<P>, placement: &Placement<'a>) -> Result<(), Error> {

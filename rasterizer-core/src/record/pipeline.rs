@@ -2,7 +2,7 @@
 
 use core::marker::PhantomData;
 
-use super::{Draw, Plan, Profile, Program, Samples, Target, View};
+use super::{Kernel, Place, Placement, Plan, Profile, Program};
 use crate::shader::{Material, PixelShader, Stages, VertexShader};
 use crate::state::{State, TEXTURE_UNITS};
 use crate::texture::Unit;
@@ -204,19 +204,14 @@ impl<'a, S: StateSource, V: VertexShader, X: PixelShader> Pipeline<'a, S, V, X> 
         &Program::plan(self).state
     }
 
+    /// Checks its state and textures for the profile `P`. For a pipeline that is a `static`, this folds into
+    /// constants, so a model's materials add no code.
+    #[doc(hidden)]
     #[inline(always)]
-    pub(crate) fn check<P: Profile>(&self, target: &Target, view: &View, draw: &Draw) -> Result<(), Error> {
+    pub fn checked<P: Profile>(&self) -> Result<CheckedPipeline<'_, P>, Error> {
         let plan = Program::plan(self);
         if let Some(problem) = plan.problem {
             return Err(Error::State(problem));
-        }
-        if !S::MULTISAMPLE && target.samples != Samples::One {
-            return Err(Error::State("a static pipeline needs MULTISAMPLE to draw to a target with several samples"));
-        }
-        if S::BAKED && !crate::compact::suits_baked(view, draw) {
-            return Err(Error::State(
-                "a BAKED pipeline draws only packed clusters, under up to three directional lights",
-            ));
         }
         for unit in 0..TEXTURE_UNITS {
             let texture = self.bindings.textures[unit];
@@ -232,6 +227,14 @@ impl<'a, S: StateSource, V: VertexShader, X: PixelShader> Pipeline<'a, S, V, X> 
                 )?;
             }
         }
-        Ok(())
+        let place = const { Placement::function_for::<Self>() };
+        Ok(CheckedPipeline { kernel: self, place, multisample: S::MULTISAMPLE })
     }
+}
+
+/// A pipeline of any type that has passed its own checks. One copy of the code records the draws of all of them.
+pub struct CheckedPipeline<'a, P: Profile> {
+    pub(super) kernel: &'a dyn Kernel<P>,
+    pub(super) place: Place,
+    pub(super) multisample: bool,
 }

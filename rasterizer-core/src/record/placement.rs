@@ -19,24 +19,38 @@ pub(crate) struct Placement<'a> {
     pub faces: Faces,
 }
 
-impl<'a> Placement<'a> {
-    /// At first it draws both faces.
-    #[inline(always)]
-    pub fn new<G: Program>(program: &G, target: &Target, view: &'a View<'a>, draw: Draw<'a>) -> Result<Self, Error> {
-        let has = |semantic| !G::INTEGER_VERTICES && draw.mesh.streams_have(semantic);
-        let pretransformed = has(Semantic::ScreenPosition);
-        let rigid = G::Vertex::KEEPS_POSITIONS
-            && !pretransformed
-            && draw.joints.is_empty()
-            && draw.morph_weights.is_empty()
-            && !has(Semantic::InstanceRow(0));
-        let faces = Faces::new(&program.plan().state, Cull::None, draw.flipped);
-        if !G::INTEGER_VERTICES {
-            draw.mesh.check_streams()?;
+/// Checks a draw against its view and target, and places it. At first it draws both faces.
+pub(crate) type Place = for<'a> fn(&Target, &'a View<'a>, &Draw<'a>) -> Result<Placement<'a>, Error>;
+
+impl Placement<'_> {
+    /// The function that places the draws of `G`. Pipelines that make the same promises share one.
+    pub const fn function_for<G: Program>() -> Place {
+        match (G::INTEGER_VERTICES, G::BAKED, G::Vertex::KEEPS_POSITIONS) {
+            (true, ..) => place::<true, true, true>,
+            (false, true, true) => place::<false, true, true>,
+            (false, true, false) => place::<false, true, false>,
+            (false, false, true) => place::<false, false, true>,
+            (false, false, false) => place::<false, false, false>,
         }
-        let bounds = checked_bounds(target, view, &draw)?;
-        Ok(Self { view, draw, bounds, pretransformed, rigid, integer_vertices: G::INTEGER_VERTICES, faces })
     }
+}
+
+fn place<'a, const INTEGER_VERTICES: bool, const BAKED: bool, const KEEPS_POSITIONS: bool>(
+    target: &Target,
+    view: &'a View<'a>,
+    draw: &Draw<'a>,
+) -> Result<Placement<'a>, Error> {
+    if !BAKED {
+        draw.mesh.check_streams()?;
+    } else if !crate::compact::suits_baked(view, draw) {
+        return Err(Error::State("a BAKED pipeline draws only packed clusters, under up to three directional lights"));
+    }
+    let has = |semantic| !BAKED && draw.mesh.streams_have(semantic);
+    let pretransformed = has(Semantic::ScreenPosition);
+    let rigid = KEEPS_POSITIONS && !pretransformed && draw.joints.is_empty() && !has(Semantic::InstanceRow(0));
+    let bounds = checked_bounds(target, view, draw)?;
+    let faces = Faces::BOTH;
+    Ok(Placement { view, draw: *draw, bounds, pretransformed, rigid, integer_vertices: INTEGER_VERTICES, faces })
 }
 
 #[inline(never)]
@@ -45,14 +59,10 @@ fn checked_bounds(target: &Target, view: &View, draw: &Draw) -> Result<Rect, Err
     if view.lights.len() > View::MAX_LIGHTS {
         return Err(Error::State("a view has at most 8 lights"));
     }
-    let bounds = view.scissor.map_or(target.area(), |scissor| scissor.intersection(target.area()));
-    match &view.viewport {
-        None => Ok(bounds),
-        Some(viewport) if viewport.is_valid() => Ok(bounds.intersection(viewport.pixels())),
-        Some(_) => {
-            Err(Error::State("a viewport's edges must lie within 32767 pixels, and its depths rise within 0 to 1"))
-        }
-    }
+    let Some(viewport) = view.viewport_pixels else {
+        return Err(Error::State("a viewport's edges must lie within 32767 pixels, and its depths rise within 0 to 1"));
+    };
+    Ok(view.scissor.iter().fold(viewport.intersection(target.area()), |bounds, &scissor| bounds.intersection(scissor)))
 }
 
 /// Which triangles a command draws, by their winding on the screen.
@@ -66,6 +76,9 @@ pub(crate) struct Faces {
 }
 
 impl Faces {
+    const BOTH: Self =
+        Self { clockwise: true, counter_clockwise: true, clockwise_is_back: false, reverse_normals: false };
+
     pub fn new(state: &State, cull: Cull, flipped: bool) -> Self {
         let clockwise_is_back = (state.rasterizer.front == Winding::Clockwise) == flipped;
         let draws = |back: bool| cull != if back { Cull::Back } else { Cull::Front };

@@ -3,7 +3,7 @@
 use super::{Bindings, Pipeline, Plan, Profile, StateSource};
 use crate::TextureShape;
 use crate::shader::{Material, PixelShader, Stages, VertexShader};
-use crate::state::Fill;
+use crate::state::{Fill, TEXTURE_UNITS};
 use crate::texture::Unit;
 
 /// What a kernel asks of a pipeline. Every answer is a constant if the state is static.
@@ -12,6 +12,8 @@ pub trait Program: Sync {
     type Pixel: PixelShader;
     const STATIC: bool;
     const MULTISAMPLE: bool;
+    /// [`StaticState::BAKED`](crate::StaticState::BAKED).
+    const BAKED: bool;
     /// Whether every draw is sure to take Compact's integer vertex path.
     const INTEGER_VERTICES: bool;
     /// Whether it is sure to draw no lines or points.
@@ -20,6 +22,8 @@ pub trait Program: Sync {
     const PLAN: Option<&'static Plan>;
     /// The shape of texture 0, if it is promised.
     const FIRST_SHAPE: Option<TextureShape>;
+    /// The shape of each unit's texture, where it is promised.
+    const TEXTURE_SHAPES: [Option<TextureShape>; TEXTURE_UNITS];
 
     fn plan(&self) -> &Plan;
     fn bindings(&self) -> &Bindings<'_>;
@@ -33,10 +37,12 @@ impl<S: StateSource, V: VertexShader, X: PixelShader> Program for Pipeline<'_, S
     type Pixel = X;
     const STATIC: bool = S::FIXED.is_some();
     const MULTISAMPLE: bool = S::MULTISAMPLE;
+    const BAKED: bool = S::BAKED;
     const INTEGER_VERTICES: bool = S::BAKED && Self::FIXED_PLAN.simple_vertices;
     const ONLY_TRIANGLES: bool = S::BAKED && matches!(Self::FIXED_PLAN.state.rasterizer.fill, Fill::Solid);
     const PLAN: Option<&'static Plan> = if Self::STATIC { Some(Self::FIXED_PLAN) } else { None };
     const FIRST_SHAPE: Option<TextureShape> = S::TEXTURE_SHAPES[0];
+    const TEXTURE_SHAPES: [Option<TextureShape>; TEXTURE_UNITS] = S::TEXTURE_SHAPES;
 
     inlined! {
         fn plan(&self) -> &Plan { self.source.stored().unwrap_or(Self::FIXED_PLAN) }
@@ -112,10 +118,12 @@ impl<'a> Program for FixedFunction<'a> {
     type Pixel = Stages;
     const STATIC: bool = false;
     const MULTISAMPLE: bool = true;
+    const BAKED: bool = false;
     const INTEGER_VERTICES: bool = false;
     const ONLY_TRIANGLES: bool = false;
     const PLAN: Option<&'static Plan> = None;
     const FIRST_SHAPE: Option<TextureShape> = None;
+    const TEXTURE_SHAPES: [Option<TextureShape>; TEXTURE_UNITS] = [None; TEXTURE_UNITS];
 
     inlined! {
         fn plan(&self) -> &Plan { self.plan }

@@ -28,26 +28,28 @@ impl Viewport {
         Self { depth: [near, far], ..self }
     }
 
-    pub(crate) fn is_valid(&self) -> bool {
-        let ([near, far], limits) = (self.depth, -32768.0..=32767.0);
-        let fits = |(corner, size): (&f32, &f32)| {
-            crate::math::barrier();
-            *size >= 0.0 && corner >= limits.start() && corner + size <= *limits.end()
-        };
-        self.corner.iter().zip(&self.size).all(fits) && 0.0 <= near && near <= far && far <= 1.0
-    }
-
     /// Where a point lands, from its clip position over w.
     pub(crate) fn place(&self, point: Vec3) -> Vec3 {
         let [x, y] = each!(2, |i| self.corner[i] + (1.0 + [point.x, -point.y][i]) * 0.5 * self.size[i]);
         Vec3::new(x, y, self.depth[0] + point.z * (self.depth[1] - self.depth[0]))
     }
 
-    /// For a viewport that is valid.
-    pub(crate) fn pixels(&self) -> Rect {
-        let [x, y] = self.corner.map(|edge| (edge as i32).max(0) as u16);
-        let [right, bottom] = each!(2, |i| ((self.corner[i] + self.size[i]) as i32).max(0) as u16);
-        Rect::new(x, y, right.saturating_sub(x), bottom.saturating_sub(y))
+    /// The pixels inside it, or `None` if its edges or its depths are out of range.
+    const fn pixels(&self) -> Option<Rect> {
+        /// The first pixel along one axis, and how many there are.
+        const fn span(start: f32, size: f32) -> Option<[u16; 2]> {
+            let fits = size >= 0.0 && start >= -32768.0 && start + size <= 32767.0;
+            // These conversions round down, and turn a negative edge into 0.
+            let first = start as u16;
+            let end = (start + size) as u16;
+            if fits { Some([first, end - first]) } else { None }
+        }
+        let [near, far] = self.depth;
+        let depths_rise = 0.0 <= near && near <= far && far <= 1.0;
+        match (span(self.corner[0], self.size[0]), span(self.corner[1], self.size[1])) {
+            (Some([x, width]), Some([y, height])) if depths_rise => Some(Rect::new(x, y, width, height)),
+            _ => None,
+        }
     }
 }
 
@@ -86,6 +88,9 @@ pub struct View<'a> {
     pub(crate) backward: Vec3,
     pub(crate) orthographic: bool,
     pub(crate) viewport: Option<Viewport>,
+    /// The pixels inside the viewport, or `None` if it is out of range. They are worked out when it is set, so that
+    /// recording a draw takes no float arithmetic.
+    pub(crate) viewport_pixels: Option<Rect>,
     pub(crate) scissor: Option<Rect>,
     /// In clip space.
     pub(crate) clip_plane: Vec4,
@@ -111,6 +116,7 @@ impl<'a> View<'a> {
         backward: Vec3::NEG_Z,
         orthographic: true,
         viewport: None,
+        viewport_pixels: Some(Rect::new(0, 0, u16::MAX, u16::MAX)),
         scissor: None,
         clip_plane: Vec4::ZERO,
         lights: &[],
@@ -140,7 +146,7 @@ impl<'a> View<'a> {
     /// Draws to part of the target, or to part of the depth range.
     #[must_use]
     pub const fn with_viewport(self, viewport: Viewport) -> Self {
-        Self { viewport: Some(viewport), ..self }
+        Self { viewport: Some(viewport), viewport_pixels: viewport.pixels(), ..self }
     }
 
     /// Draws no pixel outside `scissor`.
