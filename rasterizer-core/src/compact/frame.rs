@@ -62,7 +62,6 @@ impl<F: Format> Stages for Drawing<'_, F> {
         let mut job =
             PixelJob { command, mapping, constants, slot, tile, bounds, rows, setups: setups.reborrow(), again_from };
         command.kernel.shade_pixels(&mut job);
-        setups.high_water = job.setups.high_water;
     }
 }
 
@@ -82,14 +81,14 @@ impl<'a, F: Format> CompactFrame<'a, F> {
             depth: cast_mut(memory.split_off_mut(..depth)?),
             stencil: cast_mut(memory.split_off_mut(..stencil)?),
             sample_colors: cast_mut(memory.split_off_mut(..sample_colors)?),
-            cache: Cache::new(&target, &demand, memory)?,
+            cache: Cache::new(&target, commands.len(), &demand, memory)?,
             latest: None,
         })
     }
 
     /// What it draws to.
     pub fn target(&self) -> Target {
-        self.cache.groups.target
+        self.cache.target
     }
 
     /// Whether the list begins by clearing all colour, so that it does not matter what a tile's pixels start as.
@@ -135,7 +134,9 @@ impl<'a, F: Format> CompactFrame<'a, F> {
         fill(tile.stencil, 0);
 
         let mut fresh = true;
-        for (index, command) in self.commands.iter().enumerate() {
+        while let Some(index) = self.cache.next_command()
+            && let Some(command) = self.commands.get(index)
+        {
             match &command.0 {
                 Action::Clear(clear) => {
                     let depth = clear.depth.filter(|depth| !fresh || depth.to_bits() != 1f32.to_bits());
@@ -147,7 +148,9 @@ impl<'a, F: Format> CompactFrame<'a, F> {
                 Action::Draw(command) => {
                     let bounds = command.bounds.intersection(area);
                     let rows = Rows::of(bounds);
-                    let Some(first) = self.cache.next_draw(command.draw.instance_count, rows) else { continue };
+                    if rows == Rows::NONE {
+                        continue;
+                    }
                     let (plan, material) = (command.kernel.parts().0, command.kernel.material());
                     let (_, mapping, constants) = match &mut self.latest {
                         Some(latest) if latest.0 == index => latest,
@@ -159,7 +162,7 @@ impl<'a, F: Format> CompactFrame<'a, F> {
                     };
                     let (tile, bounds) = (tile.reborrow(), bounds.ranges());
                     let stages = &mut Drawing { command, mapping, constants, tile, bounds, rows, fresh: &mut fresh };
-                    self.cache.draw(&mut Pass { command, plan, material, mapping, rows, stages }, first);
+                    self.cache.draw(&mut Pass { command, plan, material, mapping, rows, stages });
                 }
             }
         }

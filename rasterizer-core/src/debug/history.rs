@@ -128,7 +128,8 @@ impl Sample {
     fn draw<P: Profile>(&mut self, number: usize, command: &DrawCommand<P>, each: &mut dyn FnMut(Fragment)) {
         let (projection, sources) = (Projection::new(command, self.target), Sources::new(&command.draw));
         let (count, fill) = (command.draw.mesh.topology.corners(), command.kernel.parts().0.state.rasterizer.fill);
-        for instance in (0..command.draw.instance_count).map(|instance| Instance::new(command, instance, true)) {
+        for position in 0..command.draw.instance_count {
+            let instance = Instance::new(command, command.draw.instance_at(position), true);
             if projection.instance_outside(command, &instance, self.area) & (outside::SIDES | outside::BEHIND) != 0 {
                 continue;
             }

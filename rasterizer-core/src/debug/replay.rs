@@ -103,7 +103,8 @@ fn replay_groups<P: Profile>(command: &DrawCommand<P>, target: Target, normals: 
     let (lookup, unturned) =
         (command.kernel.parts().0.lookups[0], View { to_camera: Affine3::IDENTITY, ..*command.view });
     let half = Vec2::new(target.width.into(), target.height.into()) * 0.5;
-    for instance in (0..command.draw.instance_count).map(|instance| Instance::new(command, instance, true)) {
+    for position in 0..command.draw.instance_count {
+        let instance = Instance::new(command, command.draw.instance_at(position), true);
         if projection.instance_outside(command, &instance, command.bounds) != 0 {
             continue;
         }

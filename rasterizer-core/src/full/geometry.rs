@@ -111,7 +111,7 @@ impl Geometry<'_, '_> {
             (Mapping::new::<Full>(command, &plan.state.rasterizer, self.frame.target), Sources::new(&command.draw));
         let mut groups = Groups::new(&command.draw);
         while bounds.area() > 0 && groups.len() > 0 && at.instance < command.draw.instance_count && at < to {
-            let instance = Instance::new(command, at.instance, plan.needs_normals);
+            let instance = Instance::new(command, command.draw.instance_at(at.instance), plan.needs_normals);
             let end =
                 if (at.command, at.instance) == (to.command, to.instance) { to.group } else { groups.len() as u32 };
             let culling = Culling::new(command, &instance, &mapping, bounds);

@@ -11,6 +11,8 @@ pub struct Draw<'a> {
     pub(crate) world: Affine3,
     pub(crate) instances: &'a [Affine3],
     pub(crate) instance_count: u32,
+    /// The numbers of the instances, in the order that they are drawn. If it is empty, they are drawn as they come.
+    pub(crate) order: &'a [u16],
     pub(crate) joints: &'a [Affine3],
     pub(crate) morph_weights: &'a [f32],
     pub(crate) start: u32,
@@ -30,6 +32,7 @@ impl<'a> Draw<'a> {
             world: Affine3::IDENTITY,
             instances: &[],
             instance_count: 1,
+            order: &[],
             joints: &[],
             morph_weights: &[],
             start: 0,
@@ -96,6 +99,12 @@ impl<'a> Draw<'a> {
     #[must_use]
     pub const fn with_revision(self, revision: u16) -> Self {
         Self { revision: Some(revision.to_le_bytes()), ..self }
+    }
+
+    /// The number of the instance that is drawn at `position`.
+    #[inline(always)]
+    pub(crate) fn instance_at(&self, position: u32) -> u32 {
+        self.order.get(position as usize).map_or(position, |&number| number.into())
     }
 }
 
