@@ -99,8 +99,8 @@ impl Baked {
     ///
     /// let baked = Baker::new().bake(&Source::open("fox.glb")?)?;
     /// let (target, studio): (_, Studio) = (Target::new(320, 240), Studio::new(baked.asset(), 320.0 / 240.0));
-    /// baked.with_model(|state| state.with_dither(true), |model| {
-    ///     let view = studio.view();
+    /// baked.with_model(|state| state, |model| {
+    ///     let view = studio.view().with_dither(true);
     ///     let mut commands = vec![Command::EMPTY; model.asset().command_count()];
     ///     let mut list = CommandList::<Compact>::new(target, &mut commands)?;
     ///     model.record(&mut list, &view)

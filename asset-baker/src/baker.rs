@@ -50,7 +50,6 @@ pub struct Baker {
     pub(crate) triangles: Option<u64>,
     pub(crate) fit: Option<usize>,
     pub(crate) highlights: bool,
-    pub(crate) any_lights: bool,
     pub(crate) allow_missing: bool,
     pub(crate) access: Access,
 }
@@ -72,7 +71,6 @@ impl Baker {
             triangles: None,
             fit: None,
             highlights: true,
-            any_lights: false,
             allow_missing: false,
             access: Access::OwnFolder,
         }
@@ -119,13 +117,6 @@ impl Baker {
     #[must_use]
     pub const fn with_highlights(self, highlights: bool) -> Self {
         Self { highlights, ..self }
-    }
-
-    /// Makes pipelines that take any lights. Otherwise they suit the file's own, which for most files means up to three
-    /// white directional ones, and are smaller and faster for it.
-    #[must_use]
-    pub const fn with_any_lights(self, any_lights: bool) -> Self {
-        Self { any_lights, ..self }
     }
 
     /// Bakes a model without the textures or materials that are [missing](Source::missing), where it would fail.

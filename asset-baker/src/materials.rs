@@ -2,16 +2,56 @@
 
 use std::collections::HashMap;
 
-use glam::{Vec3, Vec4};
+use glam::{DVec3, Vec3, Vec4};
+use tilebeam_core::Topology;
 use tilebeam_core::asset::format::{self, attribute, look};
 use tilebeam_core::state::MipFilter;
 
-use crate::model::{Alpha, Map, Model};
+use crate::model::{Alpha, Map, Model, Primitive};
 use crate::texture::Textures;
+use crate::write::Stage;
 use crate::{Baker, Mips};
 
 /// The most lights that Compact's integer vertex path takes.
 const MAX_BAKED_LIGHTS: usize = 3;
+
+/// The longest edge that takes vertex fog, as a share of the model's diagonal. Fog at the corners alone goes wrong on a
+/// longer one: a floor whose corners are all far away would be hidden even under the camera.
+const LONGEST_SMALL_EDGE: f64 = 1.0 / 12.0;
+
+/// The longest edge of a primitive, in its mesh's units.
+fn longest_edge(primitive: &Primitive) -> f32 {
+    let position = |index: &u32| primitive.positions.get(*index as usize).copied().unwrap_or_default();
+    let longest_of = |corners: &[u32]| {
+        let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+        edges.map(|(from, to)| position(from).distance(position(to))).fold(0.0, f32::max)
+    };
+    let corners = match primitive.topology {
+        Topology::PointList => 1,
+        Topology::LineList => 2,
+        _ => 3,
+    };
+    primitive.indices.chunks(corners).map(longest_of).fold(0.0, f32::max)
+}
+
+/// For each material, whether every edge that is drawn with it is small beside the whole model.
+fn small_triangles(model: &Model, stage: &Stage) -> Vec<bool> {
+    let mut largest_scales = vec![0.0; model.meshes.len()];
+    for (node, world) in model.nodes.iter().zip(&stage.worlds) {
+        if let Some(mesh) = node.mesh {
+            let axes = [world.x_axis, world.y_axis, world.z_axis];
+            largest_scales[mesh] = axes.map(DVec3::length).into_iter().fold(largest_scales[mesh], f64::max);
+        }
+    }
+    let limit = LONGEST_SMALL_EDGE * stage.bounds[0].as_dvec3().distance(stage.bounds[1].as_dvec3());
+    let mut small = vec![true; model.materials.len()];
+    for (mesh, scale) in model.meshes.iter().zip(largest_scales) {
+        for primitive in &mesh.primitives {
+            small[primitive.material] &= f64::from(longest_edge(primitive)) * scale <= limit;
+        }
+    }
+    small
+}
 
 /// The materials of a file. One of the model's gives several if its parts have different attributes.
 pub struct Materials<'a> {
@@ -20,13 +60,16 @@ pub struct Materials<'a> {
     textures: &'a Textures,
     colored_lights: bool,
     simple_lights: bool,
+    /// For each of the model's materials, whether all of its triangles are small enough for vertex fog.
+    small_triangles: Vec<bool>,
     numbers: HashMap<(u32, u8, bool), u32>,
     /// Each with its name.
     pub records: Vec<(&'a str, format::Material)>,
 }
 
 impl<'a> Materials<'a> {
-    pub fn new(model: &'a Model, baker: &'a Baker, textures: &'a Textures, lights: &[format::Light]) -> Self {
+    pub fn new(model: &'a Model, baker: &'a Baker, textures: &'a Textures, stage: &Stage) -> Self {
+        let lights = &stage.lights;
         let colored = lights.iter().any(|light| light.color.min_element() != light.color.max_element());
         let simple =
             lights.len() <= MAX_BAKED_LIGHTS && lights.iter().all(|light| light.kind == format::Light::DIRECTIONAL);
@@ -34,8 +77,9 @@ impl<'a> Materials<'a> {
             model,
             baker,
             textures,
-            colored_lights: colored || baker.any_lights,
-            simple_lights: simple && !baker.any_lights,
+            colored_lights: colored,
+            simple_lights: simple,
+            small_triangles: small_triangles(model, stage),
             numbers: HashMap::new(),
             records: Vec::new(),
         }
@@ -65,6 +109,7 @@ impl<'a> Materials<'a> {
             (look::BLENDED, material.alpha == Alpha::Blend),
             (look::HIGHLIGHTS, highlight.is_some()),
             (look::BAKED, baked),
+            (look::SMALL_TRIANGLES, self.small_triangles[index]),
         ];
         let map = |map: Option<Map>, texture: u32| {
             let mut sampler = map.filter(|_| has(attribute::COORDINATES))?.sampler;

@@ -122,7 +122,7 @@ pub fn write(
     textures: &Textures,
 ) -> Result<Vec<u8>, String> {
     let mut writer = Writer { bytes: vec![0; size_of::<Header>()], known: HashMap::new() };
-    let mut materials = Materials::new(model, baker, textures, &stage.lights);
+    let mut materials = Materials::new(model, baker, textures, stage);
     let (mut meshes, mut parts) = (Vec::new(), Vec::new());
     for (mesh, own) in model.meshes.iter().zip(geometry) {
         let weights = writer.shared(&mesh.weights);

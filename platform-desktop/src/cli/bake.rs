@@ -39,9 +39,6 @@ pub struct Arguments {
     /// Drop highlights, which are slow on a chip without an FPU
     #[arg(long)]
     no_highlights: bool,
-    /// Make materials that take any lights, not only ones like the file's own
-    #[arg(long)]
-    any_lights: bool,
     /// Keep f32 vertices, and RGBA8 textures at their own size, for the full profile
     #[arg(long)]
     lossless: bool,
@@ -95,7 +92,7 @@ fn parse_bytes(text: &str) -> Result<usize, &'static str> {
 impl Arguments {
     fn baker(&self) -> Baker {
         let baker = Baker::new().with_mips(self.mips.into()).with_highlights(!self.no_highlights);
-        let baker = baker.with_any_lights(self.any_lights).with_lossless(self.lossless);
+        let baker = baker.with_lossless(self.lossless);
         let baker = self.texels.map(TexelFormat::from).into_iter().fold(baker, Baker::with_texel_format);
         let baker = self.max_texture_size.into_iter().fold(baker, Baker::with_max_texture_size);
         let baker = self.triangles.into_iter().fold(baker, Baker::with_triangles);

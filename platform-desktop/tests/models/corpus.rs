@@ -8,6 +8,7 @@ use crate::*;
 
 const SMALL: [&str; 5] = ["crate", "room", "spot-gouraud", "spot-textured", "spot-zoom"];
 const LARGE: [&str; 3] = ["hall", "herd", "smoke"];
+const EVERYDAY: [&str; 8] = ["spot-red", "spot-blender", "village", "grove", "sparks", "hall", "truck", "fox"];
 
 fn with_corpus(test: impl FnOnce(&Path)) {
     match std::env::var_os("TILEBEAM_CORPUS") {
@@ -32,6 +33,19 @@ fn scenes_match_mesas_pictures() {
             let (psnr, off) = compare(&drawn, &read_png(&scene(corpus, name).with_extension("png")));
             let least = if name == "crate" { of_crate } else { usual };
             assert!(psnr >= least && off <= most_off, "{name} in {format}: {psnr:.1} dB, {off:.2}% off");
+        }
+    });
+}
+
+#[test]
+fn compact_draws_the_everyday_scenes_within_34_decibels_of_their_pictures() {
+    with_corpus(|corpus| {
+        for name in EVERYDAY {
+            let file = corpus.join("everyday").join(name);
+            let pose = if name == "fox" { "--clip Walk --time 0.3" } else { "" };
+            let drawn = picture(&file.with_extension("glb"), &format!("--size 320x240 --format rgb565 {pose}"));
+            let (psnr, off) = compare(&drawn, &read_png(&file.with_extension("png")));
+            assert!(psnr >= 34.0 && off <= 0.5, "{name}: {psnr:.1} dB, {off:.2}% off");
         }
     });
 }

@@ -234,6 +234,7 @@ pub mod attribute {
 /// How a [`Material`] is drawn.
 pub mod look {
     pub const LIT: u16 = 1;
+    /// The file's own lights are coloured, so it is lit in colour in every view.
     pub const COLORED_LIGHTS: u16 = 2;
     pub const VERTEX_COLORS: u16 = 4;
     pub const DOUBLE_SIDED: u16 = 8;
@@ -241,8 +242,10 @@ pub mod look {
     pub const HIGHLIGHTS: u16 = 32;
     /// Its parts are packed clusters, and its lights are few and directional.
     pub const BAKED: u16 = 64;
+    /// Its triangles are small beside the model, so fog can be worked out at their corners and not at each pixel.
+    pub const SMALL_TRIANGLES: u16 = 128;
     /// The other bits are kept for later, so a file that sets one is refused.
-    pub const ALL: u16 = 127;
+    pub const ALL: u16 = 255;
 }
 
 impl Light {

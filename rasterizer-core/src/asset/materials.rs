@@ -6,8 +6,8 @@ use super::format::{self, NONE, look};
 use super::{Asset, table};
 use crate::shader::{Material, Stages};
 use crate::state::{
-    Argument, Blend, ColorSource, Combine, Compare, Cull, Depth, FogMode, Lighting, Operation, Rasterizer, Stage,
-    State, TEXTURE_UNITS, Winding,
+    Argument, Blend, ColorSource, Combine, Compare, Cull, Depth, FogMode, FogSite, Lighting, Operation, Rasterizer,
+    Stage, State, TEXTURE_UNITS, Winding,
 };
 use crate::{Pipeline, Rgba8, StateSource, TexelFormat, Texture, TextureShape};
 
@@ -64,6 +64,7 @@ impl format::Material {
         let mut state = State::DEFAULT
             .with_lighting(self.lighting())
             .with_fog(FogMode::FromView)
+            .with_fog_site(if self.is(look::SMALL_TRIANGLES) { FogSite::Vertex } else { FogSite::Pixel })
             .with_rasterizer(Rasterizer::DEFAULT.with_front(Winding::CounterClockwise).with_cull(cull));
         if self.color_map.texture != NONE {
             state = state.textured(self.color_map.sampler());

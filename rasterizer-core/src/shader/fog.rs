@@ -7,7 +7,9 @@ use crate::state::FogMode;
 #[inline(always)]
 pub(super) fn thickness<L: Lanes>(mode: FogMode, fog: &Fog, distance: L::F) -> L::F {
     match mode {
-        FogMode::Linear => (distance - L::float(fog.start)) * L::float(1.0 / (fog.end - fog.start).max(1e-20)),
+        // Direct3D 9 hides everything in fog that starts where it ends.
+        FogMode::Linear if fog.start == fog.end => L::float(1.0),
+        FogMode::Linear => (distance - L::float(fog.start)) * L::float(1.0 / (fog.end - fog.start)),
         _ => distance * L::float(fog.density),
     }
 }

@@ -120,6 +120,7 @@ pub(super) fn fog_share(mode: FogMode, fog: &Fog, distance: f64) -> f64 {
     let [start, end, density] = [fog.start, fog.end, fog.density].map(f64::from);
     let share = match mode {
         FogMode::Off => 1.0,
+        FogMode::Linear if start == end => 0.0,
         FogMode::Linear => (end - distance) / (end - start),
         FogMode::Exponential => (-distance * density).exp(),
         FogMode::ExponentialSquared => (-(distance * density).powi(2)).exp(),

@@ -30,6 +30,29 @@ fn linear_fog_falls_from_start_to_end() {
     assert_share(FogMode::Linear, |d| ((10.0 - d) / 8.0).clamp(0.0, 1.0));
 }
 
+#[track_caller]
+fn assert_linear_share(start: f32, end: f32, distance: f32, share: f64) {
+    for site in [FogSite::Vertex, FogSite::Pixel] {
+        let mut call = foggy(FogMode::Linear, site, wall(distance));
+        call.camera.fog = FOG.with_start(start).with_end(end);
+        drawn(1, 1, call).assert_grays(&[share * 255.0], 1.5);
+    }
+}
+
+#[test]
+fn linear_fog_that_ends_before_it_starts_thins_with_distance() {
+    for (distance, share) in [(1.0, 0.0), (4.0, 1.0 / 3.0), (7.0, 5.0 / 6.0), (9.0, 1.0)] {
+        assert_linear_share(8.0, 2.0, distance, share);
+    }
+}
+
+#[test]
+fn linear_fog_that_starts_where_it_ends_hides_everything() {
+    for distance in [1.0, 9.0] {
+        assert_linear_share(5.0, 5.0, distance, 0.0);
+    }
+}
+
 #[test]
 fn exponential_fog_is_e_to_the_minus_distance_times_density() {
     assert_share(FogMode::Exponential, |d| (-d * 0.2).exp());
