@@ -149,10 +149,17 @@ impl Baked {
             })
             .collect();
 
+        let (extended, plain): (Vec<_>, Vec<_>) =
+            parts.clone().partition(|part| part.attributes & format::attribute::EXTENDED != 0);
+        let extensions =
+            extended.iter().flat_map(|part: &&format::Part| self.table::<format::Extension>(part.extension));
         let vertex_bytes =
-            size(parts.clone().flat_map(|part| [part.vertices, part.normals, part.coordinates, part.colors]));
-        let index_bytes = size(parts.clone().flat_map(|part| [part.clusters, part.indices]));
-        let morph_bytes = size(parts.clone().map(|part| part.targets));
+            size(parts.clone().flat_map(|part| [part.vertices, part.normals, part.coordinates, part.colors]))
+                + size(extensions.clone().flat_map(|more| [more.fine_positions, more.influences]));
+        let index_bytes = size(parts.clone().flat_map(|part| [part.clusters, part.indices]))
+            + size(extensions.clone().flat_map(|more| [more.cluster_joints, more.joint_boxes]));
+        let morph_bytes = size(plain.iter().map(|part| part.extension))
+            + size(extensions.flat_map(|more| [more.target_reaches, more.target_positions, more.target_normals]));
         let animation_bytes = size(clips.chain(keys).chain(skins));
         let known = vertex_bytes
             + index_bytes

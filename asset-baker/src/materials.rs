@@ -87,7 +87,9 @@ impl<'a> Materials<'a> {
 
     /// The number in the file of the material for a part, which has the model's.
     pub fn number_for(&mut self, part: &format::Part) -> u32 {
-        let baked = self.simple_lights && part.attributes & attribute::PACKED != 0 && part.index_size == 0;
+        let baked = self.simple_lights
+            && part.attributes & (attribute::PACKED | attribute::EXTENDED) == attribute::PACKED
+            && part.index_size == 0;
         let attributes = part.attributes & (attribute::NORMALS | attribute::COORDINATES | attribute::COLORS);
         let next = self.records.len() as u32;
         let number = *self.numbers.entry((part.material, attributes, baked)).or_insert(next);

@@ -6,10 +6,15 @@ use std::collections::BinaryHeap;
 use glam::Vec3;
 use tilebeam_core::Cluster;
 
+use super::skin;
+use crate::model::Primitive;
+
 /// What a candidate's cost counts, against 1 for each vertex that it adds. Flat patches get narrow cones.
 const PER_OPEN_NEIGHBOR: f32 = 0.03;
 const PER_EDGE_OF_DISTANCE: f32 = 0.5;
 const PER_BEND: f32 = 4.0;
+/// A skinned cluster is culled by a sphere for each of its joints, so few joints make it both tight and quick.
+const PER_NEW_JOINT: f32 = 1.5;
 /// These bound the work for each triangle, even around the hub of a huge fan.
 const MAX_NEIGHBORS: usize = 16;
 const MAX_CANDIDATES: usize = 128;
@@ -22,6 +27,11 @@ pub struct Patch {
 }
 
 impl Patch {
+    /// Every vertex, in order, for a primitive that is stored without clusters.
+    pub fn of_all(primitive: &Primitive) -> Self {
+        Self { triangles: Vec::new(), vertices: (0..primitive.positions.len() as u32).collect() }
+    }
+
     fn add(&mut self, triangle: u32, corners: [u32; 3]) {
         self.triangles.push(triangle);
         for corner in corners {
@@ -59,7 +69,10 @@ struct Face {
 }
 
 /// Grows each patch greedily: by shared vertices first, and then so that it is round and flat.
-struct Grower {
+struct Grower<'a> {
+    primitive: &'a Primitive,
+    /// The joints that move the patch that is growing.
+    joints: Vec<u16>,
     faces: Vec<Face>,
     taken: Vec<bool>,
     /// The faces around place `p` are `around[starts[p]..starts[p + 1]]`. Those before `skipped[p]` are all taken.
@@ -78,8 +91,8 @@ struct Grower {
 }
 
 /// `points` are in steps of a grid. `progress` is told how many triangles each patch took.
-pub fn grown(triangles: &[[u32; 3]], points: &[Vec3], progress: &mut dyn FnMut(usize)) -> Vec<Patch> {
-    let (mut grower, mut patches) = (Grower::new(triangles, points), Vec::new());
+pub fn grown(primitive: &Primitive, points: &[Vec3], progress: &mut dyn FnMut(usize)) -> Vec<Patch> {
+    let (mut grower, mut patches) = (Grower::new(primitive, points), Vec::new());
     while let Some(seed) = grower.seed() {
         let patch = grower.grow(seed, patches.len() as u32 + 1);
         progress(patch.triangles.len());
@@ -96,15 +109,15 @@ fn morton(point: Vec3) -> u32 {
     spread(point.x) | spread(point.y) << 1 | spread(point.z) << 2
 }
 
-impl Grower {
-    fn new(triangles: &[[u32; 3]], points: &[Vec3]) -> Self {
+impl<'a> Grower<'a> {
+    fn new(primitive: &'a Primitive, points: &[Vec3]) -> Self {
         let (place_count, place_of) = meshopt::generate_vertex_remap(points, None);
         let face = |&corners: &[u32; 3]| {
             let [a, b, c] = corners.map(|corner| points[corner as usize]);
             let (normal, places) = ((b - a).cross(c - a).normalize_or_zero(), corners.map(|at| place_of[at as usize]));
             Face { corners, places, center: (a + b + c) / 3.0, normal, edge: a.distance(b).max(1.0) }
         };
-        let faces: Vec<Face> = triangles.iter().map(face).collect();
+        let faces: Vec<Face> = primitive.triangles().iter().map(face).collect();
 
         let mut open = vec![0; place_count];
         faces.iter().flat_map(|face| face.places).for_each(|place| open[place as usize] += 1);
@@ -120,6 +133,8 @@ impl Grower {
         let mut loose: Vec<_> = faces.iter().map(|face| morton(face.center)).zip(0u32..).map(Reverse).collect();
         loose.sort_unstable();
         Self {
+            primitive,
+            joints: Vec::new(),
             taken: vec![false; faces.len()],
             face_stamps: vec![0; faces.len()],
             vertex_stamps: vec![0; points.len()],
@@ -141,6 +156,24 @@ impl Grower {
         self.faces[face as usize].corners.iter().filter(|&&corner| self.vertex_stamps[corner as usize] != stamp).count()
     }
 
+    /// The joints that move a face and not yet the patch.
+    fn new_joints(&self, face: u32) -> Vec<u16> {
+        if self.primitive.joints.is_empty() {
+            return Vec::new();
+        }
+        let all =
+            self.faces[face as usize].corners.into_iter().flat_map(|corner| skin::joints_of(self.primitive, corner));
+        let mut new: Vec<u16> = all.filter(|joint| !self.joints.contains(joint)).collect();
+        new.sort_unstable();
+        new.dedup();
+        new
+    }
+
+    /// Whether the patch could still be culled with more joints. One that starts with too many may take any.
+    fn has_room_for_joints(&self, new: usize) -> bool {
+        self.joints.len() > skin::MAX_CLUSTER_JOINTS || self.joints.len() + new <= skin::MAX_CLUSTER_JOINTS
+    }
+
     fn next_loose(&mut self) -> Option<u32> {
         while self.loose.pop_if(|face| self.taken[*face as usize]).is_some() {}
         self.loose.last().copied()
@@ -159,6 +192,7 @@ impl Grower {
     fn take(&mut self, face: u32, stamp: u32, candidates: &mut Vec<u32>) {
         let Face { corners, places, .. } = self.faces[face as usize];
         self.taken[face as usize] = true;
+        self.joints.extend(self.new_joints(face));
         corners.iter().for_each(|&corner| self.vertex_stamps[corner as usize] = stamp);
         for place in places.map(|place| place as usize) {
             self.open[place] -= 1;
@@ -179,6 +213,7 @@ impl Grower {
         let (mut patch, mut candidates) = (Patch::default(), Vec::new());
         let (mut centers, mut normals, mut edges) = (Vec3::ZERO, Vec3::ZERO, 0.0);
         let mut next = Some(seed);
+        self.joints.clear();
         while let Some(pick) = next {
             self.take(pick, stamp, &mut candidates);
             let face = &self.faces[pick as usize];
@@ -191,7 +226,7 @@ impl Grower {
                 // A small separate piece shares a cluster with one close by.
                 next = self.next_loose().filter(|&face| {
                     let near = self.faces[face as usize].center.distance(center) * per_step < 8.0;
-                    near && patch.has_room(self.new_vertices(face, stamp))
+                    near && patch.has_room(self.new_vertices(face, stamp)) && self.new_joints(face).is_empty()
                 });
                 continue;
             }
@@ -201,7 +236,12 @@ impl Grower {
                 if new as f32 >= best.0 || !patch.has_room(new) {
                     continue;
                 }
+                let new_joints = self.new_joints(candidate).len();
+                if !self.has_room_for_joints(new_joints) {
+                    continue;
+                }
                 let cost = new as f32
+                    + PER_NEW_JOINT * new_joints as f32
                     + PER_OPEN_NEIGHBOR * self.openness(candidate) as f32
                     + PER_EDGE_OF_DISTANCE * face.center.distance(center) * per_step
                     + PER_BEND * (1.0 - face.normal.dot(normal));

@@ -1,20 +1,28 @@
 //! Turning meshes into the arrays of a `.tbm` file.
+//!
+//! Each primitive is [prepared](prepare), given a [grid](grids), cut into [clusters](cluster), and then stored: packed
+//! into integers, which Compact draws fastest, or as floats where that was asked for or integers cannot hold it.
 
 mod cluster;
 mod cone;
+mod coordinates;
+mod grids;
+mod morph;
 mod prepare;
 mod simplify;
+mod skin;
 mod vertices;
 
 use bytemuck::cast_slice;
 use glam::{DVec3, Vec3};
-use tilebeam_core::asset::format;
+use tilebeam_core::asset::format::{self, JointBox, attribute};
 use tilebeam_core::{Cluster, ClusterTriangle, Grid, Topology};
 
 use crate::Baker;
 use crate::model::{Alpha, Extent, Mesh, Model, Primitive};
 use cluster::Patch;
-use vertices::CoordinateGrid;
+use coordinates::Coordinates;
+use grids::Piece;
 
 /// A part's record, whose material is still the model's and whose spans are empty, with what they will hold.
 #[derive(Default)]
@@ -26,7 +34,14 @@ pub struct Part {
     pub colors: Vec<u8>,
     pub clusters: Vec<Cluster>,
     pub indices: Vec<u8>,
-    pub targets: Vec<u8>,
+    /// The morph targets of interleaved vertices.
+    pub float_targets: Vec<u8>,
+    /// The rest is for the [`format::Extension`] of packed vertices.
+    pub fine_positions: Vec<[u8; 3]>,
+    pub influences: Vec<[[u8; 4]; 2]>,
+    pub cluster_joints: Vec<[u8; 8]>,
+    pub joint_boxes: Vec<JointBox>,
+    pub targets: morph::Targets,
 }
 
 /// The parts of each mesh. `progress` is told the share of the work that is done.
@@ -34,30 +49,32 @@ pub fn bake(model: &Model, baker: &Baker, progress: &mut dyn FnMut(f32)) -> Vec<
     let total = model.triangle_count();
     let budget = baker.triangles.filter(|&budget| budget < total);
     let keep = |triangles: usize| budget.map_or(triangles, |budget| (triangles as u64 * budget / total) as usize);
-    let primitives = model.meshes.iter().flat_map(|mesh| &mesh.primitives);
-    let (work, mut done) = (primitives.map(|primitive| keep(primitive.triangles().len())).sum::<usize>(), 0);
+    let prepare_mesh = |mesh: &Mesh| {
+        let prepared = mesh.primitives.iter().map(|primitive| prepare(model, baker, mesh, primitive, &keep));
+        prepared.filter(|primitive| !primitive.indices.is_empty()).collect()
+    };
+    let meshes = model.meshes.iter().map(prepare_mesh).collect();
+    let meshes =
+        if baker.lossless { grids::one_for_each_mesh(meshes) } else { grids::shared_and_refined(model, meshes) };
+
+    let work: usize = meshes.iter().flatten().map(|piece| piece.primitive.triangles().len()).sum();
+    let mut done = 0;
     let mut advance = |triangles| {
         done += triangles;
         progress(done as f32 / work as f32);
     };
-    let bake_mesh = |mesh: &Mesh| {
-        let prepared = mesh.primitives.iter().map(|primitive| prepare(model, baker, mesh, primitive, &keep));
-        let primitives: Vec<Primitive> = prepared.filter(|primitive| !primitive.indices.is_empty()).collect();
-        // One grid for the whole mesh, so that its parts share their border vertices exactly.
-        let positions = primitives.iter().flat_map(|primitive| &primitive.positions);
-        let [min, max] = Extent::around(positions.map(|position| position.as_dvec3())).corners();
-        let grid = Grid::around(min.as_vec3(), max.as_vec3());
-        primitives.iter().map(|primitive| encode(model, baker, primitive, grid, &mut advance)).collect()
-    };
-    model.meshes.iter().map(bake_mesh).collect()
+    let encode_mesh =
+        |pieces: Vec<Piece>| pieces.into_iter().map(|piece| encode(model, baker, piece, &mut advance)).collect();
+    meshes.into_iter().map(encode_mesh).collect()
 }
 
-fn is_rigid(primitive: &Primitive) -> bool {
-    primitive.joints.is_empty() && primitive.targets.is_empty()
+fn deforms(primitive: &Primitive) -> bool {
+    !primitive.joints.is_empty() || !primitive.targets.is_empty()
 }
 
 fn prepare(model: &Model, baker: &Baker, mesh: &Mesh, source: &Primitive, keep: &dyn Fn(usize) -> usize) -> Primitive {
-    let (material, mut primitive) = (&model.materials[source.material], source.clone());
+    let material = &model.materials[source.material];
+    let mut primitive = source.clone();
     prepare::strip(&mut primitive, material);
     let triangles = primitive.triangles().len();
     if keep(triangles) < triangles {
@@ -67,62 +84,99 @@ fn prepare(model: &Model, baker: &Baker, mesh: &Mesh, source: &Primitive, keep: 
         primitive = prepare::shade_flat(&primitive);
     }
     prepare::apply_rest_weights(&mut primitive, &mesh.weights);
-    if !baker.lossless && is_rigid(&primitive) {
-        // Normals that will be stored alike should weld.
+    if !baker.lossless {
+        // Vertices that will be stored alike should weld.
         let snapped = |normal: Vec3| Vec3::from(vertices::quantize_normal(normal).map(f32::from)) / 127.0;
         primitive.normals.iter_mut().for_each(|normal| *normal = snapped(*normal));
+        skin::round_weights(&mut primitive);
     }
     prepare::weld(&primitive)
 }
 
-fn encode(model: &Model, baker: &Baker, primitive: &Primitive, grid: Grid, progress: &mut dyn FnMut(usize)) -> Part {
-    let material = &model.materials[primitive.material];
-    let images =
-        [material.color_map, material.emissive_map].into_iter().flatten().map(|map| &model.images[map.image].image);
-    let texels =
-        images.map(|image| image.width.max(image.height)).max().unwrap_or(1).min(baker.largest_texture().into());
-    let packing = CoordinateGrid::around(primitive, texels).filter(|_| !baker.lossless && is_rigid(primitive));
+fn encode(model: &Model, baker: &Baker, piece: Piece, progress: &mut dyn FnMut(usize)) -> Part {
+    let Piece { primitive, grid, mut points, is_fine } = piece;
+    let target_shift = morph::least_shift(&primitive, grid.step);
+    let mut may_pack = !baker.lossless && skin::can_pack(&primitive) && target_shift.is_some();
+    let mut patches = cut(model, &primitive, &points, progress);
+    may_pack &= Coordinates::new(model, baker, &primitive, &patches).grid.is_some();
 
-    let (origin, step) = (grid.origin.as_dvec3(), f64::from(grid.step));
-    let in_steps = |position: &Vec3| {
-        let steps = (position.as_dvec3() - origin) / step;
-        if packing.is_some() { steps.round().min(DVec3::splat(65535.0)) } else { steps }
-    };
-    let points: Vec<DVec3> = primitive.positions.iter().map(in_steps).collect();
-    let [min, max] = Extent::around(points.iter().copied()).corners();
+    // Morph targets of floats are blended before they are drawn, which would break a cluster's bounds.
+    let has_clusters = primitive.topology == Topology::TriangleList && (may_pack || primitive.targets.is_empty());
+    if !has_clusters {
+        patches = vec![Patch::of_all(&primitive)];
+    }
+    if may_pack {
+        let per_step = if is_fine { vertices::FINE_STEPS } else { 1.0 };
+        let last = DVec3::splat(grids::LAST_STEP);
+        points.iter_mut().for_each(|point| *point = ((*point * per_step).round() / per_step).clamp(DVec3::ZERO, last));
+    }
+
     let mut part = Part::default();
+    if has_clusters {
+        if may_pack {
+            patches.iter_mut().for_each(|patch| sort_vertices(patch, &primitive, &points));
+        }
+        store_clusters(&mut part, &patches, &primitive, &points);
+    } else {
+        store_indices(&mut part, &primitive);
+    }
+    let order: Vec<u32> = patches.iter().flat_map(|patch| &patch.vertices).copied().collect();
     part.record = format::Part {
         material: primitive.material as u32,
         topology: format::encode(&format::TOPOLOGIES, primitive.topology).expect("loaders make lists"),
-        attributes: vertices::attributes(primitive),
-        bounds: [min - 1.0, max + 1.0].map(|steps| (origin + steps * step).as_vec3()),
+        attributes: vertices::attributes(&primitive),
+        vertex_count: order.len() as u32,
+        bounds: bounds(Extent::around(points.iter().copied()), grid),
         grid_origin: grid.origin,
         grid_step: grid.step,
         ..part.record
     };
 
-    // Morphing would break a cluster's bounds.
-    let order = if primitive.topology != Topology::TriangleList || !primitive.targets.is_empty() {
-        store_indices(&mut part, primitive);
-        (0..points.len() as u32).collect()
-    } else {
-        let patches = if material.alpha == Alpha::Blend {
-            cluster::in_order(primitive.triangles())
-        } else {
-            cluster::grown(
-                primitive.triangles(),
-                &points.iter().map(|point| point.as_vec3()).collect::<Vec<_>>(),
-                progress,
-            )
-        };
-        store_clusters(&mut part, &patches, primitive.triangles(), &points)
+    let coordinates = Coordinates::new(model, baker, &primitive, &patches);
+    let stored_coordinates = coordinates.stored(&primitive, &patches);
+    let Some((coordinate_grid, target_shift)) = coordinates.grid.zip(target_shift).filter(|_| may_pack) else {
+        vertices::interleave(&mut part, &primitive, &order, stored_coordinates);
+        return part;
     };
-    part.record.vertex_count = order.len() as u32;
-    match packing {
-        Some(coordinates) => vertices::pack(&mut part, primitive, &order, &points, coordinates),
-        None => vertices::interleave(&mut part, primitive, &order),
+    vertices::pack(&mut part, &primitive, &order, &points);
+    vertices::pack_coordinates(&mut part, stored_coordinates, coordinate_grid);
+    if is_fine {
+        part.fine_positions = vertices::fine_bits(&order, &points);
+    }
+    if has_clusters && !primitive.joints.is_empty() {
+        part.cluster_joints = patches.iter().map(|patch| skin::cluster_joints(&primitive, patch)).collect();
+    }
+    part.joint_boxes = skin::joint_boxes(&primitive, &points, grid);
+    part.targets = morph::pack(&primitive, &order, grid.step, target_shift);
+    if is_fine || deforms(&primitive) {
+        part.record.attributes |= attribute::EXTENDED;
     }
     part
+}
+
+/// A primitive's patches. Lines and points make one.
+fn cut(model: &Model, primitive: &Primitive, points: &[DVec3], progress: &mut dyn FnMut(usize)) -> Vec<Patch> {
+    if primitive.topology != Topology::TriangleList {
+        vec![Patch::of_all(primitive)]
+    } else if model.materials[primitive.material].alpha == Alpha::Blend {
+        cluster::in_order(primitive.triangles())
+    } else {
+        cluster::grown(primitive, &points.iter().map(|point| point.as_vec3()).collect::<Vec<_>>(), progress)
+    }
+}
+
+/// A box in steps of a grid, as one in the mesh's space with a step to spare.
+fn bounds(extent: Extent, grid: Grid) -> [Vec3; 2] {
+    let [min, max] = extent.corners();
+    [min - 1.0, max + 1.0].map(|steps| (grid.origin.as_dvec3() + steps * f64::from(grid.step)).as_vec3())
+}
+
+/// Puts together the vertices that have the same joints, and among them those in the same place, as flat shading and
+/// seams make them. The vertex stage then reuses the matrix and the position of the vertex before.
+fn sort_vertices(patch: &mut Patch, primitive: &Primitive, points: &[DVec3]) {
+    patch.vertices.sort_by_key(|&vertex| {
+        (skin::influences(primitive, vertex), points[vertex as usize].to_array().map(f64::to_bits))
+    });
 }
 
 fn store_indices(part: &mut Part, primitive: &Primitive) {
@@ -136,22 +190,22 @@ fn store_indices(part: &mut Part, primitive: &Primitive) {
     }
 }
 
-/// Gives the vertices in the order that the clusters need them.
-fn store_clusters(part: &mut Part, patches: &[Patch], triangles: &[[u32; 3]], points: &[DVec3]) -> Vec<u32> {
-    let (mut order, mut stored, mut slots) = (Vec::new(), Vec::new(), vec![0; points.len()]);
+fn store_clusters(part: &mut Part, patches: &[Patch], primitive: &Primitive, points: &[DVec3]) {
+    let mut stored = Vec::new();
+    let mut first_vertex = 0;
+    let mut slots = vec![0; points.len()];
     for patch in patches {
-        let own = patch.triangles.iter().map(|&triangle| triangles[triangle as usize].map(|corner| corner as usize));
+        let own = patch.triangles.iter().map(|&at| primitive.triangles()[at as usize].map(|corner| corner as usize));
         part.clusters.push(Cluster {
             vertex_count: patch.vertices.len() as u8,
             triangle_count: patch.triangles.len() as u8,
-            first_vertex: order.len() as u32,
+            first_vertex,
             first_triangle: stored.len() as u32,
             ..cone::bounds(&own.clone().map(|corners| corners.map(|corner| points[corner])).collect::<Vec<_>>())
         });
         (0..).zip(&patch.vertices).for_each(|(slot, &vertex)| slots[vertex as usize] = slot);
         stored.extend(own.map(|corners| ClusterTriangle::new(corners.map(|corner| slots[corner]))));
-        order.extend(&patch.vertices);
+        first_vertex += patch.vertices.len() as u32;
     }
     part.indices = cast_slice(&stored).to_vec();
-    order
 }

@@ -76,6 +76,14 @@ pub fn apply_rest_weights(primitive: &mut Primitive, weights: &[f32]) {
     for (target, &weight) in primitive.targets.iter().zip(weights) {
         primitive.normals.iter_mut().zip(&target.normals).for_each(|(normal, change)| *normal += change * weight);
     }
+    if weights.iter().any(|&weight| weight != 0.0) {
+        // A packed normal has a length of 1. Its changes shrink with it, so any blend keeps its direction.
+        for (at, normal) in primitive.normals.iter_mut().enumerate() {
+            let shrink = 1.0 / normal.length().max(0.5);
+            *normal *= shrink;
+            primitive.targets.iter_mut().for_each(|target| target.normals[at] *= shrink);
+        }
+    }
 }
 
 /// Shares the vertices that are equal in every attribute.

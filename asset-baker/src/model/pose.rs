@@ -29,11 +29,17 @@ impl Extent {
         if self.min.cmple(self.max).all() { [self.min, self.max] } else { [DVec3::ZERO; 2] }
     }
 
+    /// The length of its longest side.
+    pub fn size(&self) -> f64 {
+        let [min, max] = self.corners();
+        (max - min).max_element()
+    }
+
     /// Its centre if it lies so far off, for its size, that `f32` would lose detail there.
     pub fn far_center(&self) -> Option<Vec3> {
         let [min, max] = self.corners();
         let center = (min + max) * 0.5;
-        (center.abs().max_element() > 16.0 * (max - min).max_element()).then(|| center.as_vec3())
+        (center.abs().max_element() > 16.0 * self.size()).then(|| center.as_vec3())
     }
 }
 

@@ -8,7 +8,7 @@ pub use stage::Stage;
 use std::collections::HashMap;
 
 use bytemuck::Pod;
-use tilebeam_core::asset::format::{self, Header, NONE, Span};
+use tilebeam_core::asset::format::{self, Header, NONE, Span, attribute};
 
 use crate::geometry::Part;
 use crate::materials::Materials;
@@ -56,9 +56,27 @@ impl Writer {
             coordinates: self.add(&part.coordinates),
             colors: self.add(&part.colors),
             indices: self.add(&part.indices),
-            targets: self.add(&part.targets),
+            extension: if part.record.attributes & attribute::EXTENDED != 0 {
+                self.extension(part)
+            } else {
+                self.add(&part.float_targets)
+            },
             ..part.record
         }
+    }
+
+    fn extension(&mut self, part: &Part) -> Span {
+        let record = format::Extension {
+            fine_positions: self.add(&part.fine_positions),
+            influences: self.add(&part.influences),
+            cluster_joints: self.add(&part.cluster_joints),
+            joint_boxes: self.add(&part.joint_boxes),
+            target_reaches: self.add(&part.targets.reaches),
+            target_positions: self.add(&part.targets.positions),
+            target_normals: self.add(&part.targets.normals),
+            target_shift: part.targets.shift.into(),
+        };
+        self.add(&[record])
     }
 
     fn textures(&mut self, model: &Model, textures: &Textures) -> Result<Span, String> {

@@ -62,7 +62,7 @@ fn reserved_values_are_refused_so_that_later_versions_can_use_them() {
         ("light", header.lights, offset_of!(Light, kind), 3),
         ("opaque batch", header.opaque, offset_of!(Batch, mirrored), 2),
         ("part", header.parts, offset_of!(Part, topology), 3),
-        ("part", header.parts, offset_of!(Part, attributes), 32),
+        ("part", header.parts, offset_of!(Part, attributes), 64),
         ("part", header.parts, offset_of!(Part, index_size), 1),
         ("part", header.parts, offset_of!(Part, coordinate_shift), 16),
         ("material", header.materials, offset_of!(Material, flags), 128),

@@ -245,7 +245,7 @@ fn baked_file_cannot_multiply_its_work_by_sharing_arrays() {
 fn reserved_bits_of_a_baked_file_are_refused() {
     let attributes = open_baked(|baked, header, add| {
         let part = table::<Part>(baked, header.parts)[0];
-        header.parts = add(bytemuck::bytes_of(&Part { attributes: part.attributes | 32, ..part }));
+        header.parts = add(bytemuck::bytes_of(&Part { attributes: part.attributes | 64, ..part }));
     });
     assert_says(&attributes.unwrap_err(), &["bad attributes in part 0"]);
     let flags = open_baked(|baked, header, add| {

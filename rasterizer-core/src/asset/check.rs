@@ -6,7 +6,9 @@ use bytemuck::Pod;
 use glam::Affine3;
 
 use super::Asset;
-use super::format::{self, Batch, Channel, Header, Map, NONE, Part, Span, attribute, look, packing};
+use super::format::{
+    self, Batch, Channel, Extension, Header, JointBox, Map, NONE, Part, Span, attribute, look, packing,
+};
 use crate::{Cluster, ClusterTriangle, Rgba8, Texture};
 
 /// Why a `.tbm` file was refused.
@@ -168,7 +170,8 @@ impl<'a> Asset<'a> {
         require(usize::from(part.topology) < format::TOPOLOGIES.len(), "topology")?;
         require(part.attributes & !attribute::ALL == 0, "attributes")?;
         let (count, packed) = (part.vertex_count, part.has(attribute::PACKED));
-        require(!(packed && part.has(attribute::JOINTS)), "attributes")?;
+        let extended = part.has(attribute::EXTENDED);
+        require(if packed { extended || !part.has(attribute::JOINTS) } else { !extended }, "attributes")?;
         require(part.coordinate_shift < 16, "coordinate shift")?;
         let array = |span, size: usize, field| {
             require(self.whole::<u8>(span, field)?.len() as u64 == u64::from(count) * size as u64, field)
@@ -178,12 +181,41 @@ impl<'a> Asset<'a> {
         array(part.normals, size(attribute::NORMALS, 3), "normals")?;
         array(part.coordinates, size(attribute::COORDINATES, 4), "coordinates")?;
         array(part.colors, size(attribute::COLORS, 4), "colors")?;
+        if packed {
+            self.check_extension(part)?;
+        }
         match part.index_size {
             0 => self.check_clusters(part),
             2 => require(self.whole::<u16>(part.indices, "indices")?.iter().all(|&i| u32::from(i) < count), "indices"),
             4 => require(self.whole::<u32>(part.indices, "indices")?.iter().all(|&i| i < count), "indices"),
             _ => Err("index size"),
         }
+    }
+
+    fn check_extension(&self, part: &Part) -> Checked {
+        let records = self.whole::<Extension>(part.extension, "extension")?;
+        require(records.len() == usize::from(part.has(attribute::EXTENDED)), "extension")?;
+        let Some(more) = records.first() else { return Ok(()) };
+        let vertices = u64::from(part.vertex_count);
+        let length = |span, field| self.whole::<u8>(span, field).map(|bytes| bytes.len() as u64);
+        let skinned = part.has(attribute::JOINTS);
+        let targets = self.whole::<u16>(more.target_reaches, "morph targets")?.len() as u64;
+
+        let fine = length(more.fine_positions, "fine positions")?;
+        require(fine == 0 || (fine == 3 * vertices && !skinned && targets == 0), "fine positions")?;
+
+        require(length(more.influences, "influences")? == if skinned { 8 * vertices } else { 0 }, "influences")?;
+        let clusters = if skinned && part.index_size == 0 { self.values::<Cluster>(part.clusters).len() } else { 0 };
+        let lists = self.whole::<[u8; 8]>(more.cluster_joints, "joints of clusters")?;
+        require(lists.len() == clusters && lists.iter().all(|list| list[0] < 8), "joints of clusters")?;
+        let boxes = self.whole::<JointBox>(more.joint_boxes, "boxes of joints")?;
+        require(boxes.is_empty() != skinned && boxes.len() <= 256, "boxes of joints")?;
+
+        let changes = vertices.saturating_mul(targets);
+        require(length(more.target_positions, "morph targets")? == changes.saturating_mul(6), "morph targets")?;
+        let turns = length(more.target_normals, "morph targets")?;
+        require(turns == 0 || (turns == changes.saturating_mul(3) && part.has(attribute::NORMALS)), "morph targets")?;
+        require(more.target_shift < 8, "shift of morph targets")
     }
 
     fn check_clusters(&self, part: &Part) -> Checked {
@@ -207,10 +239,14 @@ impl<'a> Asset<'a> {
         let parts = self.parts().get(first as usize..).and_then(|rest| rest.get(..mesh.part_count as usize));
         let targets = self.whole::<f32>(mesh.weights, "weights")?.len() as u64;
         for part in parts.filter(|_| mesh.first_part == first).ok_or("parts")? {
-            let floats = self.whole::<f32>(part.targets, "morph targets")?.len() as u64;
-            let each = u64::from(part.vertex_count) * part.morphed_floats() as u64;
-            let blendable = part.index_size != 0 && !part.has(attribute::PACKED);
-            require(floats == 0 || (blendable && each.checked_mul(targets) == Some(floats)), "morph targets")?;
+            let fits = if part.has_float_targets() {
+                let floats = self.whole::<f32>(part.extension, "morph targets")?.len() as u64;
+                let each = u64::from(part.vertex_count) * part.morphed_floats() as u64;
+                part.index_size != 0 && each.checked_mul(targets) == Some(floats)
+            } else {
+                [0, targets].contains(&(u64::from(self.extension(part).target_reaches.len) / 2))
+            };
+            require(fits, "morph targets")?;
         }
         Ok(())
     }

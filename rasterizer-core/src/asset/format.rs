@@ -119,8 +119,28 @@ records! {
         colors: Span,
         clusters: Span,
         indices: Span,
-        /// For each morph target and vertex, the change of its position and, if it has one, of its normal.
-        targets: Span,
+        /// An [`Extension`], if it has [`attribute::EXTENDED`]. Otherwise, for each morph target and interleaved
+        /// vertex, the change of its position and, if it has one, of its normal.
+        extension: Span,
+    }
+
+    /// The further arrays of a packed [`Part`], each as [`PackedVertices`](crate::PackedVertices) takes it.
+    Extension {
+        fine_positions: Span,
+        influences: Span,
+        cluster_joints: Span,
+        /// A [`JointBox`] for each joint that moves the part.
+        joint_boxes: Span,
+        target_reaches: Span,
+        target_positions: Span,
+        target_normals: Span,
+        target_shift: u32,
+    }
+
+    /// The box around the vertices that one joint moves, before it moves them.
+    JointBox {
+        joint: u32,
+        bounds: [Vec3; 2],
     }
 
     Material {
@@ -227,8 +247,10 @@ pub mod attribute {
     pub const JOINTS: u8 = 8;
     /// They are quantized, in one array for each attribute.
     pub const PACKED: u8 = 16;
+    /// They are packed, and have fine positions, joints or morph targets in an [`Extension`](super::Extension).
+    pub const EXTENDED: u8 = 32;
     /// The other bits are kept for later, so a file that sets one is refused.
-    pub const ALL: u8 = 31;
+    pub const ALL: u8 = 63;
 }
 
 /// How a [`Material`] is drawn.

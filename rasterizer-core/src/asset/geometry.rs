@@ -2,7 +2,7 @@
 
 use fixed::types::I12F20;
 
-use super::format::{self, Part, attribute, decode};
+use super::format::{self, Extension, Part, attribute, decode};
 use super::{Asset, table};
 use crate::input::Indices;
 use crate::{Element, ElementFormat, Grid, Mesh, PackedVertices, Semantic, Stream};
@@ -51,6 +51,11 @@ impl Part {
         self.attributes & attribute != 0
     }
 
+    /// Whether it has morph targets of floats, which a scene blends into its scratch.
+    pub(crate) const fn has_float_targets(&self) -> bool {
+        self.extension.len > 0 && !self.has(attribute::PACKED)
+    }
+
     /// Floats that a morph target holds for each vertex. They change the vertex's first.
     pub(crate) const fn morphed_floats(&self) -> usize {
         if self.has(attribute::NORMALS) { 6 } else { 3 }
@@ -77,18 +82,41 @@ impl<'a> Asset<'a> {
         (0..self.mesh_count()).map(move |index| asset.mesh(index))
     }
 
+    /// A part's extension. Without one, all its spans are empty.
+    pub(crate) const fn extension(&self, part: &Part) -> Extension {
+        Extension::read(if part.has(attribute::EXTENDED) { self.slice(part.extension) } else { &[] }, 0)
+    }
+
+    /// Each builder brings its code into firmware, so it is called only for what the part has.
+    const fn extended(&self, mut vertices: PackedVertices<'a>, more: &Extension) -> PackedVertices<'a> {
+        if more.fine_positions.len > 0 {
+            vertices = vertices.with_fine_positions(self.slice(more.fine_positions));
+        }
+        if more.influences.len > 0 {
+            vertices = vertices.with_skin(self.slice(more.influences), self.slice(more.cluster_joints));
+        }
+        if more.target_reaches.len > 0 {
+            vertices = vertices.with_targets(
+                self.slice(more.target_reaches),
+                self.slice(more.target_positions),
+                self.slice(more.target_normals),
+                more.target_shift as u8,
+            );
+        }
+        vertices
+    }
+
     /// One of its meshes. Past the last, an empty one.
     pub const fn mesh(&self, index: usize) -> Mesh<'a> {
         let part = Part::read(table!(self, parts), index);
         let grid = Grid { origin: part.grid_origin, step: part.grid_step };
         let mesh = if part.has(attribute::PACKED) {
             let origin = each!(2, |i| I12F20::from_bits(part.coordinate_origin[i]));
-            Mesh::packed(
-                PackedVertices::new(grid, self.slice(part.vertices))
-                    .with_normals(self.slice(part.normals))
-                    .with_coordinates(self.slice(part.coordinates), origin, part.coordinate_shift)
-                    .with_colors(self.slice(part.colors)),
-            )
+            let vertices = PackedVertices::new(grid, self.slice(part.vertices))
+                .with_normals(self.slice(part.normals))
+                .with_coordinates(self.slice(part.coordinates), origin, part.coordinate_shift)
+                .with_colors(self.slice(part.colors));
+            Mesh::packed(self.extended(vertices, &self.extension(&part)))
         } else {
             let layout = &LAYOUTS[part.attributes as usize & 15];
             let elements = layout.elements.split_at(layout.count).0;

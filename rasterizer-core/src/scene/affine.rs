@@ -92,6 +92,30 @@ pub(super) fn placed_under(parent: &Affine3, transform: &Transform) -> Affine3 {
     }
 }
 
+/// A number that sorts as a float does. Every NaN comes last, because their signs vary by CPU.
+#[inline(always)]
+fn rank(float: f32) -> i32 {
+    let size = float.abs().to_bits() as i32;
+    match size {
+        _ if size > f32::INFINITY.to_bits() as i32 => i32::MAX,
+        _ if float.is_sign_negative() => -size,
+        _ => size,
+    }
+}
+
+/// The box around two boxes.
+#[inline(never)]
+pub(super) fn union(mut bounds: [Vec3; 2], other: [Vec3; 2]) -> [Vec3; 2] {
+    let corners: &mut [f32; 6] = bytemuck::must_cast_mut(&mut bounds);
+    for (at, (own, &other)) in corners.iter_mut().zip(bytemuck::must_cast_ref::<_, [f32; 6]>(&other)).enumerate() {
+        let is_lowest = at < 3;
+        if (rank(other) < rank(*own)) == is_lowest {
+            *own = other;
+        }
+    }
+    bounds
+}
+
 /// The box around a transformed box.
 #[inline(never)]
 pub(super) fn transformed(transform: &Affine3, bounds: [Vec3; 2]) -> [Vec3; 2] {

@@ -1,16 +1,16 @@
-//! One frame's joints and morphed vertices, and the draws that use them.
+//! One frame's joints and morph weights, and the draws that use them.
 
 use glam::{Affine3, Vec3};
 
-use super::affine::product;
 pub(super) use super::affine::transformed;
+use super::affine::{product, union};
 use super::needs::{JOINT_WORDS, KEY_WORDS};
 use super::node::{Content, Layer, Surface};
 use super::{NodeId, Scene};
-use crate::asset::format::{Part, attribute, look};
+use crate::asset::format::{JointBox, Part, attribute, look};
 use crate::asset::order::Key;
 use crate::asset::{Asset, Pipelines};
-use crate::math::cast_mut;
+use crate::math::{cast, cast_mut};
 use crate::state::Winding;
 use crate::{Draw, Error, Mesh, Profile, Stream};
 
@@ -26,25 +26,25 @@ impl<'f> Scratch<'f> {
     /// What to fill the storage for [meshes](Self::with_meshes) with.
     pub const MESH: Mesh<'static> = Mesh::from_stream(Stream::EMPTY);
 
-    /// Scratch for a scene without morph targets. With too few words to sort every draw at once, sorting is only
+    /// Scratch for any scene whose [`Needs::meshes`](super::Needs::meshes) is 0. With too few words to sort every draw at once, sorting is only
     /// slower.
     pub fn new(words: &'f mut [u32]) -> Self {
         Self { words, meshes: &mut [] }
     }
 
-    /// Adds room for the meshes that morph targets are blended into.
+    /// Adds room for the meshes that morph targets of floats are blended into. A default bake packs them, and needs none.
     #[must_use]
     pub fn with_meshes(self, meshes: &'f mut [Mesh<'f>]) -> Self {
         Self { meshes, ..self }
     }
 
-    /// `mesh`, with each morph target added by how far its weight is from the one at rest.
-    fn morph(&mut self, asset: &Asset, part: &Part, mesh: &Mesh<'f>, weights: [&[f32]; 2]) -> Option<&'f Mesh<'f>> {
+    /// `mesh`, with each morph target of floats added by its weight.
+    fn morph(&mut self, asset: &Asset, part: &Part, mesh: &Mesh<'f>, weights: &[f32]) -> Option<&'f Mesh<'f>> {
         let (rest, stride, floats) = (asset.values::<u32>(part.vertices), part.stride() / 4, part.morphed_floats());
         let (vertices, slot) = (self.words.split_off_mut(..rest.len())?, self.meshes.split_off_first_mut()?);
         vertices.iter_mut().zip(rest).for_each(|(to, from)| *to = *from);
-        let targets = asset.values::<f32>(part.targets).chunks((rest.len() / stride.max(1) * floats).max(1));
-        for (changes, weight) in targets.zip(weights[0].iter().zip(weights[1]).map(|(now, rest)| now - rest)) {
+        let targets = asset.values::<f32>(part.extension).chunks((rest.len() / stride.max(1) * floats).max(1));
+        for (changes, &weight) in targets.zip(weights) {
             let count = if weight == 0.0 { 0 } else { usize::MAX };
             for (vertex, changes) in vertices.chunks_mut(stride.max(1)).zip(changes.chunks(floats)).take(count) {
                 for (word, change) in vertex.iter_mut().zip(changes) {
@@ -60,33 +60,53 @@ impl<'f> Scratch<'f> {
     }
 }
 
-pub(super) fn union(a: [Vec3; 2], b: [Vec3; 2]) -> [Vec3; 2] {
-    [a[0].min(b[0]), a[1].max(b[1])]
-}
-
 /// One thing that a node draws, before it is morphed.
 pub(super) struct Item<'f, P: Profile> {
     pub draw: Draw<'f>,
     pub pipelines: &'f dyn Pipelines<P>,
     pub material: usize,
     pub surface: Surface,
+    /// Whether it has morph targets of floats, so that its bounds are known only once it is finished.
     pub morphed: bool,
+    joint_boxes: &'f [JointBox],
 }
 
 impl<P: Profile> Item<'_, P> {
     /// A box in the world that holds its vertices. A skinned vertex is a mean of the places that its joints give it,
     /// so it lies in the box around those.
     pub fn bounds(&self) -> Option<[Vec3; 2]> {
-        let (Draw { joints, world, .. }, own) = (&self.draw, self.draw.mesh.bounds?);
-        let transforms = if joints.is_empty() { core::slice::from_ref(world) } else { joints };
-        transforms.iter().map(|transform| transformed(transform, own)).reduce(union)
+        let Draw { joints, world, .. } = &self.draw;
+        let own = self.draw.mesh.bounds?;
+        let margin = morph_margin(&self.draw);
+        let place = |transform, [min, max]: [Vec3; 2]| {
+            transformed(transform, margin.map_or([min, max], |margin| [min - margin, max + margin]))
+        };
+        if joints.is_empty() {
+            Some(place(world, own))
+        } else if self.joint_boxes.is_empty() {
+            joints.iter().map(|joint| place(joint, own)).reduce(union)
+        } else {
+            let joint = |of: &JointBox| joints.get(of.joint as usize).unwrap_or(&Affine3::IDENTITY);
+            self.joint_boxes.iter().map(|of| place(joint(of), of.bounds)).reduce(union)
+        }
     }
+}
+
+/// The farthest that a draw's packed morph targets move a vertex, if it has any.
+#[inline(never)]
+fn morph_margin(draw: &Draw) -> Option<f32> {
+    let packed = draw.mesh.packed.as_ref().filter(|_| !draw.morph_weights.is_empty())?;
+    let reaches = cast::<u8, u16>(packed.targets.reaches).iter().map(|&reach| u32::from(reach) << packed.targets.shift);
+    let steps: f32 = reaches.zip(draw.morph_weights).map(|(reach, weight)| reach as f32 * weight.abs()).sum();
+    Some(steps * packed.grid.step)
 }
 
 /// A scene whose transforms have cascaded, with its joints.
 pub(super) struct Posed<'p, 'f, 'a, P: Profile> {
     pub scene: &'p Scene<'p, 'a, P>,
     joints: &'f [Affine3],
+    /// How far each morph weight is from the one at rest, which the stored vertices already have.
+    weights: &'f [f32],
 }
 
 impl<'a, P: Profile> Scene<'_, 'a, P> {
@@ -100,20 +120,41 @@ impl<'a, P: Profile> Scene<'_, 'a, P> {
         let too_small = Error::MemoryTooSmall { words: self.needs.words };
         let joints: &mut [Affine3] =
             cast_mut(words.split_off_mut(..self.joints.saturating_mul(JOINT_WORDS)).ok_or(too_small)?);
+        let weights: &mut [f32] = cast_mut(words.split_off_mut(..self.needs.weights).ok_or(too_small)?);
         let morphed = words.split_off_mut(..self.morphed).ok_or(too_small)?;
         let (keys, _) = words.as_chunks_mut::<KEY_WORDS>();
         if keys.is_empty() && self.needs.commands > 0 {
             return Err(too_small);
         }
-        let shown = self.ids().filter(|&id| self.node(id).is_some_and(|node| node.shown));
-        for part in shown.filter_map(|id| self.part(id.0)) {
-            let (nodes, inverse_binds) = part.model.asset.joints(part.record);
-            let own = joints.get_mut(part.joints()).unwrap_or_default();
-            for ((joint, &node), inverse_bind) in own.iter_mut().zip(nodes).zip(inverse_binds) {
-                *joint = product(&self.world_in_model(part.root, node), inverse_bind);
-            }
+        self.deform(joints, weights);
+        Ok((Posed { scene: self, joints, weights }, Scratch { words: morphed, meshes }, keys))
+    }
+
+    /// Works out the joints and the morph weights of the nodes that are shown.
+    #[inline(never)]
+    fn deform(&self, joints: &mut [Affine3], weights: &mut [f32]) {
+        if joints.is_empty() && weights.is_empty() {
+            return;
         }
-        Ok((Posed { scene: self, joints }, Scratch { words: morphed, meshes }, keys))
+        let mut posed_joints = 0;
+        let shown = (0..).zip(self.nodes()).filter(|(_, node)| node.shown);
+        for part in shown.filter_map(|(index, _)| self.part(index)) {
+            let asset = &part.model.asset;
+            // Nodes that share their joints follow one another.
+            let own = part.joints();
+            if !own.is_empty() && own.end > posed_joints {
+                posed_joints = own.end;
+                let (nodes, inverse_binds) = asset.joints(part.record);
+                let own = joints.get_mut(own).unwrap_or_default();
+                for ((joint, &node), inverse_bind) in own.iter_mut().zip(nodes).zip(inverse_binds) {
+                    *joint = product(&self.world_in_model(part.root, node), inverse_bind);
+                }
+            }
+            let now = self.weights.get(part.weights()).unwrap_or_default();
+            let changes = now.iter().zip(asset.weights(part.record)).map(|(now, rest)| now - rest);
+            let own = weights.get_mut(part.weights()).unwrap_or_default();
+            own.iter_mut().zip(changes).for_each(|(to, change)| *to = if change.is_finite() { change } else { 0.0 });
+        }
     }
 }
 
@@ -140,14 +181,17 @@ impl<'f, 'a: 'f, P: Profile> Posed<'_, 'f, 'a, P> {
             if joints.is_empty() { draw.at(node.world) } else { draw.with_joints(joints) }
         };
         if let Content::Mesh(mesh, pipelines, surface) = node.content {
-            return Ok(Item { draw: place(mesh, &[]), pipelines, material: 0, surface, morphed: false });
+            let draw = place(mesh, &[]);
+            return Ok(Item { draw, pipelines, material: 0, surface, morphed: false, joint_boxes: &[] });
         }
         let owner = self.scene.part(index).ok_or(LOST)?;
         let (part, mesh) = owner.model.part(part)?;
         let material = owner.model.asset.materials().get(part.material as usize).ok_or(LOST)?;
         let joints = self.joints.get(owner.joints()).filter(|_| part.has(attribute::JOINTS));
+        let extension = owner.model.asset.extension(part);
+        let weights = self.weights.get(owner.weights()).filter(|_| extension.target_reaches.len > 0);
         Ok(Item {
-            draw: place(mesh, joints.unwrap_or_default()),
+            draw: place(mesh, joints.unwrap_or_default()).with_morph_weights(weights.unwrap_or_default()),
             pipelines: &owner.model.pipelines,
             material: part.material as usize,
             surface: Surface {
@@ -155,16 +199,17 @@ impl<'f, 'a: 'f, P: Profile> Posed<'_, 'f, 'a, P> {
                 culled: (!material.is(look::DOUBLE_SIDED)).then_some(Winding::Clockwise),
                 commands: 1,
             },
-            morphed: part.targets.len > 0,
+            morphed: part.has_float_targets(),
+            joint_boxes: owner.model.asset.values(extension.joint_boxes),
         })
     }
 
-    /// The item with its morph targets blended.
+    /// The item with its morph targets of floats blended.
     pub fn finished(&self, [index, part]: [u32; 2], scratch: &mut Scratch<'f>) -> Result<Item<'f, P>, Error> {
         let mut item = self.item([index, part])?;
         if let Some(owner) = self.scene.part(index).filter(|_| item.morphed) {
             let (asset, (part, mesh)) = (&owner.model.asset, owner.model.part(part)?);
-            let weights = [self.scene.weights.get(owner.weights()).unwrap_or_default(), asset.weights(owner.record)];
+            let weights = self.weights.get(owner.weights()).unwrap_or_default();
             let morphed = scratch.morph(asset, part, mesh, weights);
             item.draw.mesh =
                 morphed.ok_or(Error::State("morph targets need `Scratch::with_meshes`, as `Needs` counts"))?;

@@ -7,6 +7,8 @@
 
 use core::ops::{Add, Mul, Neg, Sub};
 
+use crate::math::fixed::to_float;
+
 /// A number from -8 to 8, with 28 bits after the point. Out of that range it wraps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Fixed(pub i32);
@@ -40,16 +42,9 @@ impl Fixed {
     }
 
     /// The float nearest to this number times `2^exponent`.
-    #[inline(never)]
+    #[inline(always)]
     pub fn to_f32(self, exponent: i32) -> f32 {
-        let bits = (self.0 as f32).to_bits();
-        let change = exponent - Self::FRACTION_BITS as i32;
-        f32::from_bits(match stored_exponent(bits) + change {
-            _ if self.0 == 0 => 0,
-            ..=0 => 0,
-            INFINITE_EXPONENT.. => bits & SIGN | f32::INFINITY.to_bits(),
-            _ => bits.wrapping_add((change as u32) << EXPONENT_SHIFT),
-        })
+        to_float(self.0, exponent - Self::FRACTION_BITS as i32)
     }
 
     pub const fn halved(self) -> Self {

@@ -2,6 +2,7 @@
 
 use glam::Affine3;
 
+use super::needs::Palette;
 use super::node::{AnyModel, Content};
 use super::{Needs, Node, NodeId, Player, Transform, affine};
 use crate::asset::{Model, Pipelines, format};
@@ -17,7 +18,7 @@ pub struct Scene<'s, 'a, P: Profile = Compact> {
     /// Of what it holds so far.
     pub(super) needs: Needs,
     pub(super) joints: usize,
-    /// Words for morphed vertices.
+    /// Words for morphed vertices of floats.
     pub(super) morphed: usize,
     /// No node before this one is stale.
     first_stale: usize,
@@ -86,17 +87,19 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
         let NodeId(root) = self.reserve(parent, Needs::of_model(&asset))?;
         let parent = parent.map_or(format::NONE, |parent| parent.0);
         self.put(root, Node { parent, content: Content::Model(model), ..Node::EMPTY });
+        let mut palette = Palette::NONE;
         for (index, record) in (0..).zip(asset.nodes()) {
             let parent = if record.parent < index { root + 1 + record.parent } else { root };
             let mut node = Node { parent, ..Node::EMPTY.named(asset.text(record.name)).at(Transform::at_rest(record)) };
             if record.mesh != format::NONE {
-                node.content = Content::Part { root, joints: self.joints as u32, weights: weights as u32 };
+                self.joints = self.joints.saturating_add(palette.joints_added_by(&asset, record));
+                let joints = self.joints.saturating_sub(asset.joints(record).0.len()) as u32;
+                node.content = Content::Part { root, joints, weights: weights as u32 };
                 let rest = asset.weights(record);
                 self.weights.iter_mut().skip(weights).zip(rest).for_each(|(weight, rest)| *weight = *rest);
                 weights += rest.len();
-                self.joints = self.joints.saturating_add(asset.joints(record).0.len());
                 let parts = asset.part_numbers(record).map_while(|part| asset.parts().get(part as usize));
-                for part in parts.filter(|part| part.targets.len > 0) {
+                for part in parts.filter(|part| part.has_float_targets()) {
                     self.morphed = self.morphed.saturating_add(part.vertices.len as usize / 4);
                 }
             }

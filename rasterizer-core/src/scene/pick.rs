@@ -2,7 +2,7 @@
 
 use glam::{Affine3, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::deform::union;
+use super::affine::union;
 use super::node::Layer;
 use super::{NodeId, Scene, Scratch};
 use crate::input::{Assembler, Attribute, Groups};
@@ -35,8 +35,9 @@ impl<'d> Places<'d> {
     }
 
     fn of(&self, vertex: i32) -> Vec3 {
-        let [position, joints, weights] =
+        let [mut position, joints, weights] =
             self.attributes.map(|found| found.map_or([0.0; 4], |found| found.fetch(Scalar(vertex), 0)));
+        Attribute::refine(self.draw, Semantic::Position, Scalar(vertex), &mut position);
         let position = Vec4::from(position).xyz();
         if self.draw.joints.is_empty() {
             return self.draw.world.transform_point3(position);
@@ -120,7 +121,7 @@ impl<'a, P: Profile> Scene<'_, 'a, P> {
         Ok(nearest)
     }
 
-    /// A box around all that is visible, as posed, but for a skybox. It is tight around skinned vertices, and around
+    /// A box around all that is visible, as posed, but for a skybox. It is tight around skinned and morphed vertices, and around
     /// the turned boxes of other meshes.
     ///
     /// # Errors
@@ -132,7 +133,8 @@ impl<'a, P: Profile> Scene<'_, 'a, P> {
         let ((posed, mut scratch, _), mut all) = (self.pose(scratch)?, None);
         for place in posed.shown() {
             let item = posed.finished(place, &mut scratch)?;
-            let known = if item.draw.joints.is_empty() { item.bounds() } else { None };
+            let known =
+                if item.draw.joints.is_empty() && item.draw.morph_weights.is_empty() { item.bounds() } else { None };
             let own = known.or_else(|| {
                 let places = Places::new(&item.draw);
                 (0..item.draw.mesh.vertex_count() as i32).map(|vertex| [places.of(vertex); 2]).reduce(union)
