@@ -1,6 +1,6 @@
 /* QEMU plugin for mcu_cycles.py. Between two addresses it counts how often each
  * translated block runs, and how often it is left by a jump. If asked, it also
- * counts the misses of a flash cache. */
+ * counts the misses of a flash cache, or reports each frame on its own. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,7 +25,8 @@ struct block {
 
 static struct block *blocks, *previous;
 static uint64_t begin, end, frames;
-static int counting;
+static int counting, each_frame;
+static FILE *out;
 
 /* An RP2040's: 16 KiB in two ways of 8-byte lines. Its datasheet names no policy, so the older line goes. */
 enum { LINE = 8, SETS = 1024, FLASH = 4 << 20, READS_AND_WRITES = 3 };
@@ -45,11 +46,27 @@ static int misses(uint64_t address) {
 
 static void accessed(unsigned cpu, uint32_t info, uint64_t address, void *data) { read_misses += misses(address); }
 
+/* Writes the counts since the last report, and then an empty line. */
+static void report(void) {
+    fprintf(out, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", frames, fetch_misses, read_misses, first_misses);
+    for (struct block *b = blocks; b; b = b->next) {
+        if (b->runs)
+            fprintf(out, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", b->start, b->end, b->length,
+                    b->runs, b->jumps);
+        b->runs = b->jumps = 0;
+    }
+    fputc('\n', out);
+    frames = fetch_misses = read_misses = first_misses = 0;
+}
+
 static void executed(unsigned cpu, void *data) {
     struct block *block = data;
     if (counting && previous->end != block->start) previous->jumps++;
     if (block->start == begin) counting = 1, frames++;
-    if (block->start == end) counting = 0;
+    if (block->start == end) {
+        if (counting && each_frame) report();
+        counting = 0;
+    }
     block->runs += counting;
     previous = block;
     for (uint64_t at = block->start / LINE * LINE; caching && at < block->end; at += LINE) fetch_misses += misses(at);
@@ -67,13 +84,8 @@ static void translated(uint64_t id, void *tb) {
         qemu_plugin_register_vcpu_mem_cb(qemu_plugin_tb_get_insn(tb, i), accessed, 0, READS_AND_WRITES, NULL);
 }
 
-static void report(uint64_t id, void *data) {
-    FILE *out = fopen(getenv("COUNTS_FILE"), "w");
-    fprintf(out, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", frames, fetch_misses, read_misses, first_misses);
-    for (struct block *b = blocks; b; b = b->next)
-        if (b->runs)
-            fprintf(out, "%" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", b->start, b->end, b->length,
-                    b->runs, b->jumps);
+static void finished(uint64_t id, void *data) {
+    if (!each_frame) report();
     fclose(out);
 }
 
@@ -81,7 +93,9 @@ int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv) {
     begin = strtoull(getenv("COUNTS_BEGIN"), NULL, 10);
     end = strtoull(getenv("COUNTS_END"), NULL, 10);
     caching = *getenv("COUNTS_CACHE");
+    each_frame = *getenv("COUNTS_EACH");
+    out = fopen(getenv("COUNTS_FILE"), "w");
     qemu_plugin_register_vcpu_tb_trans_cb(id, translated);
-    qemu_plugin_register_atexit_cb(id, report, NULL);
+    qemu_plugin_register_atexit_cb(id, finished, NULL);
     return 0;
 }

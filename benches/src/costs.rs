@@ -1,15 +1,14 @@
-//! What each feature costs, and how time and memory grow with the load. All on one thread.
+//! What each feature costs the Full profile, and how time and memory grow with the load. All on one thread.
 
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use tilebeam_benches::{Case, Load, Scene, cases};
-use tilebeam_core::{Command, CompactRenderer, Full, FullRenderer, Rgb565, Rgba8, Samples, Simd, Target, TexelFormat};
+use tilebeam_core::{Command, Full, FullRenderer, Rgba8, Samples, Simd, Target, TexelFormat};
 
 const TURNS: usize = 7;
 const LARGE: Target = Target::new(1920, 1080).with_tiles(128, 64);
-const SMALL: Target = Target::new(320, 240);
 const BIN_BYTES: usize = 256 << 20;
 
 /// Prints the tables, and returns their figures.
@@ -25,30 +24,27 @@ fn timed<T>(best: &mut f64, frame: impl FnOnce() -> T) -> T {
 }
 
 fn features() -> Result<Vec<Value>> {
-    let most = |target: Target| target.with_samples(Samples::Four).with_stencil(true);
-    let mut full_memory = vec![0; FullRenderer::memory_words(most(LARGE), BIN_BYTES)];
-    let mut compact_memory = vec![0; CompactRenderer::<Rgb565>::memory_words(most(SMALL), 64 << 10)];
-    let (mut full, mut compact) =
-        (FullRenderer::new(&mut full_memory), CompactRenderer::<Rgb565>::new(&mut compact_memory));
-    let (mut wide, mut narrow) = (vec![Rgba8::BLACK; LARGE.area().area()], vec![Rgb565::BLACK; SMALL.area().area()]);
+    let largest = LARGE.with_samples(Samples::Four).with_stencil(true);
+    let mut memory = vec![0; FullRenderer::memory_words(largest, BIN_BYTES)];
+    let mut renderer = FullRenderer::new(&mut memory);
+    let mut pixels = vec![Rgba8::BLACK; LARGE.area().area()];
 
     let mut runs = Vec::new();
     for (name, case) in cases() {
-        let scenes = [Scene::new(case, TexelFormat::Rgba8)?, Scene::new(case, TexelFormat::Rgb565)?];
-        runs.push((name, scenes, [f64::INFINITY; 2]));
+        runs.push((name, Scene::new(case, TexelFormat::Rgba8)?, f64::INFINITY));
     }
     for _ in 0..TURNS {
-        for (_, scenes, best) in &mut runs {
-            timed(&mut best[0], || scenes[0].draw(&mut full, LARGE, &mut wide))?;
-            timed(&mut best[1], || scenes[1].draw(&mut compact, SMALL, &mut narrow))?;
+        for (_, scene, best) in &mut runs {
+            timed(best, || scene.draw(&mut renderer, LARGE, &mut pixels))?;
         }
     }
-    println!("Best of {TURNS} turns: Full at 1920x1080 with {}, and Compact at 320x240.\n", Simd::best().name());
-    println!("| {:26} | Full, ms | times | Compact, ms | times |\n|---|--:|--:|--:|--:|", "");
-    let (plain, mut rows) = (runs[0].2, Vec::new());
-    for (name, _, [full, compact]) in runs {
-        println!("| {name:26} | {full:8.1} | {:5.1} | {compact:11.1} | {:5.1} |", full / plain[0], compact / plain[1]);
-        rows.push(json!({ "case": name, "full_ms": full, "compact_ms": compact }));
+    println!("Best of {TURNS} turns: Full at 1920x1080 with {}.\n", Simd::best().name());
+    println!("| {:26} | Full, ms | times |\n|---|--:|--:|", "");
+    let plain = runs[0].2;
+    let mut rows = Vec::new();
+    for (name, _, milliseconds) in runs {
+        println!("| {name:26} | {milliseconds:8.1} | {:5.1} |", milliseconds / plain);
+        rows.push(json!({ "case": name, "full_ms": milliseconds }));
     }
     Ok(rows)
 }

@@ -1,13 +1,15 @@
-//! The parts of `cargo xtask bench` that need the library itself.
+//! The parts of the chores `bench`, `firmware` and `costs` that need the library itself.
 
 mod costs;
 mod models;
+mod sky;
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+use tilebeam_core::{CompactRenderer, Rect, Rgb565, Target};
 
-const USAGE: &str = "usage: tilebeam-benches costs [RESULTS.json] | models FOLDER | medley FILE";
+const USAGE: &str = "usage: tilebeam-benches costs [RESULTS.json] | models FOLDER | medley FILE | rig FILE | sky";
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
@@ -18,8 +20,21 @@ fn main() -> Result<()> {
             .into_iter()
             .try_for_each(|(name, bytes)| write(&Path::new(folder).join(format!("{name}.glb")), &bytes)),
         (Some("medley"), [file]) => write(file.as_ref(), &models::medley()?),
+        (Some("rig"), [file]) => write(file.as_ref(), &models::rig()?),
+        (Some("sky"), []) => print_sky_crc(),
         _ => bail!(USAGE),
     }
+}
+
+/// Prints the CRC that the firmware `sky` must log.
+fn print_sky_crc() -> Result<()> {
+    let target = Target::new(320, 240);
+    let mut memory = vec![0; CompactRenderer::<Rgb565>::memory_words(target, 0)];
+    let mut crc = crc32fast::Hasher::new();
+    let mut sink = |_: Rect, band: &[Rgb565]| crc.update(tilebeam_core::bytemuck::cast_slice(band));
+    sky::draw(target, sky::TOWARDS, &mut CompactRenderer::new(&mut memory), &mut sink)?;
+    println!("{:08x}", crc.finalize());
+    Ok(())
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {

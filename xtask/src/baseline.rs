@@ -46,7 +46,7 @@ fn check(baseline: &Table, measured: &Table) -> Result<()> {
             ensure!(now as f64 <= before as f64 * EACH, "the {kind} of {name} grew from {before} to {now}");
             product *= now as f64 / before as f64;
         }
-        let mean = product.powf(1.0 / measured.len() as f64);
+        let mean = product.powf(1.0 / measured.len().max(1) as f64);
         ensure!(mean <= MEAN, "the {kind} grew {:.1}% in the geometric mean", (mean - 1.0) * 100.0);
     }
     Ok(())

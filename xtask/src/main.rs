@@ -17,7 +17,7 @@ use anyhow::Result;
 use clap::Parser;
 use xshell::Shell;
 
-/// The project's chores. Those that use the benchmark scenes read them from `$TILEBEAM_CORPUS/scenes`.
+/// The project's chores. Those that use the benchmark scenes read them from the folder `$TILEBEAM_CORPUS`.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", arg_required_else_help = true)]
 enum Chore {
@@ -32,19 +32,14 @@ enum Chore {
         record: bool,
     },
     /// Run firmware in QEMU, and check its CRCs, RAM, code size and modelled cycles
-    Firmware {
-        /// Also the desktop's scenes, and the Cortex-M33 and RV32IMC
-        #[arg(long)]
-        all: bool,
-        /// Record these figures as the new baseline
-        #[arg(long)]
-        record: bool,
-    },
+    Firmware(firmware::Arguments),
+    /// Print what each feature costs a Cortex-M4 and a Cortex-M0, in modelled cycles
+    Costs,
     /// Build and lint the boards' firmware, and check the CRC of one app on three more CPUs in QEMU
     Boards,
     /// Run the NEON and WebAssembly back ends in qemu-aarch64 and node, and check that they draw the host's pixels
     Ports,
-    /// Measure the desktop renderer and the firmware, into target/bench
+    /// Measure the desktop renderer, into target/bench
     Bench(bench::Arguments),
     /// Draw the demos' pictures for the manual again
     Gallery,
@@ -52,14 +47,14 @@ enum Chore {
     Packages,
 }
 
-/// The folder of benchmark scenes, if there is one.
-fn corpus_scenes() -> Option<PathBuf> {
-    let scenes =
-        std::env::var_os("TILEBEAM_CORPUS").and_then(|corpus| Path::new(&corpus).join("scenes").canonicalize().ok());
-    if scenes.is_none() {
+/// The folder that holds the benchmark scenes in `scenes` and `everyday`, if there is one.
+fn corpus() -> Option<PathBuf> {
+    let folder = std::env::var_os("TILEBEAM_CORPUS").and_then(|folder| Path::new(&folder).canonicalize().ok());
+    let folder = folder.filter(|folder| folder.join("scenes").is_dir());
+    if folder.is_none() {
         println!("TILEBEAM_CORPUS names no folder with scenes in it, so the benchmark scenes are left out");
     }
-    scenes
+    folder
 }
 
 /// Firmware crates are workspaces of their own. In one folder they build the baker only once.
@@ -79,7 +74,8 @@ fn main() -> Result<()> {
         Chore::Ci => Ok(xshell::cmd!(shell, "bash .ci/run").run()?),
         Chore::Lint => lint::run(&shell),
         Chore::Api { record } => api::check(&shell, record),
-        Chore::Firmware { all, record } => firmware::check(&shell, all, record),
+        Chore::Firmware(arguments) => firmware::check(&shell, &arguments),
+        Chore::Costs => firmware::costs::print(&shell),
         Chore::Boards => boards::check(&shell),
         Chore::Ports => ports::check(&shell),
         Chore::Bench(arguments) => bench::run(&shell, &arguments),

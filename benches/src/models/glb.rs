@@ -44,6 +44,14 @@ impl Document {
         self.add("accessors", accessor)
     }
 
+    /// An accessor with the bounds that glTF asks of positions.
+    fn positions(&mut self, positions: impl Iterator<Item = Vec3> + Clone) -> usize {
+        let accessor = self.accessor("VEC3", F32, positions.clone());
+        self.json["accessors"][accessor]["min"] = json!(positions.clone().fold(Vec3::MAX, Vec3::min).to_array());
+        self.json["accessors"][accessor]["max"] = json!(positions.fold(Vec3::MIN, Vec3::max).to_array());
+        accessor
+    }
+
     fn texture(&mut self, image: &Image) -> Result<Value> {
         let view = self.view(&png(image)?);
         let source = self.add("images", json!({ "bufferView": view, "mimeType": "image/png" }));
@@ -91,10 +99,7 @@ impl Document {
 
     fn mesh(&mut self, part: &Part) -> Result<usize> {
         let material = self.material(&part.material)?;
-        let positions = part.vertices.iter().map(|vertex| vertex.position);
-        let position = self.accessor("VEC3", F32, positions.clone());
-        self.json["accessors"][position]["min"] = json!(positions.clone().fold(Vec3::MAX, Vec3::min).to_array());
-        self.json["accessors"][position]["max"] = json!(positions.fold(Vec3::MIN, Vec3::max).to_array());
+        let position = self.positions(part.vertices.iter().map(|vertex| vertex.position));
         let mut attributes = json!({
             "POSITION": position,
             "NORMAL": self.accessor("VEC3", F32, part.vertices.iter().map(|vertex| vertex.normal)),
@@ -109,7 +114,10 @@ impl Document {
             attributes["WEIGHTS_0"] = self.accessor("VEC4", F32, influences.map(|each| each.weights)).into();
         }
         let indices = self.accessor("SCALAR", U16, part.indices.iter().copied());
-        let primitive = json!({ "attributes": attributes, "indices": indices, "material": material });
+        let mut primitive = json!({ "attributes": attributes, "indices": indices, "material": material });
+        if !part.morph_target.is_empty() {
+            primitive["targets"] = json!([{ "POSITION": self.positions(part.morph_target.iter().copied()) }]);
+        }
         Ok(self.add("meshes", json!({ "primitives": [primitive] })))
     }
 

@@ -5,6 +5,7 @@ mod glb;
 mod medley;
 mod part;
 mod plain;
+mod rig;
 mod walker;
 
 use anyhow::Result;
@@ -13,6 +14,11 @@ use anyhow::Result;
 pub fn all() -> Result<Vec<(&'static str, Vec<u8>)>> {
     let scenes = plain::scenes()?.into_iter().chain(everyday::scenes()?);
     scenes.map(|(name, scene)| Ok((name, glb::write(&scene)?))).collect()
+}
+
+/// The file of the meshes that the firmware `costs` draws.
+pub fn rig() -> Result<Vec<u8>> {
+    glb::write(&rig::scene()?)
 }
 
 /// The file of a scene that has every kind of material.

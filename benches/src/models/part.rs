@@ -90,6 +90,8 @@ pub struct Part {
     pub colors: Vec<Vec3>,
     /// One for each vertex, or none.
     pub influences: Vec<Influences>,
+    /// What its one morph target adds to each position, or none.
+    pub morph_target: Vec<Vec3>,
     pub material: Material,
     pub places: Vec<Mat4>,
 }
@@ -102,6 +104,7 @@ impl Part {
             indices: Vec::new(),
             colors: Vec::new(),
             influences: Vec::new(),
+            morph_target: Vec::new(),
             material,
             places: vec![Mat4::IDENTITY],
         }

@@ -1,4 +1,4 @@
-//! The benchmarks: desktop scenes beside llvmpipe, the cost of each feature, and firmware.
+//! The benchmarks: desktop scenes beside llvmpipe, and what each feature costs there.
 
 mod chart;
 mod desktop;
@@ -21,8 +21,6 @@ pub enum Part {
     Desktop,
     /// The cost of each feature, and of ten times the load
     Costs,
-    /// Modelled cycles, RAM and code in QEMU
-    Firmware,
 }
 
 #[derive(clap::Args)]
@@ -41,7 +39,8 @@ pub struct Arguments {
 /// The generated scenes, and then the corpus's if there is one.
 fn scenes(folder: &Path, generated: &[&str], corpus: &[&str]) -> Vec<PathBuf> {
     let files = |folder: &Path, names: &[&str]| names.iter().map(|name| folder.join(format!("{name}.glb"))).collect();
-    [files(folder, generated), crate::corpus_scenes().map_or(Vec::new(), |folder| files(&folder, corpus))].concat()
+    [files(folder, generated), crate::corpus().map_or(Vec::new(), |folder| files(&folder.join("scenes"), corpus))]
+        .concat()
 }
 
 pub fn run(shell: &Shell, Arguments { parts, turns, record }: &Arguments) -> Result<()> {
@@ -69,11 +68,6 @@ pub fn run(shell: &Shell, Arguments { parts, turns, record }: &Arguments) -> Res
         let file = folder.join("costs.json");
         cmd!(shell, "{benches} costs {file}").quiet().run()?;
         results["costs"] = serde_json::from_str::<Value>(&shell.read_file(file)?)?;
-    }
-    if wanted(Part::Firmware) {
-        let generated = ["cube", "cell", "ring-gouraud", "ring-textured", "ring-zoom"];
-        let scenes = scenes(&folder, &generated, &crate::firmware::SCENES);
-        results["firmware"] = serde_json::to_value(crate::firmware::measure_scenes(shell, &host, &scenes)?)?;
     }
     shell.write_file(folder.join("results.json"), serde_json::to_string_pretty(&results)?)?;
     println!("\nThe figures are in {FOLDER}/results.json");

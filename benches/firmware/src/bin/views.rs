@@ -1,10 +1,13 @@
-//! Draws the baked scene from seeded cameras, with odd targets, tiles and scissors, and logs each picture's CRC.
+//! Draws the baked scene from seeded cameras, with odd targets, tiles and scissors, and with every kind of light,
+//! fog and dithering. It logs each picture's CRC.
 #![no_std]
 #![no_main]
 
 use tilebeam_core::glam::Vec3;
-use tilebeam_core::scene::{Camera, Lens, Studio};
-use tilebeam_core::{Command, CommandList, CompactRenderer, Error, Rect, Rgb565, Rgba8, Target};
+use tilebeam_core::scene::{Camera, Lens};
+use tilebeam_core::shader::Light;
+use tilebeam_core::state::FogMode;
+use tilebeam_core::{Command, CommandList, CompactRenderer, Error, Fog, Rect, Rgb565, Rgba8, Target};
 use tilebeam_firmware::{crc32, exit, or_exit};
 
 tilebeam_core::include_model!(mod scene);
@@ -23,6 +26,30 @@ impl Dice {
     fn point(&mut self, reach: f32) -> Vec3 {
         Vec3::from_array([(); 3].map(|()| (f32::from(self.below(2001)) / 1000.0 - 1.0) * reach))
     }
+
+    /// A colour with channels from 0 to `brightest`. Two in three are grey, which baked materials draw in another way.
+    fn color(&mut self, brightest: f32) -> Vec3 {
+        let color = self.point(brightest).abs();
+        if self.below(3) == 0 { color } else { Vec3::splat(color.x) }
+    }
+
+    fn light(&mut self) -> Light {
+        let place = self.point(3.0);
+        let color = self.color(1.2);
+        match self.below(6) {
+            0 => Light::point(place, color).with_attenuation(0.5, 0.1, 0.1),
+            1 => Light::spot(place, -place, 0.6, 1.4, color),
+            _ => Light::directional(place, color),
+        }
+    }
+
+    /// Fog for a camera about `reach` from the model. Half of the time it is off.
+    fn fog(&mut self, reach: f32) -> Fog {
+        let modes = [FogMode::Linear, FogMode::Exponential, FogMode::ExponentialSquared];
+        let mode = modes.get(usize::from(self.below(6))).copied().unwrap_or(FogMode::Off);
+        let color = Rgba8::from_vec4(self.point(1.0).abs().extend(1.0));
+        Fog::linear(color, 0.3 * reach, 2.0 * reach).with_density(0.6 / reach).with_mode(mode)
+    }
 }
 
 fn draw(dice: &mut Dice, memory: &mut [u32]) -> Result<u32, Error> {
@@ -33,10 +60,13 @@ fn draw(dice: &mut Dice, memory: &mut [u32]) -> Result<u32, Error> {
         0 => Lens::orthographic(reach, 0.0, far * reach),
         angle => Lens::perspective(0.3 * f32::from(angle), 0.02, far * reach),
     };
-    let mut studio = Studio::<1>::new(scene::ASSET, target.aspect());
-    studio.set_camera(Camera::looking_at(dice.point(reach), dice.point(0.7), lens));
+    let camera = Camera::looking_at(dice.point(reach), dice.point(0.7), lens);
+    let lights = [dice.light(), dice.light(), dice.light(), dice.light()];
+    let light_count = [1, 1, 2, 4][usize::from(dice.below(4))];
+    let view = camera.view(target.aspect()).with_lights(&lights[..light_count]).with_ambient(dice.color(0.4));
+    let view = view.with_fog(dice.fog(reach)).with_dither(dice.below(4) == 0);
     let scissor = Rect::new(dice.below(16), dice.below(8), 17 + dice.below(400), 9 + dice.below(200));
-    let view = if dice.below(3) == 0 { studio.view().with_scissor(scissor) } else { studio.view() };
+    let view = if dice.below(3) == 0 { view.with_scissor(scissor) } else { view };
 
     let mut commands = [Command::EMPTY; 1 + scene::ASSET.command_count()];
     let mut list = CommandList::new(target, &mut commands)?;

@@ -1,0 +1,189 @@
+//! The frames that are measured, and the limits that each must keep.
+
+use std::path::Path;
+
+use super::chip::{Chip, Image, M0, M4, M33, Measured, RV32};
+
+const KIB: u64 = 1024;
+/// How many times the cycles of a model that is compiled in may be taken by the same model opened at run time.
+const MOST_SLOWDOWN: f64 = 1.25;
+/// Seconds into the clip of a model that is posed.
+const TIME: &str = "0.3";
+
+/// Limits that are not met yet, as `Case::broken_limits` names them. They are reported and do not fail the check, and
+/// the baseline keeps their figures from growing. `docs/performance.md` says why each is missed.
+pub const KNOWN_MISSES: &[&str] = &[];
+
+/// The corpus's plain scenes, with the most millions of modelled cycles that the M4 and the M0 may take.
+const PLAIN: [(&str, [f64; 2]); 5] = [
+    ("crate", [1.0, 1.75]),
+    ("room", [4.6, 8.5]),
+    ("spot-gouraud", [2.85, 4.95]),
+    ("spot-textured", [4.45, 7.65]),
+    ("spot-zoom", [9.3, 15.7]),
+];
+const EVERYDAY: [&str; 8] = ["spot-red", "spot-blender", "village", "grove", "sparks", "hall", "truck", "fox"];
+const GENERATED_EVERYDAY: [&str; 7] = ["ring-red", "ring-blender", "hamlet", "copse", "embers", "arcade", "walker"];
+/// The scenes that are posed, in their clip `Walk`.
+const WALKING: [&str; 2] = ["fox", "walker"];
+/// The scenes that CI also opens at run time. Between them they have most kinds of vertex and pixel.
+const ALWAYS_LOADED: [&str; 3] = ["ring-blender", "hamlet", "walker"];
+
+/// The table that a case is printed in.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Group {
+    Everyday,
+    Plain,
+    Loaded,
+    Other,
+}
+
+/// How the host gets the CRC that the firmware must log.
+#[derive(Clone)]
+pub enum Expected {
+    /// From the command, with these arguments.
+    Command(Vec<String>),
+    /// From `tilebeam-benches sky`.
+    Sky,
+}
+
+#[derive(Clone)]
+pub struct Case {
+    pub name: String,
+    pub group: Group,
+    pub image: Image,
+    pub expected: Expected,
+    /// Whether it runs only with `--all`. The baseline does not hold such a case.
+    pub slow: bool,
+    most_ram: u64,
+    most_code: Option<u64>,
+    /// In millions, on the M4 and the M0.
+    most_cycles: Option<[f64; 2]>,
+}
+
+impl Case {
+    fn new(name: &str, group: Group, image: Image, expected: Expected) -> Self {
+        let (ram_kib, most_code) = match group {
+            Group::Plain => (36, Some(48 * KIB)),
+            Group::Everyday => (48, Some(64 * KIB)),
+            Group::Loaded | Group::Other => (48, None),
+        };
+        let image = image.with("RAM_KIB", ram_kib);
+        Self {
+            name: name.into(),
+            group,
+            image,
+            expected,
+            slow: false,
+            most_ram: ram_kib * KIB,
+            most_code,
+            most_cycles: None,
+        }
+    }
+
+    fn of_model(folder: &Path, name: &str, group: Group) -> Self {
+        let file = folder.join(name).with_extension("glb");
+        let mut image = Image::new("scene").with_scene(&file);
+        let mut arguments = vec!["render".into(), file.display().to_string()];
+        arguments.extend(["-o", "target/firmware-frame.png"].map(String::from));
+        if WALKING.contains(&name) {
+            image = Image::new("animated").with_scene(&file).with("CLIP", "Walk").with("TIME", TIME);
+            arguments.extend(["--clip", "Walk", "--time", TIME].map(String::from));
+        }
+        Self::new(name, group, image, Expected::Command(arguments))
+    }
+
+    fn of_demo(name: &str) -> Self {
+        let expected = Expected::Command(["demo", name, "--time", "1"].map(String::from).into());
+        Self::new(&format!("demo {name}"), Group::Other, Image::new("demo").with("DEMO", name), expected)
+    }
+
+    fn within(self, most_cycles: [f64; 2]) -> Self {
+        Self { most_cycles: Some(most_cycles), ..self }
+    }
+
+    fn only_with_all(self) -> Self {
+        Self { slow: true, ..self }
+    }
+
+    /// The same model through `Asset::open`.
+    fn loaded(&self) -> Self {
+        let mut loaded = self.clone();
+        loaded.name += " loaded";
+        loaded.group = Group::Loaded;
+        loaded.image.binary = "loaded";
+        loaded.slow = !ALWAYS_LOADED.contains(&self.name.as_str());
+        loaded.most_code = Some(128 * KIB);
+        loaded
+    }
+
+    /// For a model that is opened at run time, the name of the case that has it compiled in.
+    pub fn compiled_twin(&self) -> Option<&str> {
+        self.name.strip_suffix(" loaded")
+    }
+
+    /// The M4 and the M0, and with `all` the chips without a model of cycles too, for the scenes that are quick.
+    pub fn chips(&self, all: bool) -> &'static [Chip] {
+        if all && self.group == Group::Plain { &[M4, M0, M33, RV32] } else { &[M4, M0] }
+    }
+
+    /// The name of each limit that it breaks on a chip, with a sentence about it. `twin` is the same chip's figures
+    /// for its [`compiled_twin`](Self::compiled_twin).
+    pub fn broken_limits(&self, chip: Chip, measured: &Measured, twin: Option<&Measured>) -> Vec<(String, String)> {
+        let Some(cycles) = measured.cycles else { return Vec::new() };
+        let most_cycles = match twin.and_then(|twin| twin.cycles) {
+            Some(compiled) => Some(compiled as f64 * MOST_SLOWDOWN),
+            None => self.most_cycles.map(|[m4, m0]| 1e6 * if chip == M4 { m4 } else { m0 }),
+        };
+        let limits = [
+            ("cycles", cycles, most_cycles.map(|most| most as u64)),
+            ("RAM", measured.ram, Some(self.most_ram)),
+            ("code", measured.code, self.most_code),
+        ];
+        let broken = |(kind, figure, most): (&str, u64, Option<u64>)| {
+            let most = most.filter(|&most| figure > most)?;
+            Some((format!("{} {} {kind}", self.name, chip.name), format!("{figure}, over the limit of {most}")))
+        };
+        limits.into_iter().filter_map(broken).collect()
+    }
+}
+
+/// Every case. `generated` holds what `tilebeam-benches models` writes.
+pub fn all(generated: &Path, corpus: Option<&Path>) -> Vec<Case> {
+    let mut cases = Vec::new();
+    if let Some(corpus) = corpus {
+        let scenes = corpus.join("scenes");
+        cases.extend(EVERYDAY.map(|name| Case::of_model(&corpus.join("everyday"), name, Group::Everyday)));
+        cases.extend(PLAIN.map(|(name, most)| Case::of_model(&scenes, name, Group::Plain).within(most)));
+        // These were made for the desktop.
+        cases.extend(["herd", "smoke"].map(|name| Case::of_model(&scenes, name, Group::Other).only_with_all()));
+    }
+    cases.extend(GENERATED_EVERYDAY.map(|name| Case::of_model(generated, name, Group::Everyday)));
+    let plain = |name| Case::of_model(generated, name, Group::Plain);
+    cases.extend(["cube", "cell", "ring-gouraud", "ring-textured"].map(|name| plain(name).only_with_all()));
+    cases.push(plain("bust"));
+    cases.push(plain("ring-zoom").within([12.0, f64::INFINITY]));
+
+    let loaded: Vec<_> = cases.iter().filter(|case| case.group == Group::Everyday).map(Case::loaded).collect();
+    cases.extend(loaded);
+    cases.push(Case::new("sky", Group::Other, Image::new("sky"), Expected::Sky).within([6.0, 11.0]));
+    cases.push(Case::of_demo("skybox").within([6.0, 11.0]));
+    cases.push(Case::of_demo("gauge").within([4.0, 7.5]));
+    cases
+}
+
+#[test]
+fn each_limit_is_broken_just_above_it() {
+    let cases = all(Path::new("generated"), Some(Path::new("corpus")));
+    let broken = |name: &str, chip, [cycles, ram, code]: [u64; 3], twin_cycles: Option<u64>| -> Vec<String> {
+        let case = cases.iter().find(|case| case.name == name).unwrap();
+        let measured = Measured { instructions: 0, cycles: Some(cycles), ram, code };
+        let twin = twin_cycles.map(|cycles| Measured { cycles: Some(cycles), ..measured });
+        case.broken_limits(chip, &measured, twin.as_ref()).into_iter().map(|(limit, _)| limit).collect()
+    };
+    assert!(broken("crate", M0, [1_750_000, 36 * KIB, 48 * KIB], None).is_empty());
+    assert_eq!(broken("crate", M4, [1_000_001, 36 * KIB + 1, 1], None), ["crate m4 cycles", "crate m4 RAM"]);
+    assert_eq!(broken("fox", M4, [1, 48 * KIB, 64 * KIB + 1], None), ["fox m4 code"]);
+    assert!(broken("fox loaded", M4, [125, 48 * KIB, 128 * KIB], Some(100)).is_empty());
+    assert_eq!(broken("fox loaded", M4, [126, 1, 1], Some(100)), ["fox loaded m4 cycles"]);
+}

@@ -1,0 +1,103 @@
+//! Building one image of the firmware, running it in QEMU, and measuring it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use xshell::{Shell, cmd};
+
+pub const FOLDER: &str = "benches/firmware";
+/// Every variable that the firmware's build script reads.
+const SETTINGS: [&str; 5] = ["SCENE", "RAM_KIB", "CLIP", "TIME", "DEMO"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Chip {
+    pub name: &'static str,
+    pub target: &'static str,
+}
+
+pub const M4: Chip = Chip { name: "m4", target: "thumbv7em-none-eabihf" };
+pub const M0: Chip = Chip { name: "m0", target: "thumbv6m-none-eabi" };
+/// This and the RV32IMC have no model of cycles, so only their instructions are counted.
+pub const M33: Chip = Chip { name: "m33", target: "thumbv8m.main-none-eabihf" };
+/// It runs only portable code, so the Cortex-M routines are compared with it.
+pub const RV32: Chip = Chip { name: "rv32", target: "riscv32imc-unknown-none-elf" };
+
+/// One of the firmware's binaries, with the variables that it is built with.
+#[derive(Clone)]
+pub struct Image {
+    pub binary: &'static str,
+    settings: Vec<(&'static str, String)>,
+}
+
+impl Image {
+    pub fn new(binary: &'static str) -> Self {
+        Self { binary, settings: Vec::new() }
+    }
+
+    pub fn with(mut self, variable: &'static str, value: impl ToString) -> Self {
+        self.settings.push((variable, value.to_string()));
+        self
+    }
+
+    pub fn with_scene(self, file: &Path) -> Self {
+        self.with("SCENE", file.display())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Measured {
+    pub instructions: u64,
+    pub cycles: Option<u64>,
+    pub ram: u64,
+    pub code: u64,
+}
+
+/// The value of `name=value` in a log.
+pub fn field<'a>(log: &'a str, name: &str) -> Result<&'a str> {
+    let value = log.split_whitespace().find_map(|word| word.strip_prefix(name)?.strip_prefix('='));
+    value.with_context(|| format!("the firmware logged no {name}: {log}"))
+}
+
+impl Chip {
+    /// Builds and runs an image, and returns its file and its log.
+    pub fn run(self, shell: &Shell, image: &Image) -> Result<(PathBuf, String)> {
+        let _folder = shell.push_dir(FOLDER);
+        let binary = image.binary;
+        let target = self.target;
+        let run = cmd!(shell, "cargo run --quiet --release --bin {binary} --target {target}");
+        // An empty variable counts as not set, so none of the caller's own gets through.
+        let log = run.envs(SETTINGS.map(|name| (name, ""))).envs(image.settings.clone()).quiet().read()?;
+        Ok((PathBuf::from(shell.var("CARGO_TARGET_DIR")?).join(format!("{target}/release/{binary}")), log))
+    }
+
+    /// Measures an image that draws one frame, whose CRC must be `expected`.
+    pub fn measure(self, shell: &Shell, image: &Image, expected: &str) -> Result<Measured> {
+        let (elf, log) = self.run(shell, image)?;
+        ensure!(field(&log, "crc32")? == expected, "the host's CRC is {expected}, but the firmware logged {log}");
+
+        let sizes = cmd!(shell, "arm-none-eabi-size {elf}").quiet().read()?;
+        let sizes: Vec<u64> = sizes.split_whitespace().filter_map(|word| word.parse().ok()).collect();
+        let [text, data, bss] = *sizes.first_chunk().context("arm-none-eabi-size printed no sizes")?;
+        // `riscv-rt` makes all free RAM a section, which counts as bss.
+        let sections = cmd!(shell, "arm-none-eabi-size -A {elf}").quiet().read()?;
+        let free = sections.split_whitespace().skip_while(|&word| word != ".stack").nth(1).map_or(Ok(0), str::parse)?;
+
+        let name = self.name;
+        let counts = cmd!(shell, "python3 tools/mcu_cycles.py {name} {elf} --top 0").quiet().read()?;
+        let mut counts = counts.split_whitespace().filter_map(|word| word.parse().ok());
+        Ok(Measured {
+            instructions: counts.next().context("mcu_cycles.py printed no count")?,
+            cycles: counts.next(),
+            ram: data + bss - free + field(&log, "stack")?.parse::<u64>()?,
+            code: text - field(&log, "asset")?.parse::<u64>()?,
+        })
+    }
+
+    /// The modelled cycles of each frame that an image draws.
+    pub fn cycles_of_each_frame(self, shell: &Shell, elf: &Path) -> Result<Vec<u64>> {
+        let name = self.name;
+        let counts = cmd!(shell, "python3 tools/mcu_cycles.py {name} {elf} --top 0 --each").quiet().read()?;
+        let last_number = |line: &str| line.rsplit(' ').next()?.parse().ok();
+        counts.lines().map(last_number).collect::<Option<_>>().context("mcu_cycles.py printed no cycles")
+    }
+}

@@ -1,0 +1,166 @@
+//! Firmware in QEMU: that it draws the host's pictures, and within its limits of cycles, RAM and code.
+
+mod cases;
+mod chip;
+pub mod costs;
+mod tables;
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use cases::{Case, Expected, KNOWN_MISSES};
+pub use chip::field;
+use chip::{FOLDER, Image, M0, M4, Measured, RV32};
+use tables::Row;
+use xshell::{Shell, cmd};
+
+use crate::baseline::{self, Figures, Table};
+use crate::host::{AS_TESTED, Host, build_program};
+
+/// Where the generated models are written.
+const GENERATED: &str = "target/generated";
+const QUICKSTART: &str = "asset-baker/quickstart";
+const DEVICE: [&str; 4] = ["--format", "rgb565", "--size", "320x240"];
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Also the slower sweeps: more scenes, every everyday one through `Asset::open`, and the Cortex-M33 and RV32IMC
+    #[arg(long)]
+    all: bool,
+    /// Measure only the frames with these names, such as "hamlet" or "demo gauge", and check nothing else
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    only: Vec<String>,
+    /// Record these figures as the new baseline
+    #[arg(long)]
+    record: bool,
+}
+
+pub fn check(shell: &Shell, arguments: &Arguments) -> Result<()> {
+    let host = Host::as_tested(shell)?;
+    let benches = build_program(shell, &AS_TESTED, "tilebeam-benches")?;
+    let _products = crate::share_firmware_builds(shell);
+    let generated = shell.create_dir(GENERATED)?;
+    cmd!(shell, "{benches} models {generated}").quiet().run()?;
+
+    let mut cases = cases::all(&generated, crate::corpus().as_deref());
+    if arguments.only.is_empty() {
+        cases.retain(|case| arguments.all || !case.slow);
+    } else {
+        cases.retain(|case| arguments.only.contains(&case.name));
+        let unknown = arguments.only.iter().find(|name| cases.iter().all(|case| case.name != **name));
+        ensure!(unknown.is_none(), "no frame is named {:?}", unknown.map_or("", String::as_str));
+    }
+    println!("{:28} {:>12} {:>16} {:>8} {:>8}", "", "instructions", "modelled cycles", "RAM", "code");
+    let rows = cases.iter().map(|case| measure(shell, &host, &benches, case, arguments.all));
+    let rows = rows.collect::<Result<Vec<_>>>()?;
+    print!("\nModelled cycles and instructions are in millions, and RAM and code in bytes.\n\n{}", tables::all(&rows));
+
+    let figures = baseline_figures(&rows);
+    let guarded = if arguments.record { baseline::record(shell, figures) } else { baseline::compare(shell, &figures) };
+    check_limits(&rows).and(guarded)?;
+    if !arguments.only.is_empty() {
+        return Ok(());
+    }
+    demos(shell, &host)?;
+    routines(shell, &benches)?;
+    quickstart(shell)?;
+
+    let _folder = shell.push_dir(FOLDER);
+    let target = M4.target;
+    cmd!(shell, "cargo fmt --check").run()?;
+    cmd!(shell, "cargo clippy --release --target {target} -- -D warnings").run()?;
+    Ok(())
+}
+
+/// Measures a case on each of its chips, which must draw the host's picture.
+fn measure<'a>(shell: &Shell, host: &Host, benches: &Path, case: &'a Case, all: bool) -> Result<Row<'a>> {
+    let expected = match &case.expected {
+        Expected::Command(arguments) => {
+            host.report(&arguments.iter().map(String::as_str).chain(DEVICE).collect::<Vec<_>>())?.crc32
+        }
+        Expected::Sky => cmd!(shell, "{benches} sky").quiet().read()?,
+    };
+    let mut figures = Vec::new();
+    for &chip in case.chips(all) {
+        let name = format!("{} {}", case.name, chip.name);
+        let measured = chip.measure(shell, &case.image, &expected).context(name.clone())?;
+        let Measured { instructions, cycles, ram, code } = measured;
+        let modelled = cycles.map(|cycles| cycles.to_string()).unwrap_or_default();
+        println!("{name:28} {instructions:12} {modelled:>16} {ram:8} {code:8}");
+        figures.push((chip, measured));
+    }
+    Ok(Row { case, figures })
+}
+
+/// The baseline holds the figures that CI measures.
+fn baseline_figures(rows: &[Row]) -> Table {
+    let mut table = Table::new();
+    for row in rows.iter().filter(|row| !row.case.slow) {
+        for &(chip, Measured { cycles, ram, code, .. }) in &row.figures {
+            let name = format!("{} {}", row.case.name, chip.name);
+            table.extend(cycles.map(|cycles| (name, Figures { cycles, ram, code })));
+        }
+    }
+    table
+}
+
+/// Prints every limit that is broken, and fails if one of them is not a known miss.
+fn check_limits(rows: &[Row]) -> Result<()> {
+    let mut new_misses = Vec::new();
+    for row in rows {
+        for (chip, measured) in &row.figures {
+            let twin = tables::compiled_twin(rows, row.case, *chip);
+            for (limit, reason) in row.case.broken_limits(*chip, measured, twin) {
+                let is_known = KNOWN_MISSES.contains(&limit.as_str());
+                println!("{limit}: {reason}{}", if is_known { " (a known miss)" } else { "" });
+                new_misses.extend((!is_known).then_some(limit));
+            }
+        }
+    }
+    ensure!(new_misses.is_empty(), "these limits are broken: {new_misses:?}");
+    Ok(())
+}
+
+/// The manual's crate, which is outside the workspace, prints a picture.
+fn quickstart(shell: &Shell) -> Result<()> {
+    let _folder = shell.push_dir(QUICKSTART);
+    cmd!(shell, "cargo fmt --check").run()?;
+    let _clippy = crate::lint_while_building(shell);
+    // Unoptimised and with a named target, the baker is the one that the firmware has built already.
+    let _baker = shell.push_env("CARGO_PROFILE_RELEASE_BUILD_OVERRIDE_OPT_LEVEL", "0");
+    let picture = cmd!(shell, "cargo run --quiet --release --target host-tuple").read()?;
+    ensure!(picture.contains(['.', '+', '#']), "{QUICKSTART} printed an empty picture");
+    Ok(())
+}
+
+/// Every demo gives the host's CRC.
+fn demos(shell: &Shell, host: &Host) -> Result<()> {
+    let log = M4.run(shell, &Image::new("demo"))?.1;
+    for line in log.lines() {
+        let name = field(line, "demo")?;
+        let (logged, expected) =
+            (field(line, "crc32")?, host.report(&[&["demo", name, "--time", "1"], &DEVICE[..]].concat())?.crc32);
+        ensure!(logged == expected, "demo {name} has the CRC {logged} in firmware, and {expected} on the host");
+    }
+    ensure!(!log.is_empty(), "the demo firmware logged nothing");
+    println!("{} demos have the host's CRC", log.lines().count());
+    Ok(())
+}
+
+/// The Cortex-M routines draw what the RV32IMC does, which has only the portable code.
+fn routines(shell: &Shell, benches: &Path) -> Result<()> {
+    let model = shell.current_dir().join(GENERATED).join("medley.glb");
+    cmd!(shell, "{benches} medley {model}").quiet().run()?;
+    let image = Image::new("views").with_scene(&model);
+    let (_, portable) = RV32.run(shell, &image)?;
+    let pictures = portable.lines().map(|line| field(line, "crc32")).collect::<Result<HashSet<_>>>()?.len();
+    ensure!(pictures > 200, "the views gave only {pictures} different pictures");
+    for chip in [M4, M0] {
+        let (_, log) = chip.run(shell, &image)?;
+        let difference = log.lines().zip(portable.lines()).find(|(ours, expected)| ours != expected);
+        ensure!(log == portable, "{} and the portable code differ: {difference:?}", chip.name);
+    }
+    println!("the Cortex-M routines draw {pictures} views as the portable code does");
+    Ok(())
+}
