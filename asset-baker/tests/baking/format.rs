@@ -65,7 +65,7 @@ fn reserved_values_are_refused_so_that_later_versions_can_use_them() {
         ("part", header.parts, offset_of!(Part, attributes), 64),
         ("part", header.parts, offset_of!(Part, index_size), 1),
         ("part", header.parts, offset_of!(Part, coordinate_shift), 16),
-        ("material", header.materials, offset_of!(Material, flags), 1 << 15),
+        ("material", header.materials, offset_of!(Material, flags) + 1, 128),
         ("material", header.materials, offset_of!(Material, color_map.filters), 2),
         ("texture", header.textures, offset_of!(Texture, format), 13),
         ("texture", header.textures, offset_of!(Texture, levels), 0),
