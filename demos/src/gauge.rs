@@ -30,25 +30,23 @@ static NEEDLE: Mesh = shape_mesh!(Shape::revolution(&NEEDLE_OUTLINE).with_segmen
 static SCALE: Bars<SCALE_BARS> = scale();
 static LAMP: [Light; 1] = [Light::sun(vec3(-0.48, 0.64, -0.6), Vec3::splat(0.8))];
 
-/// One static state draws everything, so that firmware holds a small kernel, with and without dithering.
-struct Paint<const DITHER: bool>;
+/// One static state draws everything, so that firmware holds no other stages.
+struct Paint;
 
-impl<const DITHER: bool> StaticState for Paint<DITHER> {
-    const STATE: State = State::DEFAULT.with_lighting(Lighting::MONOCHROME).with_dither(DITHER);
+impl StaticState for Paint {
+    const STATE: State = State::DEFAULT.with_lighting(Lighting::MONOCHROME);
     const MULTISAMPLE: bool = true;
 }
 
-impl<const DITHER: bool> Paint<DITHER> {
-    const STEEL: &'static Pipeline<'static, Static<Self>> = &Self::of(0.9, 0.93, 1.0);
-    const SLATE: &'static Pipeline<'static, Static<Self>> = &Self::of(0.11, 0.14, 0.22);
-    const ORANGE: &'static Pipeline<'static, Static<Self>> = &Self::of(1.0, 0.42, 0.12);
-    const AMBER: &'static Pipeline<'static, Static<Self>> = &Self::of(1.0, 0.72, 0.19);
-    const RED: &'static Pipeline<'static, Static<Self>> = &Self::of(1.0, 0.25, 0.19);
-
-    const fn of(red: f32, green: f32, blue: f32) -> Pipeline<'static, Static<Self>> {
-        Pipeline::new_static().with_material(Material::colored(vec4(red, green, blue, 1.0)))
-    }
+const fn paint(red: f32, green: f32, blue: f32) -> Pipeline<'static, Static<Paint>> {
+    Pipeline::new_static().with_material(Material::colored(vec4(red, green, blue, 1.0)))
 }
+
+static STEEL: Pipeline<Static<Paint>> = paint(0.9, 0.93, 1.0);
+static SLATE: Pipeline<Static<Paint>> = paint(0.11, 0.14, 0.22);
+static ORANGE: Pipeline<Static<Paint>> = paint(1.0, 0.42, 0.12);
+static AMBER: Pipeline<Static<Paint>> = paint(1.0, 0.72, 0.19);
+static RED: Pipeline<Static<Paint>> = paint(1.0, 0.25, 0.19);
 
 /// The scale has 26 ticks and the numerals 0 to 6 in white, then 7 ticks and the numerals 7 and 8 in red.
 const WHITE_BARS: u32 = 26 + 33;
@@ -69,18 +67,15 @@ impl App for Gauge {
     }
 
     fn draw<S: Screen>(&mut self, screen: &mut S) -> Result<(), S::Error> {
-        if screen.state().dither { self.paint::<S, true>(screen) } else { self.paint::<S, false>(screen) }
-    }
-}
-
-impl Gauge {
-    fn paint<S: Screen, const DITHER: bool>(&self, screen: &mut S) -> Result<(), S::Error> {
-        let (target, aspect) = (screen.target(), screen.target().aspect());
+        let target = screen.target();
+        let aspect = target.aspect();
+        let dither = screen.state().dither;
         let lens = perspective(2.0 * libm::atanf(0.262 / aspect.min(1.0)), aspect, 2.0, 6.0);
         let camera = look_at_affine3(vec3(0.0, -1.0, -4.0), vec3(0.0, -0.04, 0.0), Vec3::Y);
-        let view = View::new(camera, lens).with_lights(&LAMP).with_ambient(Vec3::splat(0.25));
+        let view = View::new(camera, lens).with_lights(&LAMP).with_ambient(Vec3::splat(0.25)).with_dither(dither);
         // Print has no normals, so it takes only ambient light.
-        let (print, screen_space) = (view.with_ambient(Vec3::ONE), View::IDENTITY.with_ambient(Vec3::ONE));
+        let print = view.with_ambient(Vec3::ONE);
+        let screen_space = View::IDENTITY.with_ambient(Vec3::ONE).with_dither(dither);
 
         let mut readout = Bars::<28>::EMPTY;
         let reading = self.revolutions as usize / 10 * 10;
@@ -91,22 +86,23 @@ impl Gauge {
         let readout = readout.mesh().with_bounds(vec3(-0.27, -0.67, 0.0), vec3(0.27, -0.45, 0.0));
         let angle = PI * (0.75 - 1.5 * self.revolutions / FULL_SCALE);
         let needle = Affine3::from_mat3_translation(Mat3::from_rotation_z(angle), Vec3::NEG_Z * 0.09);
-        let (scale, on_face) = (SCALE.mesh(), Affine3::from_translation(Vec3::NEG_Z * 0.01));
+        let scale = SCALE.mesh();
+        let on_face = Affine3::from_translation(Vec3::NEG_Z * 0.01);
 
         let mut commands = [Command::EMPTY; 8];
         let mut list = CommandList::new(target, &mut commands)?;
         list.clear(Rgba8::rgb(8, 10, 16))?;
-        list.draw(&screen_space, Paint::<DITHER>::AMBER, Draw::new(&readout).at(Affine3::from_scale(fit(aspect))))?;
-        list.draw(&view, Paint::<DITHER>::STEEL, Draw::new(&HUB).at(UPRIGHT))?;
-        list.draw(&view, Paint::<DITHER>::ORANGE, Draw::new(&NEEDLE).at(needle))?;
-        list.draw(&view, Paint::<DITHER>::STEEL, Draw::new(&BEZEL).at(UPRIGHT))?;
-        list.draw(&print, Paint::<DITHER>::STEEL, Draw::new(&scale).at(on_face).with_range(0, 6 * WHITE_BARS))?;
+        list.draw(&screen_space, &AMBER, Draw::new(&readout).at(Affine3::from_scale(fit(aspect))))?;
+        list.draw(&view, &STEEL, Draw::new(&HUB).at(UPRIGHT))?;
+        list.draw(&view, &ORANGE, Draw::new(&NEEDLE).at(needle))?;
+        list.draw(&view, &STEEL, Draw::new(&BEZEL).at(UPRIGHT))?;
+        list.draw(&print, &STEEL, Draw::new(&scale).at(on_face).with_range(0, 6 * WHITE_BARS))?;
         list.draw(
             &print,
-            Paint::<DITHER>::RED,
+            &RED,
             Draw::new(&scale).at(on_face).with_range(6 * WHITE_BARS, 6 * RED_BARS),
         )?;
-        list.draw(&view, Paint::<DITHER>::SLATE, Draw::new(&FACE).at(UPRIGHT))?;
+        list.draw(&view, &SLATE, Draw::new(&FACE).at(UPRIGHT))?;
         screen.present(&list)
     }
 }

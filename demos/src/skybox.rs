@@ -8,7 +8,7 @@ use core::f32::consts::FRAC_PI_2;
 use tilebeam_core::app::{App, Input, Screen, Time};
 use tilebeam_core::glam::camera::lh::proj::directx::perspective;
 use tilebeam_core::glam::{Affine3, Quat, Vec2, Vec3, vec2, vec3};
-use tilebeam_core::state::{Depth, Lighting, Sampler};
+use tilebeam_core::state::{Depth, Lighting, Sampler, State};
 use tilebeam_core::{Command, CommandList, Mesh, Pipeline, Texture, Topology, View, vertex};
 
 use crate::textures::{GROUND, SKY, SURROUNDINGS};
@@ -51,6 +51,16 @@ static WALLS: [Corner; 10] = [
     corner(&SURROUNDINGS, [-1, -1, 1], 1.0, 1.0),
     corner(&SURROUNDINGS, [-1, 1, 1], 1.0, 0.0),
 ];
+
+/// The box covers each pixel once, so it needs neither a clear nor a depth test.
+const STATE: State = State::DEFAULT.with_lighting(Lighting::UNLIT).with_depth(Depth::OFF).textured(Sampler::BILINEAR);
+
+const fn part(corners: &'static [Corner], texture: &'static Texture) -> (Pipeline<'static>, Mesh<'static>) {
+    (Pipeline::new(STATE).with_texture(0, texture), Mesh::new(corners).with_topology(Topology::TriangleStrip))
+}
+
+/// These are made when compiling, so they take no RAM.
+static PARTS: [(Pipeline, Mesh); 3] = [part(&TOP, &SKY), part(&BOTTOM, &GROUND), part(&WALLS, &SURROUNDINGS)];
 
 /// The angle that the screen's longer side spans.
 const FIELD_OF_VIEW: f32 = 1.55;
@@ -101,16 +111,11 @@ impl App for Skybox {
     fn draw<S: Screen>(&mut self, screen: &mut S) -> Result<(), S::Error> {
         let target = screen.target();
         self.radians_per_pixel = FIELD_OF_VIEW / f32::from(target.width().max(target.height()));
-        let view = self.view(target.aspect());
-        // The box covers each pixel once, so it needs neither a clear nor a depth test.
-        let state = screen.state().with_lighting(Lighting::UNLIT.with_tinted(false)).with_depth(Depth::OFF).textured(Sampler::BILINEAR);
-        let parts = [(&TOP[..], &SKY), (&BOTTOM, &GROUND), (&WALLS, &SURROUNDINGS)].map(|(corners, texture)| {
-            (Pipeline::new(state).with_texture(0, texture), Mesh::new(corners).with_topology(Topology::TriangleStrip))
-        });
+        let view = self.view(target.aspect()).with_dither(screen.state().dither);
 
         let mut commands = [Command::EMPTY; 3];
         let mut list = CommandList::new(target, &mut commands)?;
-        for (pipeline, mesh) in &parts {
+        for (pipeline, mesh) in &PARTS {
             list.draw(&view, pipeline, mesh)?;
         }
         screen.present(&list)

@@ -10,3 +10,4 @@ mod limits;
 mod scene;
 mod skybox;
 mod spellings;
+mod view;

@@ -13,7 +13,8 @@ pub trait Screen {
     /// The target to record for. An app may add stencil or samples, if the renderer has the memory.
     fn target(&self) -> Target;
 
-    /// The state to build pipelines from: the default, with dithering if the screen wants it.
+    /// The state to build pipelines from: the default, with dithering if the screen wants it. For a baked model or a
+    /// static pipeline, pass its `dither` to [`View::with_dither`](crate::View::with_dither).
     fn state(&self) -> State;
 
     /// The renderer, for earlier passes that draw to textures.

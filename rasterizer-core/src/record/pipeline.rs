@@ -8,9 +8,11 @@ use crate::state::{State, TEXTURE_UNITS};
 use crate::texture::Unit;
 use crate::{Error, Rgba8, Texture, TextureShape};
 
-/// State known when compiling. Firmware then holds only the code that this state needs, with its choices folded in.
+/// State known when compiling. Firmware then holds only the stages that this state can reach.
 ///
-/// The other constants are promises that let more code go. None changes a pixel; a draw that breaks one is refused.
+/// That saves flash and not time: [`Pipeline::new`] runs the same stages, and gives the same bits. The other constants
+/// are promises that let more code go. None changes a pixel, and a draw that breaks one is refused.
+/// [`include_model!`](crate::include_model) sets all of them for a baked model.
 ///
 /// ```
 /// use tilebeam_core::state::{Lighting, State};
@@ -27,7 +29,8 @@ pub trait StaticState: 'static {
     const STATE: State;
     /// Whether it can draw to a target with more than one sample.
     const MULTISAMPLE: bool = false;
-    /// The shape of the texture that each unit will have, where known. Sampling is much faster for it.
+    /// The shape of the texture that each unit will have, where known. Firmware then holds no code for other texel
+    /// formats.
     const TEXTURE_SHAPES: [Option<TextureShape>; TEXTURE_UNITS] = [None; TEXTURE_UNITS];
     /// Promises draws of packed, clustered meshes, without joints or other streams, under at most three lights, all
     /// directional. If the state needs no float vertex work either, Compact leaves that code out.

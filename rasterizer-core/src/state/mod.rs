@@ -49,7 +49,8 @@ settings! {
         blend, with_blend: Option<Blend> = None;
         /// The channels that are written.
         color_mask, with_color_mask: ColorMask = ColorMask::ALL;
-        /// Ordered dithering, anchored to the screen, when drawing to RGB565.
+        /// Ordered dithering, anchored to the screen, when drawing to RGB565. A [view](crate::View::with_dither) can
+        /// turn it on too.
         dither, with_dither: bool = false;
     }
 }

@@ -32,7 +32,7 @@ settings! {
         /// What gives a vertex its diffuse colour.
         mode, with_mode: LightingMode = LightingMode::VertexColor;
         /// Whether [`Unlit`](LightingMode::Unlit) and [`Monochrome`](LightingMode::Monochrome) use the material's
-        /// diffuse colour. Turn it off for a white material: that saves multiplying each pixel by it.
+        /// diffuse colour. Off, the material counts as white. A white material is as fast either way.
         tinted, with_tinted: bool = true;
         /// Lets [`Monochrome`](LightingMode::Monochrome) give way to [`Color`](LightingMode::Color), with all of the
         /// material's own colours, in a view whose lights or ambient light are not all grey.
