@@ -249,7 +249,7 @@ fn reserved_bits_of_a_baked_file_are_refused() {
     });
     assert_says(&attributes.unwrap_err(), &["bad attributes in part 0"]);
     let flags = open_baked(|baked, header, add| {
-        header.materials = add(bytemuck::bytes_of(&Material { flags: 128, ..table(baked, header.materials)[0] }));
+        header.materials = add(bytemuck::bytes_of(&Material { flags: 1 << 15, ..table(baked, header.materials)[0] }));
     });
     assert_says(&flags.unwrap_err(), &["bad flags in material 0"]);
 }

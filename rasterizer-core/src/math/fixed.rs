@@ -61,12 +61,18 @@ pub(crate) fn normalize(mut n: u32) -> (u32, u32) {
     }
     // A Cortex-M0 has no instruction that counts zeros.
     let mut zeros = 0;
-    for step in [16, 8, 4, 2, 1] {
-        if n >> (32 - step) == 0 {
-            n <<= step;
-            zeros += step;
-        }
+    // Written out, because firmware that is built for size would keep a loop, which takes four times as long.
+    macro_rules! steps {
+        ($($step:literal)*) => {$(
+            if n >> (32 - $step) == 0 {
+                n <<= $step;
+                zeros += $step;
+                // One branch around both is cheaper than the compiler's choice between two values for each.
+                settle!(n);
+            }
+        )*};
     }
+    steps!(16 8 4 2 1);
     (n, zeros)
 }
 

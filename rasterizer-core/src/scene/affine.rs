@@ -1,27 +1,159 @@
-//! Matrices and boxes, worked out in integers.
+//! Matrices, worked out in integers.
 //!
-//! They come in and go out as floats, which is how nodes and draws hold them. In between, each row of the left matrix
-//! and each column of the right is a [`Scaled`] vector, so an element of the product is right to about 7 digits of
-//! that row's length times that column's.
+//! Transforms come in as floats, and draws take floats, but converting a matrix either way costs as much as multiplying
+//! it. So a node that draws nothing, such as a joint, keeps its place in the world as an integer [`Matrix`].
 
-use glam::{Affine3, Vec3};
+use glam::Affine3;
 
 use super::Transform;
 use super::fixed::{Fixed, Scaled, dot};
 use super::rotation::Rotation;
+use crate::math::barrier;
 
 /// The X, Y and Z columns, and then the translation.
-type Columns = [[f32; 3]; 4];
+pub(super) type Columns = [[f32; 3]; 4];
+const TRANSLATION: usize = 3;
 
-fn columns(matrix: &Affine3) -> &Columns {
+pub(super) fn columns(matrix: &Affine3) -> &Columns {
     bytemuck::must_cast_ref(matrix)
 }
 
-/// One row, without its translation.
-#[inline(always)]
-fn row(matrix: &Affine3, row: usize) -> Scaled<3> {
-    let [x, y, z, _] = columns(matrix);
-    Scaled::new(&[x[row], y[row], z[row]])
+/// An affine matrix whose columns each have their own power of two, and so their own 28 bits of precision.
+#[derive(Clone, Copy)]
+pub(super) struct Matrix {
+    columns: [[Fixed; 3]; 4],
+    exponents: [i16; 4],
+}
+
+impl Matrix {
+    #[inline(always)]
+    fn column(&self, at: usize) -> Scaled<3> {
+        Scaled { parts: self.columns[at], exponent: self.exponents[at].into() }
+    }
+
+    #[inline(always)]
+    fn set_column(&mut self, at: usize, column: Scaled<3>) {
+        self.columns[at] = column.parts;
+        self.exponents[at] = column.exponent as i16;
+    }
+
+    #[inline(never)]
+    pub fn from_floats(floats: &Affine3) -> Self {
+        let scaled = each!(4, |i| Scaled::vector(&columns(floats)[i]));
+        Self { columns: each!(4, |i| scaled[i].parts), exponents: each!(4, |i| scaled[i].exponent as i16) }
+    }
+
+    #[inline(never)]
+    pub fn from_transform(transform: &Transform) -> Self {
+        let translation = Scaled::vector(transform.translation.as_ref());
+        let [x, y, z] = Rotation::from_unit(&transform.rotation).axes();
+        let mut matrix =
+            Self { columns: [x, y, z, translation.parts], exponents: [0, 0, 0, translation.exponent as i16] };
+        for (at, &scale) in transform.scale.as_ref().iter().enumerate() {
+            if scale.to_bits() != 1f32.to_bits() {
+                let Scaled { parts: [factor], exponent } = Scaled::new(&[scale]);
+                matrix.columns[at].iter_mut().for_each(|part| *part = *part * factor);
+                matrix.exponents[at] = exponent as i16;
+            }
+        }
+        matrix
+    }
+
+    #[inline(never)]
+    pub fn to_floats(&self) -> Affine3 {
+        let floats: Columns = each!(4, |i| self.column(i).to_floats());
+        bytemuck::must_cast(floats)
+    }
+
+    /// Makes it `after * self`.
+    #[inline(never)]
+    pub fn put_before(&mut self, after: &Self) {
+        for at in 0..=TRANSLATION {
+            let mut column = after.turn(&self.columns[at]);
+            column.exponent += i32::from(self.exponents[at]);
+            column.normalize();
+            if at == TRANSLATION {
+                column.add(&after.column(TRANSLATION));
+                column.normalize();
+            }
+            self.set_column(at, column);
+        }
+    }
+
+    /// The sum of its axes, each times a part of `vector`.
+    #[inline(never)]
+    fn turn(&self, vector: &[Fixed; 3]) -> Scaled<3> {
+        // An axis that counts for nothing must not cost the others their bits, however long it is.
+        let [x, y, z] =
+            each!(3, |i| if vector[i] == Fixed::ZERO { Scaled::<3>::OF_ZERO } else { self.exponents[i].into() });
+        let mut sum = Scaled { parts: [Fixed::ZERO; 3], exponent: x.max(y).max(z) };
+        for ((axis, &exponent), &part) in self.columns.iter().zip(&self.exponents).zip(vector) {
+            if part != Fixed::ZERO {
+                let weight = part.shifted_down(sum.exponent - i32::from(exponent));
+                // One product at a time fits the registers of a Cortex-M0.
+                sum.parts[0] = sum.parts[0] + axis[0] * weight;
+                barrier();
+                sum.parts[1] = sum.parts[1] + axis[1] * weight;
+                barrier();
+                sum.parts[2] = sum.parts[2] + axis[2] * weight;
+            }
+        }
+        sum
+    }
+}
+
+/// Where a node lies in the world, in the form that it is next needed in.
+#[derive(Clone, Copy)]
+pub(super) enum World {
+    Identity,
+    Floats(Affine3),
+    Integers(Matrix),
+}
+
+impl World {
+    #[inline(never)]
+    pub fn to_floats(&self) -> Affine3 {
+        match self {
+            Self::Identity => Affine3::IDENTITY,
+            Self::Floats(floats) => *floats,
+            Self::Integers(matrix) => matrix.to_floats(),
+        }
+    }
+
+    /// Makes `matrix` this times it.
+    #[inline(never)]
+    fn apply_to(&self, matrix: &mut Matrix) {
+        match self {
+            Self::Identity => {}
+            Self::Floats(floats) => matrix.put_before(&Matrix::from_floats(floats)),
+            Self::Integers(own) => matrix.put_before(own),
+        }
+    }
+
+    /// A joint's matrix, if this is the place of its node.
+    #[inline(never)]
+    pub fn times(&self, inverse_bind: &Affine3) -> Affine3 {
+        let mut matrix = Matrix::from_floats(inverse_bind);
+        self.apply_to(&mut matrix);
+        matrix.to_floats()
+    }
+
+    /// Sets it to the place of a node with `transform` under `parent`.
+    #[inline(never)]
+    pub fn place(&mut self, parent: &Self, transform: &Transform, is_drawn: bool) {
+        *self = if transform.is_same_as(&Transform::IDENTITY) {
+            *parent
+        } else if matches!(parent, Self::Identity) {
+            Self::Floats(matrix_of(transform))
+        } else {
+            let mut matrix = Matrix::from_transform(transform);
+            parent.apply_to(&mut matrix);
+            Self::Integers(matrix)
+        };
+        if let (true, Self::Integers(matrix)) = (is_drawn, &*self) {
+            *self = Self::Floats(matrix.to_floats());
+        }
+    }
 }
 
 /// Whether floats have the very same bits, which needs no FPU to tell.
@@ -30,115 +162,25 @@ pub(super) fn same_bits(a: &[f32], b: &[f32]) -> bool {
     a.iter().zip(b).all(|(a, b)| a.to_bits() == b.to_bits())
 }
 
-pub(super) fn is_identity(matrix: &Affine3) -> bool {
-    same_bits(columns(matrix).as_flattened(), columns(&Affine3::IDENTITY).as_flattened())
-}
-
-/// The X, Y and Z columns of a transform's matrix.
-#[inline(never)]
-fn scaled_axes(transform: &Transform) -> [Scaled<3>; 3] {
-    let mut axes = Rotation::from_unit(&transform.rotation).axes().map(|parts| Scaled { parts, exponent: 0 });
-    for (axis, &scale) in axes.iter_mut().zip(transform.scale.as_ref()) {
-        if scale.to_bits() != 1f32.to_bits() {
-            let Scaled { parts: [factor], exponent } = Scaled::new(&[scale]);
-            axis.parts.iter_mut().for_each(|part| *part = *part * factor);
-            axis.exponent = exponent;
-        }
-    }
-    axes
-}
-
-/// A transform as a matrix.
-#[inline(never)]
+/// A transform as a matrix, with exactly its translation.
 pub(super) fn matrix_of(transform: &Transform) -> Affine3 {
-    let mut matrix: Columns = [transform.translation.to_array(); 4];
-    for (column, axis) in matrix.iter_mut().zip(&scaled_axes(transform)) {
-        column.iter_mut().zip(axis.parts).for_each(|(to, part)| *to = part.to_f32(axis.exponent));
-    }
-    bytemuck::must_cast(matrix)
+    Affine3 { translation: transform.translation, ..Matrix::from_transform(transform).to_floats() }
 }
 
-/// `after` times the matrix with these axes and this translation.
+/// Whether a matrix turns left hands into right ones: the sign of its determinant.
 #[inline(never)]
-fn product_with(after: &Affine3, axes: &[Scaled<3>; 3], translation: &Vec3) -> Affine3 {
-    let translation = Scaled::new(translation.as_ref());
-    let mut product: Columns = *columns(after);
-    for at in 0..3 {
-        let row = row(after, at);
-        for (column, axis) in product.iter_mut().zip(axes) {
-            column[at] = row.dot(axis);
-        }
-        // This one sum is of floats, so that a child with no offset lies exactly where its parent does.
-        product[3][at] += row.dot(&translation);
-    }
-    bytemuck::must_cast(product)
-}
-
-/// `after * first`.
-#[inline(never)]
-pub(super) fn product(after: &Affine3, first: &Affine3) -> Affine3 {
-    let axes = each!(3, |i| Scaled::new(&columns(first)[i]));
-    product_with(after, &axes, &first.translation)
-}
-
-/// The place in the world of a node with this transform, under a parent with that place.
-pub(super) fn placed_under(parent: &Affine3, transform: &Transform) -> Affine3 {
-    if is_identity(parent) {
-        matrix_of(transform)
-    } else if transform.is_same_as(&Transform::IDENTITY) {
-        *parent
-    } else {
-        product_with(parent, &scaled_axes(transform), &transform.translation)
-    }
-}
-
-/// A number that sorts as a float does. Every NaN comes last, because their signs vary by CPU.
-#[inline(always)]
-fn rank(float: f32) -> i32 {
-    let size = float.abs().to_bits() as i32;
-    match size {
-        _ if size > f32::INFINITY.to_bits() as i32 => i32::MAX,
-        _ if float.is_sign_negative() => -size,
-        _ => size,
-    }
-}
-
-/// The box around two boxes.
-#[inline(never)]
-pub(super) fn union(mut bounds: [Vec3; 2], other: [Vec3; 2]) -> [Vec3; 2] {
-    let corners: &mut [f32; 6] = bytemuck::must_cast_mut(&mut bounds);
-    for (at, (own, &other)) in corners.iter_mut().zip(bytemuck::must_cast_ref::<_, [f32; 6]>(&other)).enumerate() {
-        let is_lowest = at < 3;
-        if (rank(other) < rank(*own)) == is_lowest {
-            *own = other;
-        }
-    }
-    bounds
-}
-
-/// The box around a transformed box.
-#[inline(never)]
-pub(super) fn transformed(transform: &Affine3, bounds: [Vec3; 2]) -> [Vec3; 2] {
-    if is_identity(transform) {
-        return bounds;
-    }
-    let corners = Scaled::<6>::new(bytemuck::must_cast_ref(&bounds));
-    let center: [Fixed; 3] = each!(3, |i| (corners.parts[3 + i] + corners.parts[i]).halved());
-    let half: [Fixed; 3] = each!(3, |i| (corners.parts[3 + i] - corners.parts[i]).halved());
-    let [mut min, mut max] = [transform.translation.to_array(); 2];
-    for at in 0..3 {
-        let row = row(transform, at);
-        let middle = dot(&row.parts, &center);
-        let reach = dot(&row.parts.map(Fixed::abs), &half);
-        min[at] += (middle - reach).to_f32(row.exponent + corners.exponent);
-        max[at] += (middle + reach).to_f32(row.exponent + corners.exponent);
-    }
-    [min.into(), max.into()]
+pub(super) fn mirrors(floats: &Affine3) -> bool {
+    let [x, y, z, _] = Matrix::from_floats(floats).columns;
+    let cross = each!(3, |i| {
+        let [next, last] = [(i + 1) % 3, (i + 2) % 3];
+        dot(&[x[next], -x[last]], &[y[last], y[next]]).halved()
+    });
+    dot(&cross, &z) < Fixed::ZERO
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::Quat;
+    use glam::{Quat, Vec3};
 
     use super::*;
 
@@ -156,6 +198,12 @@ mod tests {
         Affine3::from_scale_rotation_translation(transform.scale, transform.rotation, transform.translation)
     }
 
+    fn placed_under(parent: &Affine3, transform: &Transform) -> Affine3 {
+        let mut world = World::Identity;
+        world.place(&World::Floats(*parent), transform, false);
+        world.to_floats()
+    }
+
     #[track_caller]
     fn assert_near(actual: Vec3, expected: Vec3, size: f32) {
         assert!(actual.abs_diff_eq(expected, 2e-6 * size), "{actual} is not {expected}");
@@ -168,7 +216,8 @@ mod tests {
                 let parent = in_floats(&transform(seed, outer));
                 let child = transform(seed + 1, inner);
                 let expected = parent * in_floats(&child);
-                for actual in [placed_under(&parent, &child), product(&parent, &matrix_of(&child))] {
+                assert!(mirrors(&parent) && !mirrors(&expected));
+                for actual in [placed_under(&parent, &child), World::Floats(parent).times(&matrix_of(&child))] {
                     for axis in 0..3 {
                         assert_near(actual.matrix3.col(axis), expected.matrix3.col(axis), outer * inner);
                     }
@@ -179,22 +228,17 @@ mod tests {
     }
 
     #[test]
+    fn child_can_undo_a_scale_that_differs_greatly_by_axis() {
+        let scaled = |scale| Transform { scale, ..Transform::IDENTITY };
+        let parent = Transform { scale: Vec3::new(1e9, 1.0, 1e-9), ..transform(1, 1.0) };
+        let placed = placed_under(&matrix_of(&parent), &scaled(parent.scale.recip()));
+        assert!(placed.abs_diff_eq(in_floats(&Transform { scale: Vec3::ONE, ..parent }), 1e-6), "{placed}");
+    }
+
+    #[test]
     fn whole_numbers_stay_exact() {
         let parent = matrix_of(&Transform { scale: Vec3::new(2.0, 3.0, 1.0), ..Transform::from_translation(Vec3::X) });
         let placed = placed_under(&parent, &Transform::from_translation(Vec3::new(-5.0, 7.0, 100_001.0)));
         assert_eq!(placed, Affine3 { translation: Vec3::new(-9.0, 21.0, 100_001.0), ..parent });
-    }
-
-    #[test]
-    fn transformed_box_is_tight_around_the_corners() {
-        let bounds = [Vec3::new(-1.0, 2.0, 0.5), Vec3::new(3.0, 2.5, 4.0)];
-        for seed in 0..8 {
-            let matrix = in_floats(&transform(seed, 1e5));
-            let corner = |at: usize| Vec3::from(each!(3, |axis| bounds[at >> axis & 1][axis]));
-            let corners = (0..8).map(|at| matrix.transform_point3(corner(at)));
-            let [min, max] = transformed(&matrix, bounds);
-            assert_near(min, corners.clone().fold(Vec3::INFINITY, Vec3::min), 1e6);
-            assert_near(max, corners.fold(Vec3::NEG_INFINITY, Vec3::max), 1e6);
-        }
     }
 }

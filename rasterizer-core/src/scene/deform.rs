@@ -2,8 +2,9 @@
 
 use glam::{Affine3, Vec3};
 
-pub(super) use super::affine::transformed;
-use super::affine::{product, union};
+use super::affine::mirrors;
+pub(super) use super::bounds::transformed;
+use super::bounds::{skinned, union};
 use super::needs::{JOINT_WORDS, KEY_WORDS};
 use super::node::{Content, Layer, Surface};
 use super::{NodeId, Scene};
@@ -72,28 +73,26 @@ pub(super) struct Item<'f, P: Profile> {
 }
 
 impl<P: Profile> Item<'_, P> {
-    /// A box in the world that holds its vertices. A skinned vertex is a mean of the places that its joints give it,
-    /// so it lies in the box around those.
+    /// A box in the world that holds its vertices, if one is known.
     pub fn bounds(&self) -> Option<[Vec3; 2]> {
-        let Draw { joints, world, .. } = &self.draw;
-        let own = self.draw.mesh.bounds?;
-        let margin = morph_margin(&self.draw);
-        let place = |transform, [min, max]: [Vec3; 2]| {
-            transformed(transform, margin.map_or([min, max], |margin| [min - margin, max + margin]))
-        };
-        if joints.is_empty() {
-            Some(place(world, own))
-        } else if self.joint_boxes.is_empty() {
-            joints.iter().map(|joint| place(joint, own)).reduce(union)
-        } else {
-            let joint = |of: &JointBox| joints.get(of.joint as usize).unwrap_or(&Affine3::IDENTITY);
-            self.joint_boxes.iter().map(|of| place(joint(of), of.bounds)).reduce(union)
-        }
+        bounds_of(&self.draw, self.joint_boxes)
+    }
+}
+
+#[inline(never)]
+fn bounds_of(draw: &Draw, joint_boxes: &[JointBox]) -> Option<[Vec3; 2]> {
+    let own = draw.mesh.bounds.as_ref()?;
+    let margin = morph_margin(draw);
+    if !draw.joints.is_empty() {
+        skinned(draw.joints, joint_boxes, own, margin.unwrap_or(0.0))
+    } else if let Some(margin) = margin {
+        skinned(core::slice::from_ref(&draw.world), &[], own, margin)
+    } else {
+        Some(transformed(&draw.world, *own))
     }
 }
 
 /// The farthest that a draw's packed morph targets move a vertex, if it has any.
-#[inline(never)]
 fn morph_margin(draw: &Draw) -> Option<f32> {
     let packed = draw.mesh.packed.as_ref().filter(|_| !draw.morph_weights.is_empty())?;
     let reaches = cast::<u8, u16>(packed.targets.reaches).iter().map(|&reach| u32::from(reach) << packed.targets.shift);
@@ -147,7 +146,7 @@ impl<'a, P: Profile> Scene<'_, 'a, P> {
                 let (nodes, inverse_binds) = asset.joints(part.record);
                 let own = joints.get_mut(own).unwrap_or_default();
                 for ((joint, &node), inverse_bind) in own.iter_mut().zip(nodes).zip(inverse_binds) {
-                    *joint = product(&self.world_in_model(part.root, node), inverse_bind);
+                    *joint = self.place_in_model(part.root, node).times(inverse_bind);
                 }
             }
             let now = self.weights.get(part.weights()).unwrap_or_default();
@@ -176,9 +175,9 @@ impl<'f, 'a: 'f, P: Profile> Posed<'_, 'f, 'a, P> {
         const LOST: Error = Error::State("a model's node was replaced, or its asset is damaged");
         let node = self.scene.node(NodeId(index)).ok_or(LOST)?;
         let place = |mesh, joints: &'f [Affine3]| {
-            let mirrored = joints.first().map_or(node.mirrored, |joint| joint.matrix3.determinant() < 0.0);
+            let mirrored = joints.first().map_or(node.mirrored, mirrors);
             let draw = Draw::new(mesh).with_flipped_winding(mirrored);
-            if joints.is_empty() { draw.at(node.world) } else { draw.with_joints(joints) }
+            if joints.is_empty() { draw.at(node.world.to_floats()) } else { draw.with_joints(joints) }
         };
         if let Content::Mesh(mesh, pipelines, surface) = node.content {
             let draw = place(mesh, &[]);

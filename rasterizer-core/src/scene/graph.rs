@@ -2,9 +2,10 @@
 
 use glam::Affine3;
 
+use super::affine::World;
 use super::needs::Palette;
 use super::node::{AnyModel, Content};
-use super::{Needs, Node, NodeId, Player, Transform, affine};
+use super::{Needs, Node, NodeId, Player, Transform};
 use crate::asset::{Model, Pipelines, format};
 use crate::{Compact, Error, Profile};
 
@@ -180,7 +181,7 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
     /// A node's transform in the world.
     pub fn world(&mut self, id: NodeId) -> Option<Affine3> {
         self.cascade();
-        self.node(id).map(|node| node.world)
+        self.node(id).map(|node| node.world.to_floats())
     }
 
     /// Poses the model that [`add_model`](Self::add_model) put under `root`. Nodes that none of its clips moves keep
@@ -221,7 +222,11 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
 
     /// The world transform of the node that is number `index` in the model under `root`.
     pub(super) fn world_in_model(&self, root: u32, index: u32) -> Affine3 {
-        self.node(NodeId(root.saturating_add(1).saturating_add(index))).map_or(Affine3::IDENTITY, |node| node.world)
+        self.place_in_model(root, index).to_floats()
+    }
+
+    pub(super) fn place_in_model(&self, root: u32, index: u32) -> &World {
+        self.node(NodeId(root.saturating_add(1).saturating_add(index))).map_or(&World::Identity, |node| &node.world)
     }
 
     /// Works out the place in the world of each node that is stale, or under one that is. A parent comes before its
@@ -237,8 +242,9 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
             let parent = before.get(node.parent as usize);
             node.stale |= parent.is_some_and(|parent| parent.stale);
             if node.stale {
-                let above = parent.map_or(&Affine3::IDENTITY, |parent| &parent.world);
-                node.world = affine::placed_under(above, &node.transform);
+                let above = parent.map_or(&World::Identity, |parent| &parent.world);
+                let is_drawn = matches!(node.content, Content::Mesh(..) | Content::Part { .. });
+                node.world.place(above, &node.transform, is_drawn);
                 node.shown = node.visible && parent.is_none_or(|parent| parent.shown);
                 node.mirrored = node.transform.mirrors() != parent.is_some_and(|parent| parent.mirrored);
             }

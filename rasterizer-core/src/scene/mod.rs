@@ -16,6 +16,7 @@
 //! ```
 
 mod affine;
+mod bounds;
 mod camera;
 mod clip;
 mod controls;

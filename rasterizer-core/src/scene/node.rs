@@ -2,7 +2,7 @@
 
 use glam::{Affine3, Quat, Vec3};
 
-use super::affine;
+use super::affine::{self, World};
 use super::turn::slerp;
 use crate::asset::{Model, Pipelines, format};
 use crate::shader::{PixelShader, VertexShader};
@@ -108,7 +108,7 @@ pub struct Node<'a, P: Profile = Compact> {
     pub(super) parent: u32,
     pub(super) content: Content<'a, P>,
     /// These three follow from its own and its parents'.
-    pub(super) world: Affine3,
+    pub(super) world: World,
     pub(super) shown: bool,
     pub(super) mirrored: bool,
     /// Whether it may have changed since those were worked out.
@@ -123,7 +123,7 @@ impl<'a, P: Profile> Node<'a, P> {
         name: "",
         parent: format::NONE,
         content: Content::None,
-        world: Affine3::IDENTITY,
+        world: World::Identity,
         shown: true,
         mirrored: false,
         stale: false,

@@ -2,7 +2,7 @@
 
 use glam::{Affine3, Vec2, Vec3, Vec4, Vec4Swizzles};
 
-use super::affine::union;
+use super::bounds::union;
 use super::node::Layer;
 use super::{NodeId, Scene, Scratch};
 use crate::input::{Assembler, Attribute, Groups};

@@ -23,14 +23,14 @@ impl Rotation {
     /// From a quaternion of length 1.
     #[inline(never)]
     pub fn from_unit(quaternion: &Quat) -> Self {
-        Self(quaternion.to_array().map(Fixed::from_f32))
+        Self(each!(4, |i| Fixed::from_f32(quaternion.as_ref()[i])))
     }
 
     /// From a quaternion of any length.
     #[inline(never)]
     pub fn from_any(quaternion: &[f32; 4]) -> Self {
         let mut rotation = Self(Scaled::new(quaternion).parts);
-        match dot(&rotation.0, &rotation.0) {
+        match rotation.dot(&rotation) {
             Fixed::ZERO => return Self::IDENTITY,
             square if square > Fixed::ONE.doubled() => rotation.0 = rotation.0.map(Fixed::halved),
             _ => {}
@@ -43,11 +43,15 @@ impl Rotation {
         Quat::from_array(each!(4, |i| self.0[i].to_f32(0)))
     }
 
+    fn dot(&self, other: &Self) -> Fixed {
+        dot(&self.0, &other.0)
+    }
+
     /// Brings a length from 0.5 to 1.42 to 1. Each of Newton's steps multiplies it by `1 + (1 - length^2) / 2`.
     #[inline(never)]
     fn normalize(&mut self) {
         for _ in 0..MOST_STEPS {
-            let step = (Fixed::ONE - dot(&self.0, &self.0)).halved();
+            let step = (Fixed::ONE - self.dot(self)).halved();
             for part in &mut self.0 {
                 *part = *part + *part * step;
             }
@@ -73,7 +77,7 @@ impl Rotation {
     /// it at all.
     #[inline(never)]
     pub fn slerp(mut self, mut end: Self, mut share: Fixed) -> Self {
-        let mut cosine = dot(&self.0, &end.0);
+        let mut cosine = self.dot(&end);
         if cosine < Fixed::ZERO {
             end.0 = end.0.map(|part| -part);
             cosine = -cosine;
@@ -84,7 +88,7 @@ impl Rotation {
             }
             let mut middle = self;
             middle.lerp(&end, Fixed::HALF);
-            cosine = dot(&middle.0, &end.0);
+            cosine = middle.dot(&end);
             share = share.doubled();
             if share < Fixed::ONE {
                 end = middle;
