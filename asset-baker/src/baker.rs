@@ -1,7 +1,10 @@
 //! The choices of a bake, and running one.
 
+use std::borrow::Cow;
+
 use tilebeam_core::{TexelFormat, TextureShape};
 
+use crate::arrange::{Arrangement, arrange};
 use crate::error::{Error, Result};
 use crate::fit::{Fit, Step};
 use crate::load::Content;
@@ -52,6 +55,8 @@ pub struct Baker {
     pub(crate) highlights: bool,
     pub(crate) allow_missing: bool,
     pub(crate) access: Access,
+    /// Set by a fit that has no room for what only makes drawing faster.
+    pub(crate) is_lean: bool,
 }
 
 impl Default for Baker {
@@ -73,6 +78,7 @@ impl Baker {
             highlights: true,
             allow_missing: false,
             access: Access::OwnFolder,
+            is_lean: false,
         }
     }
 
@@ -142,6 +148,11 @@ impl Baker {
         (!size_is_chosen).then_some(DEFAULT_TEXTURE_BUDGET)
     }
 
+    /// Whether to store merged copies of parts and orders of clusters. Only Compact gains by them.
+    pub(crate) fn spends_flash_on_speed(&self) -> bool {
+        !self.lossless && !self.is_lean
+    }
+
     /// Bakes a model. A `.tbm` file comes through as it is.
     ///
     /// # Errors
@@ -203,24 +214,47 @@ impl Baker {
     }
 
     fn bake_to_fit(&self, model: &Model, notes: Vec<String>, progress: &mut dyn FnMut(f32)) -> Result<Baked, String> {
-        let stage = Stage::new(model)?;
-        let mut geometry = geometry::bake(model, self, &mut |share| progress(share * 0.5));
+        let mut shapes = Shapes::bake(model, self, &mut |share| progress(share * 0.5))?;
         let mut textures = Textures::bake(model, self, &mut |share| progress(0.5 + share * 0.5))?;
         let mut fit = Fit::new(self);
         loop {
-            let bytes = write(model, &fit.chosen, &stage, &geometry, &textures)?;
+            let Shapes { model: arranged, stage, arrangement, geometry } = &shapes;
+            let bytes = write(arranged, &fit.chosen, stage, arrangement, geometry, &textures)?;
             let baked =
                 Baked::from_bytes(&bytes).map_err(|error| format!("the baked file fails its check: {error}"))?;
             match fit.next(&baked)? {
+                Some(Step::Lean) if arranged.nodes.len() == model.nodes.len() => {}
+                Some(Step::Lean) => shapes = Shapes::bake(model, &fit.chosen, progress)?,
                 Some(Step::Textures) => textures = Textures::bake(model, &fit.chosen, progress)?,
-                Some(Step::Triangles) => geometry = geometry::bake(model, &fit.chosen, progress),
+                Some(Step::Triangles) => shapes.geometry = geometry::bake(arranged, &fit.chosen, progress),
                 None => {
                     let reach = reach::measure(baked.asset()).map_err(|error| error.to_string())?;
                     let choices = fit.choices(&baked);
-                    let notes = [notes, stage.notes, textures.notes(model)].concat();
+                    let notes = [notes, shapes.stage.notes, textures.notes(model)].concat();
                     return Ok(baked.finished(reach, notes.iter().map(|note| printable(note)).collect(), choices));
                 }
             }
         }
+    }
+}
+
+/// All of a bake that does not depend on its textures.
+struct Shapes<'a> {
+    /// With its parts merged, and with a node more for each stand-in.
+    model: Cow<'a, Model>,
+    stage: Stage,
+    arrangement: Arrangement,
+    geometry: Vec<Vec<geometry::Part>>,
+}
+
+impl<'a> Shapes<'a> {
+    fn bake(source: &'a Model, baker: &Baker, progress: &mut dyn FnMut(f32)) -> Result<Self, String> {
+        let mut stage = Stage::new(source)?;
+        let (model, arrangement) = arrange(source, &stage.worlds, baker);
+        if model.nodes.len() > source.nodes.len() {
+            stage = Stage::new(&model)?;
+        }
+        let geometry = geometry::bake(&model, baker, progress);
+        Ok(Self { model, stage, arrangement, geometry })
     }
 }

@@ -9,6 +9,8 @@ const FEWEST_TRIANGLES: u64 = 12;
 
 /// What to bake again.
 pub enum Step {
+    /// Whatever has copies that only make drawing faster.
+    Lean,
     Textures,
     Triangles,
 }
@@ -30,6 +32,10 @@ impl<'a> Fit<'a> {
         let Some(budget) = self.asked.fit.filter(|&budget| len > budget || self.has_emptied(drawn)) else {
             return Ok(None);
         };
+        // What changes no picture goes first.
+        if !std::mem::replace(&mut self.chosen.is_lean, true) {
+            return Ok(Some(Step::Lean));
+        }
         let contents = baked.contents();
         let textures: usize = contents.textures.iter().map(|texture| texture.bytes).sum();
         let geometry = contents.vertex_bytes + contents.index_bytes + contents.morph_bytes;

@@ -18,6 +18,7 @@ mod limits;
 mod load;
 mod model;
 
+mod arrange;
 mod baker;
 mod clips;
 mod fit;

@@ -26,8 +26,12 @@ pub fn load(path: &Path, files: &mut Files) -> Result<Content> {
         Some("gltf" | "glb") => gltf::load(path, &bytes, files),
         Some("obj") => obj::load(path, &bytes, files).map(sides::choose),
         Some("stl") => stl::load(path, &bytes, files).map(sides::choose),
-        Some("png" | "jpg" | "jpeg" | "bmp" | "tga" | "hdr" | "dds") => (image::decode_any(&bytes).map_err(fail))
-            .map(|image| Model { images: vec![NamedImage { name: files::name_of(path), image }], ..Model::default() }),
+        Some("png" | "jpg" | "jpeg" | "bmp" | "tga" | "hdr" | "dds") => {
+            (image::decode_any(&bytes).map_err(fail)).map(|image| Model {
+                images: vec![NamedImage { name: files::name_of(path), image: image.into() }],
+                ..Model::default()
+            })
+        }
         _ => Err(Error::new(
             path,
             "this kind of file is not supported: use .gltf, .glb, .obj, .stl or .tbm, \

@@ -12,13 +12,14 @@ pub use pose::Extent;
 pub use primitive::{Primitive, Target};
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use glam::{Affine3, DAffine3, DQuat, DVec3, Vec3, Vec4};
 use tilebeam_core::state::{Address, Sampler};
 
 use crate::image::Image;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Model {
     /// A parent comes before its children.
     pub nodes: Vec<Node>,
@@ -166,10 +167,11 @@ impl Map {
     pub const SAMPLER: Sampler = Sampler::TRILINEAR.with_address(Address::Wrap);
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct NamedImage {
     pub name: String,
-    pub image: Image,
+    /// Shared, so that a copy of the model does not copy its texels.
+    pub image: Arc<Image>,
 }
 
 #[derive(Clone, Copy, Debug)]

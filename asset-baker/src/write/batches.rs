@@ -1,53 +1,165 @@
 //! The draws of the rest pose.
+//!
+//! All opaque instances of a part share a batch, so that RAM does not grow with them, unless that would draw one before
+//! something that it ties with. Each translucent instance has its own batch, to be sorted by.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
 
-use glam::Affine3;
-use tilebeam_core::asset::format::{self, Batch, NONE, attribute, look};
+use glam::{Affine3, DAffine3};
+use tilebeam_core::asset::format::{self, NONE, attribute};
 
 use super::{Stage, Writer};
-use crate::model::Model;
+use crate::arrange::{Arrangement, Coat, Role};
+use crate::geometry::Part;
+use crate::model::{Alpha, Model};
 
-/// Gives the opaque batches and the translucent ones. All opaque instances of a part share a batch, so that RAM does not
-/// grow with them. Each translucent one has its own, to be sorted by.
-pub fn write(
-    writer: &mut Writer,
+/// One part, as one node draws it.
+pub struct Instance<'a> {
+    pub coat: Coat,
+    pub part: &'a Part,
+    /// Where it lies at rest. For a skinned part, that is where its first joint puts it.
+    pub world: DAffine3,
+    /// Its batch, but for the transforms.
+    record: format::Batch,
+}
+
+/// The instances that one command draws, by their numbers.
+pub type Batch = Vec<usize>;
+
+pub struct RestPose<'a> {
+    /// In an order that keeps every tie.
+    pub instances: Vec<Instance<'a>>,
+    /// For each instance, the earlier ones that must be drawn before it.
+    pub must_follow: Vec<BTreeSet<usize>>,
+    /// Their order keeps every tie too.
+    pub opaque: Vec<Batch>,
+    translucent: Vec<Batch>,
+}
+
+impl<'a> RestPose<'a> {
+    pub fn new(model: &Model, stage: &Stage, arrangement: &Arrangement, geometry: &'a [Vec<Part>]) -> Self {
+        let instances = instances(model, stage, arrangement, geometry);
+        let must_follow = constraints(&instances, arrangement);
+        let mut rest = Self { instances, must_follow, opaque: Vec::new(), translucent: Vec::new() };
+        let mut batch_of = Vec::new();
+        let mut batches_like: HashMap<[u32; 3], BTreeSet<usize>> = HashMap::new();
+        for (number, instance) in rest.instances.iter().enumerate() {
+            let material = &model.materials[instance.coat.material];
+            if material.alpha == Alpha::Blend {
+                rest.translucent.push(vec![number]);
+                batch_of.push(None);
+                continue;
+            }
+            // Two-sided lighting draws the front faces of a whole batch before any back face. Instances that tie can
+            // share it only where their back faces are hidden.
+            let is_closed = instance.is_closed(model, arrangement);
+            let gap = usize::from(material.double_sided && !material.unlit && !is_closed);
+            let before = rest.must_follow[number].iter().filter_map(|&earlier| batch_of[earlier]);
+            let earliest = before.map(|batch: usize| batch + gap).max().unwrap_or(0);
+
+            let format::Batch { part, skin, mirrored, .. } = instance.record;
+            let known = batches_like.entry([part, skin, mirrored]).or_default();
+            let batch = known.range(earliest..).next().copied().unwrap_or(rest.opaque.len());
+            if known.insert(batch) {
+                rest.opaque.push(Vec::new());
+            }
+            rest.opaque[batch].push(number);
+            batch_of.push(Some(batch));
+        }
+        // Of translucent instances at one depth, the earlier in the file is drawn first.
+        rest.translucent.sort_by_key(|batch| rest.instances[batch[0]].coat.node);
+        rest
+    }
+
+    /// Writes the transforms, and gives the records of the opaque batches and of the translucent ones.
+    pub fn write(&self, writer: &mut Writer) -> [Vec<format::Batch>; 2] {
+        let transform = |&number: &usize| match &self.instances[number] {
+            // Joints alone place a skinned part.
+            instance if instance.is_skinned() => Affine3::IDENTITY,
+            instance => instance.world.as_affine3(),
+        };
+        let mut record = |batch: &Batch| format::Batch {
+            transforms: writer.shared(&batch.iter().map(transform).collect::<Vec<_>>()),
+            ..self.instances[batch[0]].record
+        };
+        [&self.opaque, &self.translucent].map(|batches| batches.iter().map(&mut record).collect())
+    }
+}
+
+impl Instance<'_> {
+    pub fn is_skinned(&self) -> bool {
+        self.record.skin != NONE
+    }
+
+    fn is_closed(&self, model: &Model, arrangement: &Arrangement) -> bool {
+        model.nodes[self.coat.node].mesh.is_some_and(|mesh| arrangement.closed[mesh].contains(&self.coat.material))
+    }
+}
+
+/// Everything that the rest pose draws, by rank and then in the file's order.
+fn instances<'a>(
     model: &Model,
     stage: &Stage,
-    meshes: &[format::Mesh],
-    parts: &[format::Part],
-    materials: &[format::Material],
-) -> [Vec<Batch>; 2] {
-    let mut lists: [Vec<(Batch, Vec<Affine3>)>; 2] = Default::default();
-    let mut shared = HashMap::new();
-    for (node, world) in model.nodes.iter().zip(&stage.worlds) {
-        let Some(mesh) = node.mesh.map(|mesh| &meshes[mesh]) else { continue };
-        for index in mesh.first_part..mesh.first_part + mesh.part_count {
-            let part = &parts[index as usize];
-            // Joints alone place a skinned part.
-            let skin = node.skin.filter(|_| part.attributes & attribute::JOINTS != 0);
-            let first_joint = skin.map(|skin| &model.skins[skin]).map(|skin| (skin.joints[0], skin.inverse_binds[0]));
-            let facing = first_joint.map_or(*world, |(joint, bind)| stage.worlds[joint] * bind.as_daffine3());
-            let batch = Batch {
-                part: index,
+    arrangement: &Arrangement,
+    geometry: &'a [Vec<Part>],
+) -> Vec<Instance<'a>> {
+    let mut first_parts = vec![0];
+    for parts in geometry {
+        first_parts.push(first_parts[first_parts.len() - 1] + parts.len() as u32);
+    }
+    let mut nodes: Vec<_> =
+        (0..model.nodes.len()).filter(|&node| arrangement.nodes[node].role != Role::Merged).collect();
+    nodes.sort_by_key(|&node| arrangement.nodes[node].rank);
+
+    let mut instances = Vec::new();
+    for node in nodes {
+        let Some(mesh) = model.nodes[node].mesh else { continue };
+        for (number, part) in (first_parts[mesh]..).zip(&geometry[mesh]) {
+            let skin = model.nodes[node].skin.filter(|_| part.record.attributes & attribute::JOINTS != 0);
+            let world = skin.map_or(stage.worlds[node], |skin| {
+                let skin = &model.skins[skin];
+                stage.worlds[skin.joints[0]] * skin.inverse_binds[0].as_daffine3()
+            });
+            let record = format::Batch {
+                part: number,
                 skin: skin.map_or(NONE, |skin| skin as u32),
-                mirrored: (facing.matrix3.determinant() < 0.0).into(),
+                mirrored: (world.matrix3.determinant() < 0.0).into(),
                 transforms: format::Span::default(),
             };
-            let translucent = materials[part.material as usize].flags & look::BLENDED != 0;
-            let list = &mut lists[usize::from(translucent)];
-            let at = if translucent {
-                list.len()
-            } else {
-                *shared.entry((index, skin, batch.mirrored)).or_insert(list.len())
-            };
-            if at == list.len() {
-                list.push((batch, Vec::new()));
-            }
-            list[at].1.push(if skin.is_some() { Affine3::IDENTITY } else { world.as_affine3() });
+            instances.push(Instance {
+                coat: Coat { node, material: part.record.material as usize },
+                part,
+                world,
+                record,
+            });
         }
     }
-    lists.map(|list| {
-        list.iter().map(|(batch, transforms)| Batch { transforms: writer.shared(transforms), ..*batch }).collect()
-    })
+    instances
+}
+
+/// For each instance, the earlier ones that must be drawn before it.
+fn constraints(instances: &[Instance], arrangement: &Arrangement) -> Vec<BTreeSet<usize>> {
+    let mut must_follow = vec![BTreeSet::new(); instances.len()];
+    // A coat may have several parts. They keep their order, so a tie need only name the first and the last.
+    let mut spans: BTreeMap<Coat, Range<usize>> = BTreeMap::new();
+    let tied: BTreeSet<Coat> = arrangement.ties.iter().flatten().flatten().copied().collect();
+    let mut latest_tied: Option<usize> = None;
+    for (number, instance) in instances.iter().enumerate().filter(|(_, instance)| tied.contains(&instance.coat)) {
+        let span = spans.entry(instance.coat).or_insert(number..number);
+        if span.start < number {
+            must_follow[number].insert(span.end - 1);
+        }
+        span.end = number + 1;
+        if arrangement.nodes[instance.coat.node].keeps_part_order {
+            must_follow[number].extend(latest_tied.filter(|&latest| instances[latest].coat.node == instance.coat.node));
+        }
+        latest_tied = Some(number);
+    }
+    for [earlier, later] in arrangement.ties.iter().flatten().filter(|[earlier, later]| earlier.node != later.node) {
+        if let (Some(earlier), Some(later)) = (spans.get(earlier), spans.get(later)) {
+            must_follow[later.start].insert(earlier.end - 1);
+        }
+    }
+    must_follow
 }

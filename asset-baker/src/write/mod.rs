@@ -1,6 +1,7 @@
 //! Laying out a `.tbm` file.
 
 mod batches;
+mod orders;
 mod stage;
 
 pub use stage::Stage;
@@ -10,6 +11,7 @@ use std::collections::HashMap;
 use bytemuck::Pod;
 use tilebeam_core::asset::format::{self, Header, NONE, Span, attribute};
 
+use crate::arrange::Arrangement;
 use crate::geometry::Part;
 use crate::materials::Materials;
 use crate::model::{Model, Skin};
@@ -93,11 +95,11 @@ impl Writer {
         Ok(self.add(&records))
     }
 
-    fn nodes(&mut self, model: &Model, stage: &Stage) -> Span {
+    fn nodes(&mut self, model: &Model, stage: &Stage, arrangement: &Arrangement) -> Span {
         let mut animated = vec![0; model.nodes.len()];
         model.clips.iter().flat_map(|clip| &clip.channels).for_each(|channel| animated[channel.node] = 1);
         let index = |index: Option<usize>| index.map_or(NONE, |index| index as u32);
-        let record = |(node, animated): (&crate::model::Node, u32)| format::Node {
+        let record = |(node, animated): (&crate::model::Node, u16)| format::Node {
             name: self.name(&node.name),
             parent: index(node.parent),
             mesh: index(node.mesh),
@@ -107,8 +109,10 @@ impl Writer {
                 .as_vec3(),
             rotation: node.rotation.as_quat().to_array(),
             scale: node.scale.as_vec3(),
+            ..format::Node::default()
         };
-        let records: Vec<_> = model.nodes.iter().zip(animated).map(record).collect();
+        let mut records: Vec<_> = model.nodes.iter().zip(animated).map(record).collect();
+        arrangement.mark_nodes(&mut records);
         self.add(&records)
     }
 
@@ -136,26 +140,30 @@ pub fn write(
     model: &Model,
     baker: &Baker,
     stage: &Stage,
+    arrangement: &Arrangement,
     geometry: &[Vec<Part>],
     textures: &Textures,
 ) -> Result<Vec<u8>, String> {
     let mut writer = Writer { bytes: vec![0; size_of::<Header>()], known: HashMap::new() };
     let mut materials = Materials::new(model, baker, textures, stage);
     let (mut meshes, mut parts) = (Vec::new(), Vec::new());
-    for (mesh, own) in model.meshes.iter().zip(geometry) {
+    for (number, (mesh, own)) in model.meshes.iter().zip(geometry).enumerate() {
         let weights = writer.shared(&mesh.weights);
         meshes.push(format::Mesh { first_part: parts.len() as u32, part_count: own.len() as u32, weights });
         parts.extend(own.iter().map(|part| writer.part(part, materials.number_for(&part.record))));
+        let first = parts.len() - own.len();
+        arrangement.mark_closed(number, own, &mut parts[first..]);
     }
     let named = |&(name, record): &(&str, format::Material)| format::Material { name: writer.name(name), ..record };
     let materials: Vec<_> = materials.records.iter().map(named).collect();
-    let [opaque, translucent] = batches::write(&mut writer, model, stage, &meshes, &parts, &materials);
+    let rest_pose = batches::RestPose::new(model, stage, arrangement, geometry);
+    let [opaque, translucent] = rest_pose.write(&mut writer);
     let skins: Vec<_> = model.skins.iter().map(|skin| writer.skin(skin, stage)).collect();
     let clips: Vec<_> = clips::bake(model, baker, stage.origin).iter().map(|clip| writer.clip(clip)).collect();
     let header = Header {
         magic: format::MAGIC,
         version: format::VERSION,
-        nodes: writer.nodes(model, stage),
+        nodes: writer.nodes(model, stage, arrangement),
         meshes: writer.add(&meshes),
         parts: writer.add(&parts),
         materials: writer.add(&materials),
@@ -169,7 +177,7 @@ pub fn write(
         bounds: stage.bounds,
         reach: stage.bounds,
         origin: stage.origin.to_array().map(f64::to_le_bytes),
-        extras: Span::default(),
+        extras: writer.add(&orders::chunk(&rest_pose, arrangement, baker)),
         len: writer.bytes.len().try_into().map_err(|_| "baked, it would be larger than the limit of 4 GiB")?,
     };
     writer.bytes[..size_of::<Header>()].copy_from_slice(bytemuck::bytes_of(&header));

@@ -110,9 +110,9 @@ fn opaque_go_front_to_back_then_translucent_back_to_front_and_the_unseen_not_at_
 }
 
 #[test]
-fn rest_pose_sorts_its_translucent_parts() {
+fn rest_pose_sorts_its_parts_too() {
     with_scene(&row(), |stage| {
-        for (z, expected) in [(10.0, "bacoXY"), (-10.0, "bacoYX")] {
+        for (z, expected) in [(10.0, "cboaXY"), (-10.0, "aobcYX")] {
             let view = view_from(z);
             stage.model.record(&mut CommandList::new(TARGET, &mut []).unwrap(), &view).unwrap();
             assert_eq!(stage.names(), expected);

@@ -104,7 +104,8 @@ pub(super) fn open(bytes: &[u8]) -> Result<Asset<'_>, AssetError> {
     each("node", asset.nodes(), |index, node| {
         asset.check_name(node.name)?;
         require(node.parent == NONE || (node.parent as usize) < index, "parent")?;
-        require(node.animated <= 1, "flags")?;
+        require(node.animated <= 1 && node.standing & !format::standing::ALL == 0, "flags")?;
+        require(node.rank <= format::Node::LAST_RANK, "rank")?;
         optional(node.mesh, asset.groups(), "mesh").and(optional(node.skin, asset.skins(), "skin"))
     })?;
     each("camera", asset.cameras(), |_, camera| {

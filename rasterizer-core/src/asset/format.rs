@@ -74,7 +74,7 @@ records! {
         reach: [Vec3; 2],
         /// Three `f64`: where the asset's origin lay in the file that it was baked from.
         origin: [[u8; 8]; 3],
-        /// Room for data that a reader can do without. This release leaves it empty, and never looks at it.
+        /// Data that a reader can do without. It may start with [`orders`].
         extras: Span,
     }
 
@@ -85,7 +85,11 @@ records! {
         mesh: u32,
         skin: u32,
         /// 1 if any clip moves it.
-        animated: u32,
+        animated: u16,
+        /// A scene draws opaque parts by rising rank, and nearest first within one. At most [`Node::LAST_RANK`].
+        rank: u8,
+        /// The bits of [`standing`].
+        standing: u8,
         translation: Vec3,
         rotation: [f32; 4],
         scale: Vec3,
@@ -249,8 +253,54 @@ pub mod attribute {
     pub const PACKED: u8 = 16;
     /// They are packed, and have fine positions, joints or morph targets in an [`Extension`](super::Extension).
     pub const EXTENDED: u8 = 32;
+    /// It is part of a closed surface, whose back faces cannot be seen from outside the part's bounds.
+    pub const CLOSED: u8 = 128;
     /// The other bits are kept for later, so a file that sets one is refused.
-    pub const ALL: u8 = 63;
+    pub const ALL: u8 = 63 | CLOSED;
+}
+
+/// How a [`Node`] is drawn among the others.
+pub mod standing {
+    /// Some of its parts overlap in a plane, so they are drawn in their own order.
+    pub const KEEPS_PART_ORDER: u8 = 1;
+    /// Its mesh has been copied into a stand-in's.
+    pub const MERGED: u8 = 2;
+    /// It is merged, or lies above a node that is. Stand-ins are drawn only while all such nodes are at rest.
+    pub const STILL: u8 = 4;
+    /// It draws the meshes of merged nodes, in their place. Such nodes come last.
+    pub const STAND_IN: u8 = 8;
+    /// The other bits are kept for later, so a file that sets one is refused.
+    pub const ALL: u8 = 15;
+}
+
+impl Node {
+    /// Nodes of this rank are drawn in their own order, whatever their depths.
+    pub const LAST_RANK: u8 = 63;
+
+    pub(crate) const fn is(&self, standing: u8) -> bool {
+        self.standing & standing != 0
+    }
+}
+
+/// The orders that draw the opaque [`Batch`]es nearest first: the tag, a `u32` length in bytes, and then as many `u16`
+/// for each direction of view. Those give each batch in turn: its number, a count, and that many numbers of its
+/// instances, or of its clusters if it has one instance. A count of 0 leaves them in their own order.
+pub mod orders {
+    use glam::Vec3;
+
+    pub const TAG: [u8; 4] = *b"near";
+    /// The first directions lie along the axes, and the others along the diagonals of a cube.
+    pub const AXES: usize = 6;
+    pub const DIRECTIONS: usize = AXES + 8;
+
+    /// The way that a view looks, in the model's space.
+    pub fn direction(number: usize) -> Vec3 {
+        let sign = |bit: usize| if bit & 1 == 0 { 1.0 } else { -1.0 };
+        match number.checked_sub(AXES) {
+            None => Vec3::AXES[number / 2] * sign(number),
+            Some(signs) => Vec3::new(sign(signs), sign(signs >> 1), sign(signs >> 2)),
+        }
+    }
 }
 
 /// How a [`Material`] is drawn.

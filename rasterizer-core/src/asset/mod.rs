@@ -9,7 +9,9 @@ pub mod format;
 mod geometry;
 mod materials;
 mod model;
+mod nearest;
 pub(crate) mod order;
+pub(crate) mod solid;
 
 pub use check::AssetError;
 pub use model::{Model, Pipelines};

@@ -1,10 +1,12 @@
 //! An asset that is ready to draw.
 
-use glam::Affine3;
+use glam::{Affine3, Vec3};
 
-use super::format::{Batch, Material, Part, look};
-use super::{Asset, order, table};
+use super::format::{Batch, Material, Part, attribute, look};
+use super::nearest::{self, Order};
+use super::{Asset, order, solid, table};
 use crate::math::small;
+use crate::record::Sides;
 use crate::shader::{PixelShader, VertexShader};
 use crate::{CommandList, Draw, Error, Mesh, Pipeline, Profile, StateSource, View};
 
@@ -57,14 +59,74 @@ impl<P: Profile, T: Pipelines<P>> Pipelines<P> for &[T] {
 pub struct Model<'a, M: ?Sized = &'a [Pipeline<'a>]> {
     pub(crate) asset: Asset<'a>,
     pub(crate) meshes: &'a [Mesh<'a>],
+    pub(crate) shortcuts: Shortcuts,
     pub(crate) pipelines: M,
+}
+
+/// Takes the translucent batches in the order that they are drawn.
+type Visit<'v> = dyn FnMut(&Batch) -> Result<(), Error> + 'v;
+type SortTranslucent = fn(Asset, &View, &Affine3, &mut Visit) -> Result<(), Error>;
+type IsSeenFromOutside = fn(&View, &Draw, Option<&[Vec3; 2]>) -> bool;
+type OrderFor = for<'a> fn(Asset<'a>, &View, &Affine3) -> Order<'a>;
+
+/// The functions that only some assets need. A model that is made when compiling links only those that it names.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shortcuts {
+    pub is_seen_from_outside: Option<IsSeenFromOutside>,
+    pub order_for: Option<OrderFor>,
+    sort_translucent: Option<SortTranslucent>,
+}
+
+impl Shortcuts {
+    const fn of(asset: &Asset) -> Self {
+        let mut has_closed_parts = false;
+        let mut part = 0;
+        while part < asset.mesh_count() {
+            has_closed_parts |= Part::read(table!(asset, parts), part).has(attribute::CLOSED);
+            part += 1;
+        }
+        Self {
+            is_seen_from_outside: if has_closed_parts { Some(solid::is_seen_from_outside) } else { None },
+            order_for: if asset.orders().is_empty() { None } else { Some(nearest::order_for) },
+            sort_translucent: match table!(asset, translucent).len() / size_of::<Batch>() {
+                0 => None,
+                1 => Some(|asset, _, _, visit| asset.translucent().iter().try_for_each(visit)),
+                // Sorting takes a pass for each roomful, and a desktop has stack to spare.
+                1024.. if usize::BITS == 64 => Some(back_to_front::<8192>),
+                _ => Some(back_to_front::<32>),
+            },
+        }
+    }
+}
+
+/// Visits an asset's translucent batches from back to front, sorting `ROOM` of them at a time.
+fn back_to_front<const ROOM: usize>(
+    asset: Asset,
+    view: &View,
+    world: &Affine3,
+    visit: &mut Visit,
+) -> Result<(), Error> {
+    let batches = asset.translucent();
+    let keys = |add: &mut order::Add| {
+        for (index, batch) in (0..).zip(batches) {
+            if let Some(part) = asset.parts().get(batch.part as usize)
+                && let Some(transform) = asset.values::<Affine3>(batch.transforms).first()
+            {
+                let center = transform.transform_point3((part.bounds[0] + part.bounds[1]) * 0.5);
+                add([!order::depth_rank(view, world, center), index, 0]);
+            }
+        }
+    };
+    order::ascending(&mut [[0; 3]; ROOM], &keys, &mut |[_, index, _]| {
+        batches.get(index as usize).map_or(Ok(()), &mut *visit)
+    })
 }
 
 impl<'a, M> Model<'a, M> {
     /// A model from an asset, all its [meshes](Asset::meshes) in order, and [pipelines](Asset::pipelines) for its
     /// materials.
     pub const fn new(asset: Asset<'a>, meshes: &'a [Mesh<'a>], pipelines: M) -> Self {
-        Self { asset, meshes, pipelines }
+        Self { asset, meshes, shortcuts: Shortcuts::of(&asset), pipelines }
     }
 }
 
@@ -74,8 +136,9 @@ impl<'a, M: ?Sized> Model<'a, M> {
         self.asset
     }
 
-    /// Records its rest pose: the opaque parts, with all instances of each in one draw, and then the translucent ones
-    /// from back to front. That takes [`Asset::command_count`] commands.
+    /// Records its rest pose: the opaque parts nearest first, with all instances of each in one draw, and then the
+    /// translucent ones from back to front. Parts that overlap in a plane keep the file's order. That takes at most
+    /// [`Asset::command_count`] commands.
     ///
     /// # Errors
     /// As for [`CommandList::draw`]. The commands recorded so far stay in the list.
@@ -103,38 +166,14 @@ impl<'a, M: ?Sized> Model<'a, M> {
         let mirrored = small::dot(&world.z_axis, &small::cross(&world.x_axis, &world.y_axis)) < 0.0;
         let placed = Draw::new(const { &Mesh::from_stream(crate::Stream::EMPTY) }).at(world);
         let placed = placed.with_flipped_winding(mirrored);
-        asset.opaque().iter().try_for_each(|batch| self.record_batch(list, view, batch, &placed))?;
-        match asset.translucent().len() {
-            0 => Ok(()),
-            // Sorting takes a pass for each roomful, and a desktop has stack to spare.
-            1024.. if usize::BITS == 64 => self.record_translucent::<P, 8192>(list, view, &placed),
-            _ => self.record_translucent::<P, 32>(list, view, &placed),
+        match self.shortcuts.order_for {
+            Some(order_for) => order_for(asset, view, &world).try_for_each(|(batch, order)| {
+                asset.opaque().get(batch).map_or(Ok(()), |batch| self.record_batch(list, view, batch, order, &placed))
+            })?,
+            None => asset.opaque().iter().try_for_each(|batch| self.record_batch(list, view, batch, &[], &placed))?,
         }
-    }
-
-    #[inline(never)]
-    fn record_translucent<P: Profile, const ROOM: usize>(
-        &'a self,
-        list: &mut CommandList<'_, 'a, P>,
-        view: &'a View<'a>,
-        placed: &Draw<'a>,
-    ) -> Result<(), Error>
-    where
-        M: Pipelines<P>,
-    {
-        let (asset, batches) = (self.asset, self.asset.translucent());
-        let keys = |add: &mut order::Add| {
-            for (index, batch) in (0..).zip(batches) {
-                if let Some(part) = asset.parts().get(batch.part as usize)
-                    && let Some(transform) = asset.values::<Affine3>(batch.transforms).first()
-                {
-                    let center = transform.transform_point3((part.bounds[0] + part.bounds[1]) * 0.5);
-                    add([!order::depth_rank(view, &placed.world, [center; 2]), index, 0]);
-                }
-            }
-        };
-        order::ascending(&mut [[0; 3]; ROOM], &keys, &mut |[_, index, _]| {
-            batches.get(index as usize).map_or(Ok(()), |batch| self.record_batch(list, view, batch, placed))
+        self.shortcuts.sort_translucent.map_or(Ok(()), |sort| {
+            sort(asset, view, &world, &mut |batch| self.record_batch(list, view, batch, &[], &placed))
         })
     }
 
@@ -144,6 +183,7 @@ impl<'a, M: ?Sized> Model<'a, M> {
         list: &mut CommandList<'_, 'a, P>,
         view: &'a View<'a>,
         batch: &Batch,
+        order: &'a [u16],
         placed: &Draw<'a>,
     ) -> Result<(), Error>
     where
@@ -152,11 +192,15 @@ impl<'a, M: ?Sized> Model<'a, M> {
         let asset = self.asset;
         let (part, mesh) = self.part(batch.part)?;
         let joints = asset.skins().get(batch.skin as usize).map_or(&[][..], |skin| asset.values(skin.rest_pose));
-        let draw = Draw::new(mesh)
+        let mut draw = Draw::new(mesh)
             .at(placed.world)
             .with_instances(asset.values(batch.transforms))
             .with_joints(joints)
             .with_flipped_winding(placed.flipped != (batch.mirrored != 0));
+        let is_seen_from_outside = self.shortcuts.is_seen_from_outside.filter(|_| part.has(attribute::CLOSED));
+        let hides_backs = is_seen_from_outside.is_some_and(|test| test(view, &draw, Some(&asset.bounds())));
+        draw.sides = if hides_backs { Sides::FrontsOnly } else { Sides::FrontsFirst };
+        draw.order = order;
         self.pipelines.draw(list, view, part.material as usize, draw)
     }
 
@@ -167,7 +211,7 @@ impl<'a, M: ?Sized> Model<'a, M> {
 }
 
 impl Asset<'_> {
-    /// The commands that [`Model::record`] takes.
+    /// The most commands that [`Model::record`] takes.
     pub const fn command_count(&self) -> usize {
         self.commands_for(table!(self, opaque)) + self.commands_for(table!(self, translucent))
     }

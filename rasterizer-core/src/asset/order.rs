@@ -9,11 +9,15 @@ pub(crate) type Key = [u32; 3];
 /// Takes keys.
 pub(crate) type Add<'a> = dyn FnMut(Key) + 'a;
 
-/// How far the centre of a box lies along the view's axis, as a number that sorts the same way.
-pub(crate) fn depth_rank(view: &View, world: &Affine3, [min, max]: [Vec3; 2]) -> u32 {
-    let bits = (view.eye - world.transform_point3((min + max) * 0.5)).dot(view.backward);
+/// How far a point lies along the view's axis, as a number that sorts the same way.
+pub(crate) fn depth_rank(view: &View, world: &Affine3, center: Vec3) -> u32 {
+    sortable((view.eye - world.transform_point3(center)).dot(view.backward))
+}
+
+/// A number that sorts as `depth` does.
+pub(crate) fn sortable(depth: f32) -> u32 {
     // The sign of a NaN varies by CPU.
-    let bits = if bits.is_nan() { 0 } else { bits.to_bits() };
+    let bits = if depth.is_nan() { 0 } else { depth.to_bits() };
     if bits >> 31 == 0 { bits | 1 << 31 } else { !bits }
 }
 

@@ -2,6 +2,8 @@
 
 use glam::Affine3;
 
+use super::Plan;
+use crate::state::{Compare, Cull, Fill, Winding};
 use crate::{Mesh, Rect, Rgba8};
 
 /// A mesh, or part of one, placed in the world once or many times.
@@ -11,7 +13,8 @@ pub struct Draw<'a> {
     pub(crate) world: Affine3,
     pub(crate) instances: &'a [Affine3],
     pub(crate) instance_count: u32,
-    /// The numbers of the instances, in the order that they are drawn. If it is empty, they are drawn as they come.
+    /// The numbers of the instances in the order that they are drawn, or of the clusters if there is one instance.
+    /// If it is empty, they are drawn as they come.
     pub(crate) order: &'a [u16],
     pub(crate) joints: &'a [Affine3],
     pub(crate) morph_weights: &'a [f32],
@@ -19,6 +22,7 @@ pub struct Draw<'a> {
     pub(crate) count: u32,
     pub(crate) base_vertex: i32,
     pub(crate) flipped: bool,
+    pub(crate) sides: Sides,
     /// Its bytes, which fit in the padding.
     pub(crate) revision: Option<[u8; 2]>,
 }
@@ -39,6 +43,7 @@ impl<'a> Draw<'a> {
             count,
             base_vertex: 0,
             flipped: false,
+            sides: Sides::Unknown,
             revision: None,
         }
     }
@@ -104,13 +109,58 @@ impl<'a> Draw<'a> {
     /// The number of the instance that is drawn at `position`.
     #[inline(always)]
     pub(crate) fn instance_at(&self, position: u32) -> u32 {
+        if self.instance_count == 1 {
+            return position;
+        }
         self.order.get(position as usize).map_or(position, |&number| number.into())
+    }
+
+    /// The numbers of the clusters, nearest first, or none. Any order of them gives the same picture, so a renderer
+    /// that gains nothing by it may ignore it.
+    #[inline(always)]
+    pub(crate) fn cluster_order(&self) -> &'a [u16] {
+        if self.instance_count == 1 { self.order } else { &[] }
     }
 }
 
 impl<'a> From<&'a Mesh<'a>> for Draw<'a> {
     fn from(mesh: &'a Mesh<'a>) -> Self {
         Self::new(mesh)
+    }
+}
+
+/// What a baked model knows of a draw's faces. It counts only where the pipeline draws both sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Sides {
+    Unknown,
+    /// Front faces may be drawn before back faces, most of which then fail the depth test.
+    FrontsFirst,
+    /// It is closed and seen from outside, so its front faces hide its back faces.
+    FrontsOnly,
+}
+
+impl Sides {
+    /// What each of a draw's commands culls. Two-sided lighting takes a command for each side.
+    pub fn culls(self, plan: &Plan) -> &[Cull] {
+        let state = &plan.state;
+        if state.rasterizer.cull != Cull::None {
+            return core::slice::from_ref(&state.rasterizer.cull);
+        }
+        let nearest_wins = state.depth.write
+            && matches!(state.depth.compare, Compare::Less | Compare::LessEqual)
+            && state.blend.is_none()
+            && state.stencil.is_none();
+        let fronts_cover = plan.fixed_function
+            && !plan.discards
+            && !state.rasterizer.clip_plane
+            && state.rasterizer.fill == Fill::Solid
+            && state.rasterizer.front == Winding::CounterClockwise;
+        match self {
+            Self::FrontsOnly if nearest_wins && fronts_cover => &[Cull::Back],
+            _ if !state.lighting.two_sided => &[Cull::None],
+            Self::FrontsOnly | Self::FrontsFirst if nearest_wins => &[Cull::Back, Cull::Front],
+            _ => &[Cull::Front, Cull::Back],
+        }
     }
 }
 

@@ -140,15 +140,12 @@ impl<'s, 'a, P: Profile> CommandList<'s, 'a, P> {
     }
 
     fn push_draw(&mut self, kernel: &'a dyn Kernel<P>, placement: &Placement<'a>) -> Result<(), Error> {
-        let state = &kernel.parts().0.state;
-        let culls = match &state.rasterizer.cull {
-            _ if placement.draw.mesh.topology.corners() < 3 => &[Cull::None][..],
-            Cull::None if state.lighting.two_sided => &[Cull::Front, Cull::Back],
-            cull => core::slice::from_ref(cull),
-        };
+        let plan = kernel.parts().0;
+        let has_faces = placement.draw.mesh.topology.corners() == 3;
+        let culls = if has_faces { placement.draw.sides.culls(plan) } else { &[Cull::None] };
         let room = self.storage.get_mut(self.len..self.len + culls.len()).ok_or(Error::ListFull)?;
         for (command, &cull) in room.iter_mut().zip(culls) {
-            let faces = Faces::new(state, cull, placement.draw.flipped);
+            let faces = Faces::new(&plan.state, cull, placement.draw.flipped);
             *command = Command(Action::Draw(DrawCommand { kernel, placement: Placement { faces, ..*placement } }));
         }
         self.len += culls.len();

@@ -13,6 +13,7 @@ mod program;
 mod target;
 mod view;
 
+pub(crate) use draw::Sides;
 pub use draw::{Clear, Draw};
 pub use fingerprint::Fingerprint;
 pub use fog::Fog;

@@ -8,7 +8,7 @@ use super::bounds::{skinned, union};
 use super::needs::{JOINT_WORDS, KEY_WORDS};
 use super::node::{Content, Layer, Surface};
 use super::{NodeId, Scene};
-use crate::asset::format::{JointBox, Part, attribute, look};
+use crate::asset::format::{JointBox, Part, attribute, look, standing};
 use crate::asset::order::Key;
 use crate::asset::{Asset, Pipelines};
 use crate::math::{cast, cast_mut};
@@ -158,12 +158,12 @@ impl<'a, P: Profile> Scene<'_, 'a, P> {
 }
 
 impl<'f, 'a: 'f, P: Profile> Posed<'_, 'f, 'a, P> {
-    /// The node and the part of everything that is shown.
+    /// The node and the part of everything that is shown, without the merged copies of any.
     pub fn shown(&self) -> impl Iterator<Item = [u32; 2]> {
         (0..).zip(self.scene.nodes()).filter(|(_, node)| node.shown).flat_map(|(index, node)| {
             let parts = match (node.content, self.scene.part(index)) {
                 (Content::Mesh(..), _) => 0..1,
-                (_, Some(part)) => part.model.asset.part_numbers(part.record),
+                (_, Some(part)) if !part.record.is(standing::STAND_IN) => part.model.asset.part_numbers(part.record),
                 _ => 0..0,
             };
             parts.map(move |part| [index, part])

@@ -22,6 +22,7 @@ mod clip;
 mod controls;
 mod deform;
 mod fixed;
+mod frustum;
 mod graph;
 mod keys;
 mod needs;

@@ -1,26 +1,30 @@
 //! Culling, ordering and recording a scene's draws.
+//!
+//! Each part that may be in view gets a sort key. Its highest bits are the layer, so that opaque parts come before the
+//! sky and translucent ones after it:
+//!
+//! ```text
+//! opaque:       layer (2 bits) | the node's baked rank (6) | depth (24)
+//! translucent:  layer (2 bits) | depth, reversed (30)
+//! ```
+//!
+//! Parts with equal keys are drawn in the order of their nodes. With the ranks, that keeps a model's coplanar parts in
+//! its file's order.
 
-use glam::{Affine3, Vec3};
+use core::cell::Cell;
 
-use super::node::Layer;
-use super::{Scene, Scratch, skybox};
-use crate::asset::order;
-use crate::{CommandList, Error, Profile, View};
-
-/// Whether a box in the world lies wholly beyond a side of the view. Those four planes also hold out all behind the
-/// eye.
-fn is_outside(view: &View, [min, max]: [Vec3; 2]) -> bool {
-    let (center, half, w) = ((min + max) * 0.5, (max - min) * 0.5, view.to_clip.row(3));
-    let [x, y] = [view.to_clip.row(0), view.to_clip.row(1)];
-    [w + x, w - x, w + y, w - y].iter().any(|plane| {
-        crate::math::barrier();
-        plane.dot(center.extend(1.0)) + plane.truncate().abs().dot(half) < 0.0
-    })
-}
+use super::deform::{Item, Posed};
+use super::frustum::{Corners, Frustum};
+use super::node::{Content, Layer};
+use super::{Scene, Scratch, Transform, skybox};
+use crate::asset::format::{self, attribute, standing};
+use crate::asset::{Asset, order, solid};
+use crate::record::Sides;
+use crate::{CommandList, Draw, Error, Profile, View};
 
 impl<'a, P: Profile> Scene<'_, 'a, P> {
     /// Records every visible node that may be in view: the opaque ones from front to back, then any skybox, then the
-    /// translucent ones from back to front.
+    /// translucent ones from back to front. A model's parts that overlap in a plane keep its file's order.
     ///
     /// # Errors
     /// If the scratch is too small, or as for [`CommandList::draw`]. The commands recorded so far stay in the list.
@@ -34,26 +38,113 @@ impl<'a, P: Profile> Scene<'_, 'a, P> {
         'a: 'f,
     {
         let (posed, mut scratch, room) = self.pose(scratch)?;
-        let keys = |add: &mut order::Add| {
-            for [node, part] in posed.shown() {
-                // What is wrong with it is reported when it is visited.
-                let Ok(item) = posed.item([node, part]) else { return add([0, node, part]) };
-                let (bounds, layer) = (item.bounds(), item.surface.layer);
-                if layer != Layer::Sky && !item.morphed && bounds.is_some_and(|bounds| is_outside(view, bounds)) {
-                    continue;
-                }
-                let depth =
-                    order::depth_rank(view, &Affine3::IDENTITY, bounds.unwrap_or([item.draw.world.translation; 2]));
-                let rank = if layer == Layer::Translucent { !depth } else { depth };
-                add([(layer as u32) << 30 | rank >> 2, node, part]);
-            }
-        };
-        order::ascending(room, &keys, &mut |[_, node, part]| {
+        let sorter = Sorter { posed: &posed, view, frustum: Frustum::new(view), cut_nodes: Cell::new([u32::MAX, 0]) };
+        order::ascending(room, &|add| sorter.list_keys(add), &mut |[_, node, part]| {
             let mut item = posed.finished([node, part], &mut scratch)?;
             if item.surface.layer == Layer::Sky {
                 item.draw.world = skybox::around_eye(view, &item.draw.world);
             }
+            sorter.leave_out_hidden_work(&mut item.draw, [node, part]);
             item.pipelines.draw(list, view, item.material, item.draw)
         })
+    }
+
+    /// Whether the stand-ins of the model under `root` show what its merged nodes would. They do until one of those,
+    /// or a node above one, is moved or hidden.
+    fn can_use_stand_ins(&self, root: usize, asset: &Asset) -> bool {
+        let is_unchanged = |(node, record): (&super::Node<P>, &format::Node)| {
+            !record.is(standing::STILL) || node.visible && node.transform.is_same_as(&Transform::at_rest(record))
+        };
+        // The baker puts stand-ins last.
+        asset.nodes().last().is_some_and(|last| last.is(standing::STAND_IN))
+            && self.nodes().iter().skip(root + 1).zip(asset.nodes()).all(is_unchanged)
+    }
+}
+
+/// One frame's view of a posed scene.
+struct Sorter<'s, 'p, 'f, 'a, P: Profile> {
+    posed: &'s Posed<'p, 'f, 'a, P>,
+    view: &'f View<'f>,
+    frustum: Frustum,
+    /// The first and the last node with an opaque part that the near plane may cut.
+    cut_nodes: Cell<[u32; 2]>,
+}
+
+impl<'f, 'a: 'f, P: Profile> Sorter<'_, '_, 'f, 'a, P> {
+    /// Hands `add` the key of each part that may be in view.
+    fn list_keys(&self, add: &mut order::Add) {
+        let scene = self.posed.scene;
+        // A model's nodes follow its root, so this is always that of the model in hand.
+        let mut left_out = standing::STAND_IN;
+        for (index, node) in (0..).zip(scene.nodes()).filter(|(_, node)| node.shown) {
+            let (parts, record) = match (node.content, scene.part(index)) {
+                (Content::Model(model), _) => {
+                    let uses_stand_ins = scene.can_use_stand_ins(index as usize, &model.asset);
+                    left_out = if uses_stand_ins { standing::MERGED } else { standing::STAND_IN };
+                    continue;
+                }
+                (Content::Mesh(..), _) => (0..1, None),
+                (_, Some(owner)) if !owner.record.is(left_out) => {
+                    (owner.model.asset.part_numbers(owner.record), Some(owner.record))
+                }
+                _ => continue,
+            };
+            for part in parts {
+                // What is wrong with a part is reported when it is visited.
+                let key = self.posed.item([index, part]).map_or(Some(0), |item| self.key(&item, index, record));
+                if let Some(key) = key {
+                    add([key, index, part]);
+                }
+            }
+        }
+    }
+
+    /// The sort key of one of a node's parts, unless it is out of view.
+    #[inline(never)]
+    fn key(&self, item: &Item<P>, node: u32, record: Option<&format::Node>) -> Option<u32> {
+        let layer = item.surface.layer;
+        let corners = item.bounds().and_then(|bounds| Corners::new(&bounds));
+        if layer == Layer::Opaque && corners.as_ref().is_none_or(|corners| self.frustum.cuts(corners)) {
+            self.cut_nodes.update(|[first, last]| [first.min(node), last.max(node)]);
+        }
+        if layer != Layer::Sky && !item.morphed && corners.as_ref().is_some_and(|it| self.frustum.excludes(it)) {
+            return None;
+        }
+
+        let rank = record.map_or(0, |record| record.rank.min(format::Node::LAST_RANK));
+        let shares_depth = layer == Layer::Opaque && record.is_some_and(|it| it.is(standing::KEEPS_PART_ORDER));
+        let corners = corners.filter(|_| !shares_depth).or_else(|| {
+            let origin = self.posed.scene.nodes().get(node as usize)?.world.to_floats().translation;
+            Corners::new(&[origin; 2])
+        });
+        let depth = corners.map_or(0, |corners| order::sortable(self.frustum.depth_of(&corners)));
+        let within_layer = match layer {
+            Layer::Translucent => !depth >> 2,
+            _ if rank == format::Node::LAST_RANK => u32::from(rank) << 24,
+            _ => u32::from(rank) << 24 | depth >> 8,
+        };
+        Some((layer as u32) << 30 | within_layer)
+    }
+
+    /// Tells the draw of a model's part which of its faces can be seen, and which of its clusters are nearest.
+    #[inline(never)]
+    fn leave_out_hidden_work(&self, draw: &mut Draw<'f>, [node, part]: [u32; 2]) {
+        let Some(owner) = self.posed.scene.part(node) else { return };
+        let (asset, shortcuts) = (owner.model.asset, &owner.model.shortcuts);
+        draw.sides = Sides::FrontsFirst;
+        if let Some(is_seen_from_outside) = shortcuts.is_seen_from_outside
+            && asset.parts().get(part as usize).is_some_and(|part| part.has(attribute::CLOSED))
+        {
+            let [first_cut, last_cut] = self.cut_nodes.get();
+            let may_be_cut = (first_cut..=last_cut).contains(&node);
+            if if may_be_cut { is_seen_from_outside(self.view, draw, None) } else { solid::keeps_fronts(self.view) } {
+                draw.sides = Sides::FrontsOnly;
+            }
+        }
+        // A stand-in holds many objects, and is not turned within its model, so the rest pose's order suits it.
+        if let Some(order_for) = shortcuts.order_for.filter(|_| owner.record.is(standing::STAND_IN)) {
+            let is_own = |&(batch, _): &(usize, _)| asset.opaque().get(batch).is_some_and(|batch| batch.part == part);
+            draw.order = order_for(asset, self.view, &draw.world).find(is_own).map_or(&[], |(_, order)| order);
+        }
     }
 }

@@ -53,7 +53,7 @@ impl Loader<'_> {
             limits::TEXELS.check(texels)?;
         }
         for Encoded { name, place, bytes } in self.encoded.drain(..) {
-            self.model.images.push(NamedImage { name, image: image::decode(&bytes).map_err(within(place))? });
+            self.model.images.push(NamedImage { name, image: image::decode(&bytes).map_err(within(place))?.into() });
         }
         Ok(())
     }

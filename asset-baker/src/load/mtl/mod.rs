@@ -201,7 +201,7 @@ impl Images {
                 alpha = alpha_of(&image);
             }
             self.0.insert(paths.clone(), (model.images.len(), alpha));
-            model.images.push(NamedImage { name: files::name_of(named), image });
+            model.images.push(NamedImage { name: files::name_of(named), image: image.into() });
         }
         let (image, alpha) = self.0[&paths];
         let clamped = maps.into_iter().flatten().any(|map| map.clamped);

@@ -40,17 +40,18 @@ impl Cache<'_> {
         Progress::FINISHED
     }
 
-    /// Draws a group that has no slot. Its instance lies within `instance_rows`.
+    /// Draws the group at `position` in its draw's order, which has no slot. Its instance lies within `instance_rows`.
     #[inline(never)]
     pub(super) fn draw_group(
         &mut self,
         pass: &mut Pass,
         instance: &mut Instance,
-        group: usize,
+        position: usize,
         progress: Progress,
         instance_rows: Rows,
         remembered: bool,
     ) -> Progress {
+        let group = pass.command.draw.cluster_order().get(position).map_or(position, |&group| group.into());
         if progress.is_unknown() {
             let mut rows = instance_rows;
             if rows != Rows::NONE

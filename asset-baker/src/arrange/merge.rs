@@ -1,0 +1,222 @@
+//! Merging still parts that share a material, since each draw has a cost of its own in every band.
+//!
+//! The primitives of one mesh always move together, so they are merged outright. Nodes are all kept, because a program
+//! may look any of them up and move, hide or pick it. Small ones are also copied into the meshes of *stand-ins*, which
+//! are drawn in their place for as long as they stay at rest.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use glam::{DAffine3, DVec3};
+use tilebeam_core::Topology;
+use tilebeam_core::asset::format;
+
+use super::boxes::Bounds;
+use super::surface::Surface;
+use super::{Arrangement, Coat, Role, Standing};
+use crate::model::{Alpha, Extent, Mesh, Model, Node, Primitive};
+
+/// A node is copied only if its primitives have at most this many vertices each, in the mean. Beside more, the cost of
+/// a draw is too small to be worth the flash.
+const MOST_VERTICES: usize = 512;
+/// The most vertices in all copies together, which take up to about 150 KiB.
+const MOST_COPIED: usize = 12_000;
+/// A mesh with more instances than this is cheap as it is, since they share one draw.
+const MOST_INSTANCES: usize = 3;
+/// A node that is a smaller share of the model's size would lose detail on a stand-in's grid.
+const LEAST_SIZE: f64 = 1.0 / 256.0;
+
+/// What primitives must share to be merged: their material, and which attributes they have.
+type Kind = (usize, [bool; 4]);
+
+/// Fails for a primitive that is never merged.
+fn kind(model: &Model, primitive: &Primitive) -> Option<Kind> {
+    let Primitive { material, normals, coordinates, colors, joints, .. } = primitive;
+    let can_merge = primitive.topology == Topology::TriangleList
+        && primitive.targets.is_empty()
+        && model.materials[*material].alpha != Alpha::Blend;
+    can_merge.then(|| (*material, [normals.is_empty(), coordinates.is_empty(), colors.is_empty(), joints.is_empty()]))
+}
+
+fn append(to: &mut Primitive, from: &Primitive) {
+    let start = to.positions.len() as u32;
+    to.indices.extend(from.indices.iter().map(|index| start + index));
+    to.positions.extend(&from.positions);
+    to.normals.extend(&from.normals);
+    to.coordinates.extend(&from.coordinates);
+    to.colors.extend(&from.colors);
+    to.joints.extend(&from.joints);
+    to.weights.extend(&from.weights);
+}
+
+/// Merges each primitive into the first of its kind in its mesh that comes after all that it ties with. Making clusters
+/// reorders triangles, so two that tie are never merged.
+pub fn primitives_of_meshes(model: &mut Cow<Model>, surfaces: &[Surface], ties: &BTreeSet<[usize; 2]>) {
+    let mut must_follow: HashMap<[usize; 2], BTreeSet<usize>> = HashMap::new();
+    for [earlier, later] in ties.iter().map(|pair| pair.map(|surface| &surfaces[surface])) {
+        if earlier.node == later.node && earlier.number != later.number {
+            must_follow.entry([later.mesh, later.number]).or_default().insert(earlier.number);
+        }
+    }
+    for mesh in surfaces.iter().map(|surface| surface.mesh).collect::<BTreeSet<_>>() {
+        let primitives = &model.meshes[mesh].primitives;
+        // For each primitive, the number of the merged one that it goes into.
+        let mut places: Vec<usize> = Vec::new();
+        let mut places_of_kind: HashMap<Kind, BTreeSet<usize>> = HashMap::new();
+        let mut count = 0;
+        for (number, primitive) in primitives.iter().enumerate() {
+            let before = must_follow.get(&[mesh, number]).into_iter().flatten();
+            let earliest = before.map(|&earlier| places[earlier] + 1).max().unwrap_or(0);
+            let place = kind(model, primitive).map_or(count, |kind| {
+                let known = places_of_kind.entry(kind).or_default();
+                let place = known.range(earliest..).next().copied().unwrap_or(count);
+                known.insert(place);
+                place
+            });
+            count = count.max(place + 1);
+            places.push(place);
+        }
+        if count < primitives.len() {
+            let mut merged: Vec<Primitive> = Vec::new();
+            for (primitive, place) in primitives.iter().zip(places) {
+                match merged.get_mut(place) {
+                    Some(first) => append(first, primitive),
+                    None => merged.push(primitive.clone()),
+                }
+            }
+            model.to_mut().meshes[mesh].primitives = merged;
+        }
+    }
+}
+
+/// What the nodes of one stand-in share. No two of one rank tie, so they can be drawn in any order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Company {
+    rank: u8,
+    /// Whether they have closed, double-sided parts, or else only open ones.
+    is_closed: bool,
+}
+
+/// Adds a stand-in for each company of nodes that it can draw in fewer parts.
+pub fn add_stand_ins(model: &mut Cow<Model>, worlds: &[DAffine3], arrangement: &mut Arrangement) {
+    let mut stand_in_of = HashMap::new();
+    for (company, mut nodes) in companies(model, worlds, arrangement) {
+        // A node that shares no kind with another would only be stored twice.
+        let kinds_of = |node: usize| primitives(model, node).iter().filter_map(|primitive| kind(model, primitive));
+        let mut counts: HashMap<Kind, usize> = HashMap::new();
+        nodes.iter().flat_map(|&node| kinds_of(node)).for_each(|kind| *counts.entry(kind).or_default() += 1);
+        nodes.retain(|&node| kinds_of(node).any(|kind| counts[&kind] > 1));
+        if nodes.is_empty() {
+            continue;
+        }
+        let (stand_in, mesh) = merged_copy(model, &nodes);
+        let closed = nodes.iter().filter_map(|&node| model.nodes[node].mesh).flat_map(|mesh| &arrangement.closed[mesh]);
+        arrangement.closed.push(closed.copied().collect());
+        let is_backdrop = nodes.iter().any(|&node| arrangement.nodes[node].is_backdrop);
+        arrangement.nodes.push(Standing {
+            rank: company.rank,
+            is_backdrop,
+            keeps_part_order: false,
+            role: Role::StandIn,
+        });
+        for node in nodes {
+            arrangement.nodes[node].role = Role::Merged;
+            stand_in_of.insert(node, model.nodes.len());
+        }
+        let model = model.to_mut();
+        model.nodes.push(Node { mesh: Some(model.meshes.len()), ..stand_in });
+        model.meshes.push(mesh);
+    }
+    let drawn_as = |coat: Coat| Coat { node: stand_in_of.get(&coat.node).copied().unwrap_or(coat.node), ..coat };
+    if let Some(ties) = &mut arrangement.ties {
+        *ties = ties.iter().map(|pair| pair.map(drawn_as)).collect();
+    }
+}
+
+fn primitives(model: &Model, node: usize) -> &[Primitive] {
+    model.nodes[node].mesh.map_or(&[], |mesh| &model.meshes[mesh].primitives)
+}
+
+/// The nodes that may be copied, by company.
+fn companies(model: &Model, worlds: &[DAffine3], arrangement: &Arrangement) -> BTreeMap<Company, Vec<usize>> {
+    let mut moves = vec![false; model.nodes.len()];
+    model.clips.iter().flat_map(|clip| &clip.channels).for_each(|channel| moves[channel.node] = true);
+    let mut instances = vec![0; model.meshes.len()];
+    for (index, node) in model.nodes.iter().enumerate() {
+        moves[index] |= node.parent.is_some_and(|parent| moves[parent]);
+        node.mesh.into_iter().for_each(|mesh| instances[mesh] += 1);
+    }
+    let [min, max] = model.extent(worlds).corners();
+    let least_size = LEAST_SIZE * min.distance(max);
+
+    // Each with its vertices for each primitive, and in all.
+    let candidate = |node: usize| {
+        let mesh = model.nodes[node].mesh?;
+        let Standing { rank, keeps_part_order, .. } = arrangement.nodes[node];
+        let own = primitives(model, node);
+        let vertices: usize = own.iter().map(|primitive| primitive.positions.len()).sum();
+        let mean = vertices.checked_div(own.len())?;
+        let is_still = !moves[node] && own.iter().all(|primitive| primitive.joints.is_empty());
+        let is_free = !keeps_part_order && rank < format::Node::LAST_RANK;
+        let is_worth_it = mean <= MOST_VERTICES && instances[mesh] <= MOST_INSTANCES;
+        if !(is_still && is_free && is_worth_it && own.iter().all(|primitive| kind(model, primitive).is_some())) {
+            return None;
+        }
+        let closed = &arrangement.closed[mesh];
+        let is_open = |own: &Primitive| model.materials[own.material].double_sided && !closed.contains(&own.material);
+        let is_mixed = !closed.is_empty() && own.iter().any(is_open);
+        let positions = own.iter().flat_map(|primitive| &primitive.positions);
+        let points: Vec<_> = positions.map(|position| worlds[node].transform_point3(position.as_dvec3())).collect();
+        let keeps_detail = Bounds::around(&points).size() >= least_size && worlds[node].matrix3.inverse().is_finite();
+        (keeps_detail && !is_mixed).then_some((mean, vertices, node, Company { rank, is_closed: !closed.is_empty() }))
+    };
+    let mut candidates: Vec<_> = (0..model.nodes.len()).filter_map(candidate).collect();
+    candidates.sort_unstable();
+
+    let mut companies: BTreeMap<Company, Vec<usize>> = BTreeMap::new();
+    let mut copied = 0;
+    for (_, vertices, node, company) in candidates {
+        if copied + vertices <= MOST_COPIED {
+            copied += vertices;
+            companies.entry(company).or_default().push(node);
+        }
+    }
+    companies
+}
+
+/// A node at the top of the tree, and a mesh for it with one primitive of each kind that `nodes` have.
+fn merged_copy(model: &Model, nodes: &[usize]) -> (Node, Mesh) {
+    let worlds = model.worlds();
+    let points = nodes.iter().flat_map(|&node| {
+        let world = worlds[node];
+        let positions = primitives(model, node).iter().flat_map(|primitive| &primitive.positions);
+        positions.map(move |position| world.transform_point3(position.as_dvec3()))
+    });
+    // An offset that would cost `f32` positions their detail goes into the node.
+    let translation = Extent::around(points).far_center().map_or(DVec3::ZERO, |center| center.as_dvec3());
+
+    let mut merged: BTreeMap<Option<Kind>, Primitive> = BTreeMap::new();
+    for &node in nodes {
+        for primitive in primitives(model, node) {
+            let empty = || Primitive { material: primitive.material, ..Primitive::default() };
+            let placed = transformed(primitive, &(DAffine3::from_translation(-translation) * worlds[node]));
+            append(merged.entry(kind(model, primitive)).or_insert_with(empty), &placed);
+        }
+    }
+    (Node { translation, ..Node::default() }, Mesh { primitives: merged.into_values().collect(), weights: Vec::new() })
+}
+
+fn transformed(primitive: &Primitive, transform: &DAffine3) -> Primitive {
+    let mut placed = primitive.clone();
+    for position in &mut placed.positions {
+        *position = transform.transform_point3(position.as_dvec3()).as_vec3();
+    }
+    let for_normals = transform.matrix3.inverse().transpose();
+    for normal in &mut placed.normals {
+        *normal = (for_normals * normal.as_dvec3()).normalize_or_zero().as_vec3();
+    }
+    if transform.matrix3.determinant() < 0.0 {
+        placed.indices.as_chunks_mut::<3>().0.iter_mut().for_each(|triangle| triangle.swap(1, 2));
+    }
+    placed
+}

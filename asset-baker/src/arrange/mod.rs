@@ -1,0 +1,132 @@
+//! Finding work that a frame can leave out without changing its picture.
+//!
+//! A model goes in. Out comes the same model with small parts merged, and an [`Arrangement`] that says:
+//!
+//! - which double-sided parts are closed, so that their back faces need not be drawn ([`solid`]);
+//! - which parts overlap in a plane, so that they must keep the file's order ([`ties`]). All others may be drawn
+//!   nearest first;
+//! - which nodes have merged copies that can be drawn in their place ([`merge`]).
+
+mod boxes;
+mod merge;
+mod poses;
+mod ranks;
+mod solid;
+mod surface;
+mod ties;
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use glam::DAffine3;
+use tilebeam_core::asset::format::{self, attribute, standing};
+
+use crate::Baker;
+use crate::geometry::Part;
+use crate::model::Model;
+use surface::Surface;
+
+/// A model that draws more primitives than this is left in the file's order. It is too large for a chip, and the Full
+/// profile shades each pixel once in any order.
+const MOST_ARRANGED: u64 = 300_000;
+
+/// The triangles of one material that one node draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Coat {
+    pub node: usize,
+    pub material: usize,
+}
+
+/// What draws a node's mesh.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// The node itself.
+    #[default]
+    Own,
+    /// A stand-in does, for as long as the node stays at rest.
+    Merged,
+    /// The baker added it, to draw the meshes of several merged nodes.
+    StandIn,
+}
+
+/// How one node is drawn among the others.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Standing {
+    /// Nodes are drawn by rising rank, and within a rank in any order. The last rank keeps the file's order.
+    pub rank: u8,
+    /// Whether the rest of the model stands in front of it, as of a floor or the walls of a room.
+    pub is_backdrop: bool,
+    /// Whether some of its own parts overlap in a plane.
+    pub keeps_part_order: bool,
+    pub role: Role,
+}
+
+#[derive(Debug, Default)]
+pub struct Arrangement {
+    /// For each mesh, the double-sided materials whose back faces cannot be seen from outside it.
+    pub closed: Vec<BTreeSet<usize>>,
+    /// For each node.
+    pub nodes: Vec<Standing>,
+    /// The pairs that overlap in a plane, the one that is drawn first in front. A coat may overlap itself. It is
+    /// `None` if the model is too large to tell.
+    pub ties: Option<BTreeSet<[Coat; 2]>>,
+}
+
+/// `worlds` places the model's nodes at rest.
+pub fn arrange<'a>(model: &'a Model, worlds: &[DAffine3], baker: &Baker) -> (Cow<'a, Model>, Arrangement) {
+    let mut arrangement = Arrangement {
+        closed: solid::closed_materials(model),
+        nodes: vec![Standing::default(); model.nodes.len()],
+        ties: None,
+    };
+    let mut arranged = Cow::Borrowed(model);
+    let drawn = model.drawn(|primitive| primitive.indices.len().div_ceil(3));
+    if drawn > MOST_ARRANGED {
+        return (arranged, arrangement);
+    }
+    let surfaces = Surface::all(model, worlds, &arrangement.closed);
+    let Some(ties) = ties::find(&surfaces) else { return (arranged, arrangement) };
+    ranks::assign(&surfaces, &ties, &mut arrangement.nodes);
+    arrangement.ties = Some(ties.iter().map(|pair| pair.map(|surface| surfaces[surface].coat())).collect());
+
+    merge::primitives_of_meshes(&mut arranged, &surfaces, &ties);
+    // Copies would not be simplified just as their originals are.
+    if baker.spends_flash_on_speed() && baker.triangles.is_none() {
+        merge::add_stand_ins(&mut arranged, worlds, &mut arrangement);
+    }
+    (arranged, arrangement)
+}
+
+impl Arrangement {
+    /// Flags the closed ones among the `records` of a mesh's `parts`.
+    pub fn mark_closed(&self, mesh: usize, parts: &[Part], records: &mut [format::Part]) {
+        let corners = parts.iter().map(|part| part.record.bounds);
+        let Some(bounds) = corners.reduce(|all, [min, max]| [all[0].min(min), all[1].max(max)]) else { return };
+        for (part, record) in parts.iter().zip(records) {
+            if self.closed[mesh].contains(&(part.record.material as usize)) {
+                record.attributes |= attribute::CLOSED;
+                // It may be closed only with the others, and then an eye outside its own box can be inside the mesh.
+                record.bounds = bounds;
+            }
+        }
+    }
+
+    /// Gives the records of the model's nodes their ranks and flags.
+    pub fn mark_nodes(&self, records: &mut [format::Node]) {
+        // Children come after their parents, so going backwards hands `STILL` all the way up.
+        for (number, node) in self.nodes.iter().enumerate().rev() {
+            let record = &mut records[number];
+            record.rank = node.rank;
+            record.standing |= match node.role {
+                Role::Own if node.keeps_part_order => standing::KEEPS_PART_ORDER,
+                Role::Own => 0,
+                Role::Merged => standing::MERGED | standing::STILL,
+                Role::StandIn => standing::STAND_IN,
+            };
+            let format::Node { parent, standing, .. } = *record;
+            if let Some(parent) = records.get_mut(parent as usize) {
+                parent.standing |= standing & standing::STILL;
+            }
+        }
+    }
+}
