@@ -217,3 +217,25 @@ fn any_numbers_and_any_small_storage_give_an_answer_or_an_error() {
     }
     assert!(outcomes.iter().all(|&count| count > 200), "{outcomes:?}");
 }
+
+#[test]
+fn only_what_changed_moves_and_a_node_may_be_overwritten_whole() {
+    let mut nodes = [Node::EMPTY; 4];
+    let mut scene: Scene = Scene::new(&mut nodes);
+    let step = Node::EMPTY.at(Transform::from_translation(Vec3::X));
+    let top = scene.add(None, step).unwrap();
+    let middle = scene.add(Some(top), step).unwrap();
+    let other = scene.add(None, step).unwrap();
+    let leaf = scene.add(Some(middle), step).unwrap();
+    let places = |scene: &mut Scene| [top, middle, other, leaf].map(|id| scene.world(id).unwrap().translation.x);
+    assert_eq!(places(&mut scene), [1.0, 2.0, 1.0, 3.0]);
+
+    let saved = *scene.node(middle).unwrap();
+    scene.node_mut(middle).unwrap().transform.translation.x = 10.0;
+    scene.node_mut(other).unwrap().transform.translation.x = 5.0;
+    assert_eq!(places(&mut scene), [1.0, 11.0, 5.0, 12.0]);
+    *scene.node_mut(middle).unwrap() = saved;
+    assert_eq!(places(&mut scene), [1.0, 2.0, 5.0, 3.0]);
+    scene.node_mut(top).unwrap().transform = Transform::IDENTITY;
+    assert_eq!(places(&mut scene), [0.0, 1.0, 5.0, 2.0]);
+}
