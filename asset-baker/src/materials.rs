@@ -12,9 +12,6 @@ use crate::texture::Textures;
 use crate::write::Stage;
 use crate::{Baker, Mips};
 
-/// The most lights that Compact's integer vertex path takes.
-const MAX_BAKED_LIGHTS: usize = 3;
-
 /// The longest edge that takes vertex fog, as a share of the model's diagonal. Fog at the corners alone goes wrong on a
 /// longer one: a floor whose corners are all far away would be hidden even under the camera.
 const LONGEST_SMALL_EDGE: f64 = 1.0 / 12.0;
@@ -59,7 +56,6 @@ pub struct Materials<'a> {
     baker: &'a Baker,
     textures: &'a Textures,
     colored_lights: bool,
-    simple_lights: bool,
     /// For each of the model's materials, whether all of its triangles are small enough for vertex fog.
     small_triangles: Vec<bool>,
     numbers: HashMap<(u32, u8, bool), u32>,
@@ -71,14 +67,11 @@ impl<'a> Materials<'a> {
     pub fn new(model: &'a Model, baker: &'a Baker, textures: &'a Textures, stage: &Stage) -> Self {
         let lights = &stage.lights;
         let colored = lights.iter().any(|light| light.color.min_element() != light.color.max_element());
-        let simple =
-            lights.len() <= MAX_BAKED_LIGHTS && lights.iter().all(|light| light.kind == format::Light::DIRECTIONAL);
         Self {
             model,
             baker,
             textures,
             colored_lights: colored,
-            simple_lights: simple,
             small_triangles: small_triangles(model, stage),
             numbers: HashMap::new(),
             records: Vec::new(),
@@ -87,9 +80,7 @@ impl<'a> Materials<'a> {
 
     /// The number in the file of the material for a part, which has the model's.
     pub fn number_for(&mut self, part: &format::Part) -> u32 {
-        let baked = self.simple_lights
-            && part.attributes & (attribute::PACKED | attribute::EXTENDED) == attribute::PACKED
-            && part.index_size == 0;
+        let baked = part.attributes & attribute::PACKED != 0 && part.index_size == 0;
         let attributes = part.attributes & (attribute::NORMALS | attribute::COORDINATES | attribute::COLORS);
         let next = self.records.len() as u32;
         let number = *self.numbers.entry((part.material, attributes, baked)).or_insert(next);

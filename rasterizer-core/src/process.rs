@@ -67,7 +67,7 @@ pub fn process_vertices<'a, S: StateSource, V: VertexShader, X: PixelShader>(
     if let Some(problem) = plan.problem {
         return Err(Error::State(problem));
     }
-    let placement = Placement::function_for::<Pipeline<S, V, X>>()(&target, view, &draw)?;
+    let placement = Placement::function_for::<Pipeline<S, V, X>>()(Program::plan(pipeline), &target, view, &draw)?;
     let (sources, instance) = (Sources::new(&draw), Instance::new(&placement, 0, plan.needs_normals));
     let tint = Material::tint_of(pipeline.vertex_shader().material(), plan);
     let viewport = view.viewport.unwrap_or(target.area().into());

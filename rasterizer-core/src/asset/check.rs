@@ -89,7 +89,8 @@ pub(super) fn open(bytes: &[u8]) -> Result<Asset<'_>, AssetError> {
     }
     let header = Header::read(bytes, 0);
     let expected = size_of::<Header>().max(header.len as usize);
-    let asset = Asset { bytes: bytes.get(..expected).ok_or(AssetError::Truncated { expected, found: bytes.len() })? };
+    let bytes = bytes.get(..expected).ok_or(AssetError::Truncated { expected, found: bytes.len() })?;
+    let asset = Asset { bytes, local_light: Some(super::local_light) };
 
     each("header", &[header], |_, header| asset.check_header(header))?;
     each("texture", asset.images(), |_, texture| asset.check_texture(texture))?;

@@ -21,6 +21,8 @@ use glam::{Affine3, Vec3};
 
 use format::{Header, Span};
 
+use crate::shader::Light;
+
 /// Bytes that start at a multiple of 4, as [`Asset::open`] needs: `&Aligned(*include_bytes!("fox.tbm")).0`.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(4))]
@@ -30,6 +32,8 @@ pub struct Aligned<T: ?Sized>(pub T);
 #[derive(Clone, Copy)]
 pub struct Asset<'a> {
     bytes: &'a [u8],
+    /// Makes its point and spot lights. It is `None` if a baked file has none, so that firmware holds no code for them.
+    pub(crate) local_light: Option<fn(&format::Light) -> Light>,
 }
 
 /// The span that a field of the header holds.
@@ -49,6 +53,17 @@ macro_rules! tables {
     )*};
 }
 
+/// A point or spot light, which dims with the square of distance as glTF's do.
+fn local_light(record: &format::Light) -> Light {
+    let light = match record.kind {
+        format::Light::POINT => Light::point(record.position, record.color),
+        _ => {
+            Light::spot_from_cosines(record.position, record.direction, record.cosines, record.color).with_falloff(2.0)
+        }
+    };
+    light.with_range(record.range).with_attenuation(0.0, 0.0, 1.0)
+}
+
 impl<'a> Asset<'a> {
     /// The newest version of the format, which the baker writes.
     pub const VERSION: u32 = format::VERSION;
@@ -64,7 +79,15 @@ impl<'a> Asset<'a> {
     /// For a file that the baker has checked. Nothing that reads an asset counts on the check for safety.
     #[doc(hidden)]
     pub const fn checked_before(bytes: &'a [u8]) -> Self {
-        Self { bytes }
+        let mut asset = Self { bytes, local_light: None };
+        let mut at = 0;
+        while at < asset.light_count() {
+            if format::Light::read(table!(asset, lights), at).kind != format::Light::DIRECTIONAL {
+                asset.local_light = Some(local_light);
+            }
+            at += 1;
+        }
+        asset
     }
 
     /// The whole file.

@@ -162,7 +162,7 @@ impl<'a, F: Format> CompactFrame<'a, F> {
                     };
                     let (tile, bounds) = (tile.reborrow(), bounds.ranges());
                     let stages = &mut Drawing { command, mapping, constants, tile, bounds, rows, fresh: &mut fresh };
-                    self.cache.draw(&mut Pass { command, plan, material, mapping, rows, stages });
+                    self.cache.draw(&mut Pass { command, plan, mapping, rows, stages });
                 }
             }
         }

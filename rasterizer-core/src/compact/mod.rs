@@ -19,7 +19,7 @@ mod slot;
 mod small;
 mod spans;
 mod tile;
-mod vertex;
+pub(crate) mod vertex;
 
 use core::marker::PhantomData;
 
@@ -27,7 +27,7 @@ pub use frame::CompactFrame;
 pub use renderer::CompactRenderer;
 
 use crate::record::Program;
-use crate::{Draw, Format, Profile, Rgb565, View};
+use crate::{Draw, Format, Profile, Rgb565};
 
 /// The profile for microcontrollers, and for simulating them exactly: integer arithmetic, 16-bit depth, and targets
 /// of up to 1024 by 1024. `F` is the format that a tile is drawn in.
@@ -61,9 +61,8 @@ const fn first_pixel(coordinate: i32) -> i32 {
     crate::primitive::first_pixel(coordinate, SUBPIXEL)
 }
 
-/// Whether a draw keeps the promises of [`StaticState::BAKED`](crate::StaticState::BAKED).
-pub(crate) fn suits_baked(view: &View, draw: &Draw) -> bool {
+/// Whether a draw keeps the promise of [`StaticState::BAKED`](crate::StaticState::BAKED).
+pub(crate) fn suits_baked(draw: &Draw) -> bool {
     let mesh = draw.mesh;
-    let only_packed = mesh.packed.is_some() && mesh.more_streams.is_empty() && draw.joints.is_empty();
-    only_packed && mesh.clusters().is_some() && draw.base_vertex == 0 && vertex::light::suits(view)
+    mesh.packed.is_some() && mesh.more_streams.is_empty() && mesh.clusters().is_some() && draw.base_vertex == 0
 }

@@ -126,13 +126,6 @@ pub struct VertexMut<'a>(pub &'a mut [i32]);
 
 impl VertexMut<'_> {
     inlined! {
-        pub fn set_place(&mut self, x: i32, y: i32) {
-            let halves: &mut [i16] = must_cast_slice_mut(self.0);
-            let low = usize::from(cfg!(target_endian = "big"));
-            (halves[low], halves[1 - low]) = (x as i16, y as i16);
-        }
-        pub fn depth(&self) -> u16 { must_cast_slice::<_, u16>(self.0)[2] }
-        pub fn set_depth(&mut self, depth: u16) { must_cast_slice_mut::<_, u16>(self.0)[2] = depth }
         pub fn set_value(&mut self, plan: &Plan, varying: usize, value: i32) { self.0[first_value(plan) + varying] = value }
         pub fn set_channel(&mut self, plan: &Plan, varying: usize, level: u8) {
             must_cast_slice_mut::<_, u8>(self.0)[6 + varying - plan.values] = level;

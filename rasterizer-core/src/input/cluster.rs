@@ -3,7 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec3, Vec4};
 
+use crate::math::scaled::leading_zeros;
 use crate::math::small;
+use crate::math::unit::dot;
 use crate::record::Faces;
 
 /// A cube of 65,536 steps a side that holds a mesh. Packed positions and cluster bounds are counted in its steps.
@@ -80,21 +82,29 @@ impl Cluster {
     /// The most triangles in a cluster.
     pub const MAX_TRIANGLES: usize = 48;
 
+    /// The apex of its cone, in steps.
+    #[inline(always)]
+    pub(crate) fn apex(&self) -> [i32; 3] {
+        each!(3, |i| i32::from(self.center[i]) - ((i32::from(self.axis[i]) * i32::from(self.apex_distance)) >> 6))
+    }
+
     /// Whether every triangle shows the eye its clockwise side.
     #[inline(always)]
     pub(crate) fn faces_away(&self, eye: &Eye) -> bool {
-        let (mut along, mut length2) = (0, 0);
-        for i in 0..3 {
-            let axis = i32::from(self.axis[i]);
-            let apex = i32::from(self.center[i]) - ((axis * i32::from(self.apex_distance)) >> 6);
-            // Under 2^14 by `Eye`'s scale, so that three squares fit.
-            let d = (apex >> eye.shift) - eye.position[i];
-            along += d * axis;
-            length2 += d * d;
+        self.faces_along(&eye.towards(&self.apex()))
+    }
+
+    /// The same, given the way [from the eye](Eye::towards) to the apex.
+    #[inline(always)]
+    pub(crate) fn faces_along(&self, way: &[i32; 3]) -> bool {
+        // The shifts move the way by under 3 units, and so each side of the test by under 3 * 128.
+        let along = dot(way, &each!(3, |i| self.axis[i].into())) - 768;
+        if along <= 0 {
+            return false;
         }
-        // The shifts move `d` by under 3 units, and so each side of the test by under 3 * 128.
-        along -= 768;
-        along > 0 && i64::from(along >> 3).pow(2) > i64::from(length2) * i64::from(self.cutoff)
+        // Each side is rounded against culling, and so that it fits 32 bits.
+        let square = (dot(way, way) as u32 >> 8) + 1;
+        (along as u32 >> 7).pow(2) > square * u32::from(self.cutoff)
     }
 }
 
@@ -133,8 +143,25 @@ impl Eye {
         }
         let mut steps = point.truncate().to_array();
         small::scale(&mut steps, 1.0 / f32::from_bits(w.max(least)));
-        let steps = steps.map(|steps| steps as i32);
-        let shift = steps.iter().fold(1 << 17, |all, steps| all | steps.unsigned_abs()).ilog2() - 12;
-        Some(Self { position: steps.map(|steps| steps >> shift), shift })
+        Some(Self::from_steps(steps.map(|steps| steps as i32)))
+    }
+
+    #[inline(always)]
+    pub fn from_steps(steps: [i32; 3]) -> Self {
+        let sizes = each!(3, |i| steps[i].unsigned_abs());
+        let shift = 19 - leading_zeros(sizes[0] | sizes[1] | sizes[2] | 1 << 17);
+        Self { position: each!(3, |i| steps[i] >> shift), shift }
+    }
+
+    /// False for one that is all zeros.
+    #[inline(always)]
+    pub fn is_set(&self) -> bool {
+        self.shift != 0
+    }
+
+    /// The way to a point that is given in steps, scaled so that each part is under `2^14`.
+    #[inline(always)]
+    pub fn towards(&self, point: &[i32; 3]) -> [i32; 3] {
+        each!(3, |i| (point[i] >> (self.shift & 31)) - self.position[i])
     }
 }

@@ -2,7 +2,9 @@
 
 use super::{ElementFormat, Mesh, Semantic};
 use crate::Draw;
-use crate::lanes::{Floats, Lanes};
+use crate::lanes::{Floats, Lanes, Scalar};
+use crate::math::barrier;
+use crate::math::fixed::from_float;
 
 /// Where one element of a mesh's vertices lies, and how to decode it.
 #[derive(Clone, Copy)]
@@ -91,6 +93,56 @@ impl<'a> Attribute<'a> {
             bytes.iter_mut().zip(element).for_each(|(to, from)| *to = *from);
         }
         bytemuck::cast(bytes)
+    }
+
+    /// One vertex's element. Floats are only copied, so they cost a chip without an FPU little.
+    #[inline(never)]
+    pub fn read(&self, vertex: u32, instance: u32) -> [f32; 4] {
+        if let (ElementFormat::Float(count), 0) = (self.format, self.instances_per_step)
+            && let Some(bytes) = self.element(vertex, 4 * usize::from(count))
+        {
+            let mut floats = [0.0, 0.0, 0.0, 1.0];
+            match bytemuck::try_cast_slice::<_, u32>(bytes) {
+                Ok(words) => floats.iter_mut().zip(words).for_each(|(to, from)| {
+                    *to = f32::from_bits(u32::from_le(*from));
+                    barrier();
+                }),
+                Err(_) => floats.iter_mut().zip(bytes.as_chunks().0).for_each(|(to, from)| {
+                    *to = f32::from_le_bytes(*from);
+                    barrier();
+                }),
+            }
+            return floats;
+        }
+        self.fetch(Scalar(vertex as i32), instance)
+    }
+
+    /// The same with `fraction_bits`. What is not a number gives 0.
+    #[inline(never)]
+    pub fn read_fixed(&self, vertex: u32, instance: u32, fraction_bits: i32) -> [i32; 4] {
+        let floats = self.read(vertex, instance);
+        let is_number = |float: f32| float.to_bits() << 1 <= f32::INFINITY.to_bits() << 1;
+        each!(4, |i| if is_number(floats[i]) { from_float(floats[i], fraction_bits) } else { 0 })
+    }
+
+    /// One vertex's colour in 8 bits, unless a channel lies outside 0 to 1.
+    #[inline(always)]
+    pub fn read_levels(&self, vertex: u32, instance: u32) -> Option<[u8; 4]> {
+        if let (ElementFormat::Unorm8(4), 0) = (self.format, self.instances_per_step) {
+            return Some(self.element(vertex, 4).and_then(<[u8]>::first_chunk).copied().unwrap_or_default());
+        }
+        let channels = self.read_fixed(vertex, instance, 16);
+        let in_range = channels.iter().all(|channel| (0..=1 << 16).contains(channel));
+        in_range.then(|| each!(4, |i| ((channels[i] * 255 + (1 << 15)) >> 16) as u8))
+    }
+
+    #[inline(always)]
+    fn element(&self, vertex: u32, len: usize) -> Option<&'a [u8]> {
+        // A product that is checked for overflow is a call on a Cortex-M0.
+        let is_small = (vertex as usize | self.stride) >> 16 == 0;
+        let start =
+            if is_small { vertex as usize * self.stride } else { (vertex as usize).checked_mul(self.stride)? };
+        self.bytes.get(start..)?.get(..len)
     }
 
     #[inline(always)]

@@ -147,6 +147,12 @@ impl<'a> Mesh<'a> {
         Some((crate::math::cast(clusters), crate::math::cast(triangles)))
     }
 
+    /// Which of its clusters this one is.
+    #[inline(always)]
+    pub(crate) fn cluster_number(&self, cluster: &Cluster) -> Option<usize> {
+        self.clusters()?.0.element_offset(cluster)
+    }
+
     pub(crate) fn streams(&self) -> impl Iterator<Item = &Stream<'a>> {
         core::iter::once(&self.first_stream).chain(self.more_streams)
     }

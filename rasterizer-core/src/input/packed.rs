@@ -3,7 +3,8 @@
 use fixed::types::I12F20;
 
 use super::Grid;
-use crate::Rgba8;
+use crate::compact::vertex::{DEFORMED, Linked, WideSource};
+use crate::{Draw, Rgba8};
 
 /// Quantized vertices, one array for each attribute. The baker writes these.
 ///
@@ -21,6 +22,8 @@ pub struct PackedVertices<'a> {
     pub(crate) influences: &'a [u8],
     pub(crate) cluster_joints: &'a [u8],
     pub(crate) targets: MorphTargets<'a>,
+    /// Compact's code for the three above, which only a mesh that has one brings into the firmware.
+    pub(crate) deformer: Linked<&'static WideSource>,
 }
 
 /// The arrays of [`PackedVertices::with_targets`].
@@ -51,6 +54,7 @@ impl<'a> PackedVertices<'a> {
             influences: &[],
             cluster_joints: &[],
             targets: MorphTargets::NONE,
+            deformer: Linked(None),
         }
     }
 
@@ -84,7 +88,7 @@ impl<'a> PackedVertices<'a> {
     /// Meshes that touch meet without cracks if they share a grid, and either all or none of them have these bits.
     #[must_use]
     pub const fn with_fine_positions<T: bytemuck::NoUninit>(self, fractions: &'a [T]) -> Self {
-        Self { fine_positions: self.one_each(bytemuck::must_cast_slice(fractions), 3), ..self }
+        Self { fine_positions: self.one_each(bytemuck::must_cast_slice(fractions), 3), ..self.deformable() }
     }
 
     /// Adds a skin, which [`Draw::with_joints`](crate::Draw::with_joints) moves.
@@ -101,7 +105,7 @@ impl<'a> PackedVertices<'a> {
         J: bytemuck::NoUninit,
     {
         let influences = self.one_each(bytemuck::must_cast_slice(influences), 8);
-        Self { influences, cluster_joints: bytemuck::must_cast_slice(cluster_joints), ..self }
+        Self { influences, cluster_joints: bytemuck::must_cast_slice(cluster_joints), ..self.deformable() }
     }
 
     /// Adds morph targets, which [`Draw::with_morph_weights`](crate::Draw::with_morph_weights) blends in.
@@ -122,7 +126,23 @@ impl<'a> PackedVertices<'a> {
         let positions = self.one_each(bytemuck::must_cast_slice(positions), count.saturating_mul(6));
         let normals = self.one_each(bytemuck::must_cast_slice(normals), count.saturating_mul(3));
         let targets = MorphTargets { reaches, positions, normals, shift: shift & 7 };
-        Self { targets: if positions.is_empty() { MorphTargets::NONE } else { targets }, ..self }
+        Self { targets: if positions.is_empty() { MorphTargets::NONE } else { targets }, ..self.deformable() }
+    }
+
+    const fn deformable(self) -> Self {
+        Self { deformer: Linked(Some(&DEFORMED)), ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_skinned_by(&self, draw: &Draw) -> bool {
+        !self.influences.is_empty() && !draw.joints.is_empty()
+    }
+
+    /// Compact's code for its positions in `draw`, unless they are the stored 16 bits.
+    #[inline(always)]
+    pub(crate) fn wide_source(&self, draw: &Draw) -> Option<&'static WideSource> {
+        let is_morphed = !self.targets.positions.is_empty() && !draw.morph_weights.is_empty();
+        self.deformer.0.filter(|_| !self.fine_positions.is_empty() || is_morphed || self.is_skinned_by(draw))
     }
 
     pub(crate) const fn len(&self) -> usize {

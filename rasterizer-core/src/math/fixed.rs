@@ -23,14 +23,16 @@ pub(crate) fn exponent_of(value: f32) -> i32 {
 }
 
 /// `value * 2^fraction_bits`, rounded towards zero. What is too large, or not a number, gives `i32::MAX` with its sign.
+/// What is too small for a normal float counts as zero.
 #[cfg_attr(baseline_thumb, inline(never))]
 #[cfg_attr(not(baseline_thumb), inline(always))]
 pub(crate) fn from_float(value: f32, fraction_bits: i32) -> i32 {
     let bits = value.to_bits();
     let shift = 32 - fraction_bits - exponent_of(value);
     let size = match shift {
-        1..32 if bits << 1 != 0 => ((bits << 8 | 1 << 31) >> shift) as i32,
-        ..1 if bits << 1 != 0 => i32::MAX,
+        _ if bits << 1 >> 24 == 0 => 0,
+        1..32 => ((bits << 8 | 1 << 31) >> shift) as i32,
+        ..1 => i32::MAX,
         _ => 0,
     };
     if (bits as i32) < 0 { -size } else { size }

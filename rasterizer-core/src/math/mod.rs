@@ -1,8 +1,9 @@
 //! Arithmetic that several stages share.
 
-#[allow(dead_code, reason = "the integer stages are on their way")]
 pub(crate) mod fixed;
+pub(crate) mod scaled;
 pub(crate) mod small;
+pub(crate) mod unit;
 
 use crate::lanes::{Floats, Lanes};
 

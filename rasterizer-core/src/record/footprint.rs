@@ -9,6 +9,7 @@ use glam::{Affine3, Mat4, Vec3, Vec4};
 use super::{
     Action, Bindings, Clear, CommandList, Draw, DrawCommand, Faces, Fingerprint, Fog, Profile, View, Viewport,
 };
+use crate::compact::vertex::Linked;
 use crate::input::{Indices, MorphTargets};
 use crate::primitive::{Extent, Mapping};
 use crate::shader::{Cone, Instance, Light, Material, Stages};
@@ -182,14 +183,14 @@ fields! {
     Rect { x y width height }
     Faces { clockwise counter_clockwise clockwise_is_back reverse_normals }
 
-    View<'_> { to_camera to_clip eye backward orthographic viewport viewport_pixels scissor clip_plane lights ambient fog fog_mode dither colored_lights }
+    View<'_> { to_camera to_clip eye backward orthographic viewport viewport_pixels scissor clip_plane lights ambient fog fog_mode fog_pass dither colored_lights }
     Viewport { corner size depth }
     Fog { color start end density chosen_mode has_density }
-    Light { place directional cone diffuse specular ambient range attenuation }
+    Light { place directional local cone diffuse specular ambient range attenuation }
     Cone { backward inner_cosine outer_cosine falloff }
 
     Mesh<'_> { packed first_stream more_streams indices topology grid bounds }
-    PackedVertices<'_> { grid coordinate_origin coordinate_shift targets;
+    PackedVertices<'_> { grid coordinate_origin coordinate_shift targets deformer;
         positions normals coordinates colors fine_positions influences cluster_joints }
     MorphTargets<'_> { shift; reaches positions normals }
     Stream<'_> { stride elements instances_per_step; bytes }
@@ -227,6 +228,10 @@ impl<T: Feed + ?Sized> Feed for &T {
     fn feed(&self, reader: &mut Reader) {
         T::feed(self, reader);
     }
+}
+
+impl<T> Feed for Linked<T> {
+    fn feed(&self, _: &mut Reader) {}
 }
 
 impl<A: Feed, B: Feed> Feed for (A, B) {

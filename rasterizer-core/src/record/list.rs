@@ -136,7 +136,7 @@ impl<'s, 'a, P: Profile> CommandList<'s, 'a, P> {
         if !pipeline.multisample && self.target.samples != Samples::One {
             return Err(Error::State("a static pipeline needs MULTISAMPLE to draw to a target with several samples"));
         }
-        self.push_draw(pipeline.kernel, &(pipeline.place)(&self.target, view, draw)?)
+        self.push_draw(pipeline.kernel, &(pipeline.place)(pipeline.kernel.parts().0, &self.target, view, draw)?)
     }
 
     fn push_draw(&mut self, kernel: &'a dyn Kernel<P>, placement: &Placement<'a>) -> Result<(), Error> {

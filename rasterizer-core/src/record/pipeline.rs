@@ -32,8 +32,8 @@ pub trait StaticState: 'static {
     /// The shape of the texture that each unit will have, where known. Firmware then holds no code for other texel
     /// formats.
     const TEXTURE_SHAPES: [Option<TextureShape>; TEXTURE_UNITS] = [None; TEXTURE_UNITS];
-    /// Promises draws of packed, clustered meshes, without joints or other streams, under at most three lights, all
-    /// directional. If the state needs no float vertex work either, Compact leaves that code out.
+    /// Promises draws of packed, clustered meshes without other streams. Compact then leaves out the code for other
+    /// meshes. It saves flash, and no time.
     const BAKED: bool = false;
 }
 

@@ -1,6 +1,7 @@
 //! A draw, checked, with where it lands.
 
-use super::{Draw, Program, Target, View};
+use super::{Draw, Plan, Program, Target, View};
+use crate::compact::vertex::Route;
 use crate::shader::VertexShader;
 use crate::state::{Cull, State, Winding};
 use crate::{Error, Rect, Semantic};
@@ -14,43 +15,49 @@ pub(crate) struct Placement<'a> {
     pub pretransformed: bool,
     /// Whether positions reach clip space by the instance's matrix alone, so that bounds can cull.
     pub rigid: bool,
-    /// [`Program::INTEGER_VERTICES`].
+    /// Whether Compact leaves u and v in the packed mesh, and does not copy them to a slot.
     pub integer_vertices: bool,
+    /// The way that its vertices take through Compact's vertex stage.
+    pub route: Route,
     pub faces: Faces,
 }
 
 /// Checks a draw against its view and target, and places it. At first it draws both faces.
-pub(crate) type Place = for<'a> fn(&Target, &'a View<'a>, &Draw<'a>) -> Result<Placement<'a>, Error>;
+pub(crate) type Place = for<'a> fn(&Plan, &Target, &'a View<'a>, &Draw<'a>) -> Result<Placement<'a>, Error>;
 
 impl Placement<'_> {
     /// The function that places the draws of `G`. Pipelines that make the same promises share one.
     pub const fn function_for<G: Program>() -> Place {
-        match (G::INTEGER_VERTICES, G::BAKED, G::Vertex::KEEPS_POSITIONS) {
-            (true, ..) => place::<true, true, true>,
-            (false, true, true) => place::<false, true, true>,
-            (false, true, false) => place::<false, true, false>,
+        match (G::BAKED, G::Vertex::OUTPUTS.is_none(), G::Vertex::KEEPS_POSITIONS) {
+            (true, true, _) => place::<true, true, true>,
+            (true, false, true) => place::<true, false, true>,
+            (true, false, false) => place::<true, false, false>,
+            (false, true, _) => place::<false, true, true>,
             (false, false, true) => place::<false, false, true>,
             (false, false, false) => place::<false, false, false>,
         }
     }
 }
 
-fn place<'a, const INTEGER_VERTICES: bool, const BAKED: bool, const KEEPS_POSITIONS: bool>(
+fn place<'a, const BAKED: bool, const FIXED_FUNCTION: bool, const KEEPS_POSITIONS: bool>(
+    plan: &Plan,
     target: &Target,
     view: &'a View<'a>,
     draw: &Draw<'a>,
 ) -> Result<Placement<'a>, Error> {
     if !BAKED {
         draw.mesh.check_streams()?;
-    } else if !crate::compact::suits_baked(view, draw) {
-        return Err(Error::State("a BAKED pipeline draws only packed clusters, under up to three directional lights"));
+    } else if !crate::compact::suits_baked(draw) {
+        return Err(Error::State("a BAKED pipeline draws only packed clusters"));
     }
     let has = |semantic| !BAKED && draw.mesh.streams_have(semantic);
     let pretransformed = has(Semantic::ScreenPosition);
-    let rigid = KEEPS_POSITIONS && !pretransformed && draw.joints.is_empty() && !has(Semantic::InstanceRow(0));
+    let is_deformed = !draw.joints.is_empty() || !draw.morph_weights.is_empty();
+    let rigid = KEEPS_POSITIONS && !pretransformed && !is_deformed && !has(Semantic::InstanceRow(0));
     let bounds = checked_bounds(target, view, draw)?;
-    let faces = Faces::BOTH;
-    Ok(Placement { view, draw: *draw, bounds, pretransformed, rigid, integer_vertices: INTEGER_VERTICES, faces })
+    let route = Route::new::<BAKED, FIXED_FUNCTION, KEEPS_POSITIONS>(plan, draw, pretransformed);
+    let integer_vertices = route.leaves_coordinates_in_mesh::<BAKED>(plan, view, draw.mesh);
+    Ok(Placement { view, draw: *draw, bounds, pretransformed, rigid, integer_vertices, route, faces: Faces::BOTH })
 }
 
 #[inline(never)]

@@ -4,6 +4,7 @@ use glam::{Affine3, Mat4, Vec3, Vec4};
 
 use super::Fog;
 use crate::Rect;
+use crate::compact::vertex::{FOG, Linked, ShadingPass};
 use crate::math::small;
 use crate::shader::Light;
 use crate::state::FogMode;
@@ -99,6 +100,8 @@ pub struct View<'a> {
     pub(crate) fog: Fog,
     /// The mode of a state that takes its fog from the view. It is `Off` until the view is given fog.
     pub(crate) fog_mode: FogMode,
+    /// Compact's code for fog, which only a view with fog brings into the firmware.
+    pub(crate) fog_pass: Linked<ShadingPass>,
     pub(crate) dither: bool,
     /// Whether any of the lights has a diffuse or ambient colour that is not grey.
     pub(crate) colored_lights: bool,
@@ -123,6 +126,7 @@ impl<'a> View<'a> {
         ambient: Vec3::ZERO,
         fog: Fog::DEFAULT,
         fog_mode: FogMode::Off,
+        fog_pass: Linked(None),
         dither: false,
         colored_lights: false,
     };
@@ -183,7 +187,7 @@ impl<'a> View<'a> {
     /// Sets the fog. It covers baked models, and the pipelines whose state has a [`FogMode`] other than `Off`.
     #[must_use]
     pub const fn with_fog(self, fog: Fog) -> Self {
-        Self { fog, fog_mode: fog.mode(), ..self }
+        Self { fog, fog_mode: fog.mode(), fog_pass: Linked(Some(FOG)), ..self }
     }
 
     /// Dithers everything that is drawn to RGB565 with the fixed-function shaders, baked models included. A pipeline

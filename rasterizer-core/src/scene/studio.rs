@@ -29,7 +29,7 @@ pub struct Studio<const LIGHTS: usize = 8> {
 impl<const LIGHTS: usize> Studio<LIGHTS> {
     /// For an asset's rest pose, on a target `aspect` times as wide as high.
     pub fn new(asset: Asset, aspect: f32) -> Self {
-        Self::with_lights(camera_of(asset, aspect), aspect, asset.lights().iter().map(light))
+        Self::with_lights(camera_of(asset, aspect), aspect, asset.lights().iter().map(|record| light(&asset, record)))
     }
 
     /// For the model that was added to `scene` as `root`, with its camera and lights where their nodes are now. A
@@ -50,11 +50,14 @@ impl<const LIGHTS: usize> Studio<LIGHTS> {
         };
         let moved = |record: &format::Light| {
             let world = scene.world_in_model(root.0, record.node);
-            light(&format::Light {
-                position: world.translation,
-                direction: -world.z_axis.normalize_or(Vec3::Z),
-                ..*record
-            })
+            light(
+                &model.asset,
+                &format::Light {
+                    position: world.translation,
+                    direction: -world.z_axis.normalize_or(Vec3::Z),
+                    ..*record
+                },
+            )
         };
         Ok(Self::with_lights(camera, aspect, model.asset.lights().iter().map(moved)))
     }
@@ -100,14 +103,10 @@ fn camera_of(asset: Asset, aspect: f32) -> Camera {
     }
 }
 
-#[inline(never)]
-fn light(record: &format::Light) -> Light {
-    let light = match record.kind {
-        format::Light::DIRECTIONAL => return Light::sun(-record.direction, record.color),
-        format::Light::POINT => Light::point(record.position, record.color),
-        _ => {
-            Light::spot_from_cosines(record.position, record.direction, record.cosines, record.color).with_falloff(2.0)
-        }
-    };
-    light.with_range(record.range).with_attenuation(0.0, 0.0, 1.0)
+#[inline(always)]
+fn light(asset: &Asset, record: &format::Light) -> Light {
+    match asset.local_light.filter(|_| record.kind != format::Light::DIRECTIONAL) {
+        Some(local_light) => local_light(record),
+        None => Light::sun(-record.direction, record.color),
+    }
 }

@@ -4,14 +4,28 @@ use crate::Fog;
 use crate::lanes::Lanes;
 use crate::state::FogMode;
 
+/// The thickness at a distance is `(distance - start) * slope + least`.
+#[derive(Clone, Copy)]
+pub(crate) struct Line {
+    pub start: f32,
+    pub slope: f32,
+    pub least: f32,
+}
+
 #[inline(always)]
-pub(super) fn thickness<L: Lanes>(mode: FogMode, fog: &Fog, distance: L::F) -> L::F {
+pub(crate) fn line(mode: FogMode, fog: &Fog) -> Line {
     match mode {
         // Direct3D 9 hides everything in fog that starts where it ends.
-        FogMode::Linear if fog.start == fog.end => L::float(1.0),
-        FogMode::Linear => (distance - L::float(fog.start)) * L::float(1.0 / (fog.end - fog.start)),
-        _ => distance * L::float(fog.density),
+        FogMode::Linear if fog.start == fog.end => Line { start: 0.0, slope: 0.0, least: 1.0 },
+        FogMode::Linear => Line { start: fog.start, slope: 1.0 / (fog.end - fog.start), least: 0.0 },
+        _ => Line { start: 0.0, slope: fog.density, least: 0.0 },
     }
+}
+
+#[inline(always)]
+pub(super) fn thickness<L: Lanes>(mode: FogMode, fog: &Fog, distance: L::F) -> L::F {
+    let Line { start, slope, least } = line(mode, fog);
+    (distance - L::float(start)) * L::float(slope) + L::float(least)
 }
 
 /// With 12 fraction bits.
@@ -22,7 +36,7 @@ pub(crate) fn fixed<L: Lanes>(thickness: L::F) -> L {
 
 /// From 0 to 255, for a thickness with 12 fraction bits.
 #[inline(always)]
-pub(super) fn share<L: Lanes>(mode: FogMode, thickness: L) -> L {
+pub(crate) fn share<L: Lanes>(mode: FogMode, thickness: L) -> L {
     let thickness = thickness.within(0, 8 << 12);
     let left = match mode {
         FogMode::Off | FogMode::FromView => L::splat(4096),

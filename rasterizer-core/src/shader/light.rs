@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+use crate::compact::vertex::{LOCAL_LIGHT, Linked, LocalLight};
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cone {
     /// From the lit point back along the axis.
@@ -17,6 +19,8 @@ pub struct Light {
     /// Its position, or for a directional light the unit vector towards it.
     pub(crate) place: Vec3,
     pub(crate) directional: bool,
+    /// Compact's code for point and spot lights, which only such a light brings into the firmware.
+    pub(crate) local: Linked<LocalLight>,
     pub(crate) cone: Option<Cone>,
     pub(crate) diffuse: Vec3,
     pub(crate) specular: Vec3,
@@ -33,14 +37,10 @@ impl Light {
 
     /// A directional light that lies along the unit vector `towards`, for a `const`.
     pub const fn sun(towards: Vec3, color: Vec3) -> Self {
-        Self { directional: true, ..Self::point(towards, color) }
-    }
-
-    /// A light that shines every way from `position`, at first to any distance and undimmed.
-    pub const fn point(position: Vec3, color: Vec3) -> Self {
         Self {
-            place: position,
-            directional: false,
+            place: towards,
+            directional: true,
+            local: Linked(None),
             cone: None,
             diffuse: color,
             specular: color,
@@ -48,6 +48,11 @@ impl Light {
             range: f32::INFINITY,
             attenuation: [1.0, 0.0, 0.0],
         }
+    }
+
+    /// A light that shines every way from `position`, at first to any distance and undimmed.
+    pub const fn point(position: Vec3, color: Vec3) -> Self {
+        Self { directional: false, local: Linked(Some(LOCAL_LIGHT)), ..Self::sun(position, color) }
     }
 
     /// A point light that is full within the cone `inner` and dark outside `outer`: whole angles, in radians.

@@ -50,7 +50,7 @@ impl<L: Lanes> Surface<L> {
 
 /// What a colour counts as in monochrome lighting.
 #[inline(always)]
-pub(crate) fn brightness(color: Vec3) -> f32 {
+fn brightness(color: Vec3) -> f32 {
     (color.x + color.y + color.z) * (1.0 / 3.0)
 }
 

@@ -17,9 +17,9 @@ mod stages;
 mod vertex;
 
 pub(crate) use fog::fixed as fixed_thickness;
+pub(crate) use fog::{line as fog_line, share as fog_share};
 pub(crate) use light::Cone;
 pub use light::Light;
-pub(crate) use lighting::brightness;
 pub use material::Material;
 pub use outputs::{Channels, Lookup, MAX_VALUES, Outputs};
 pub(crate) use pixel::{Inputs, Shaded, Tinting, shade_pixel};

@@ -1,6 +1,6 @@
 //! The colour of a pixel: texture stages, specular and fog.
 
-use tilebeam_core::state::{Argument, Combine, FogMode, FogSite, Operation};
+use tilebeam_core::state::{Argument, Combine, FogMode, FogSite, LightingMode, Operation};
 
 use super::bounded::{Bounded, Color, channels, color};
 use super::interpolate::Attributes;
@@ -155,8 +155,12 @@ impl<'a> Shader<'a> {
     pub fn shade(&self, pixel: &Attributes) -> Color {
         let (call, state, error) = (self.call, &self.call.state, self.precision.operation);
         let interpolated = |attribute: usize| pixel.get(attribute).widened(self.precision.vertex_color).saturated();
-        let diffuse = channels(|i| interpolated(DIFFUSE + i));
-        let specular = channels(|i| if i < 3 { interpolated(SPECULAR + i) } else { Bounded::ZERO });
+        let is_lit = matches!(state.lighting.mode, LightingMode::Monochrome | LightingMode::Color);
+        let has_local_light = is_lit && call.camera.lamps.iter().any(|lamp| lamp.position.is_some());
+        let light_error = if has_local_light { self.precision.local_lights } else { 0.0 };
+        let lit = |attribute: usize| interpolated(attribute).widened(light_error).saturated();
+        let diffuse = channels(|i| if i < 3 { lit(DIFFUSE + i) } else { interpolated(DIFFUSE + i) });
+        let specular = channels(|i| if i < 3 { lit(SPECULAR + i) } else { Bounded::ZERO });
         let (mut current, mut temp) = (diffuse, [Bounded::ZERO; 4]);
         for (step, constant) in self.steps.iter().zip(call.constants.constants) {
             let texture = step.unit.as_ref().map_or([Bounded::ONE; 4], |unit| unit.sample(pixel));

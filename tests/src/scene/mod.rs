@@ -1,11 +1,13 @@
 //! A frame as plain, owned data, which both rasterizers can read.
 
 mod camera;
+mod deformation;
 mod geometry;
 mod image;
 mod packing;
 
 pub use camera::{Camera, Lamp, Spot, Window};
+pub use deformation::Deformation;
 pub use geometry::{CUT, Geometry, Vertex};
 pub use image::{Image, Layout};
 pub use packing::Packing;

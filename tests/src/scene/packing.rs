@@ -3,7 +3,7 @@
 use glam::{DVec3, Vec3};
 use tilebeam_core::{Cluster, ClusterTriangle, Grid, Rgba8};
 
-use super::{Geometry, Vertex};
+use super::{Deformation, Geometry, Vertex};
 
 /// Quantized vertices in clusters. An attribute that the vertices lack is empty.
 #[derive(Clone, Debug)]
@@ -22,6 +22,8 @@ pub struct Packing {
     pub clusters: Vec<Cluster>,
     /// Their triangles.
     pub triangles: Vec<ClusterTriangle>,
+    /// Fine positions, a skin and morph targets.
+    pub deformation: Deformation,
 }
 
 impl Packing {
@@ -105,6 +107,7 @@ impl Geometry {
             colors: Vec::new(),
             clusters: Vec::new(),
             triangles: Vec::new(),
+            deformation: Deformation::default(),
         };
         let order = self.indices.clone().unwrap_or_else(|| (0..self.vertices.len() as u32).collect());
         let (mut vertices, mut indices) = (Vec::new(), Vec::new());

@@ -5,7 +5,7 @@ use super::walk::Instance;
 use super::{Arena, Cache, Pass, Progress, Rows};
 use crate::compact::projected::stride;
 use crate::compact::slot::{Lengths, Slot};
-use crate::compact::vertex::{Context, VertexJob};
+use crate::compact::vertex::{Context, Shared, VertexJob};
 
 /// A group that starts more than this many steps of rows below the tile holds no slot until its turn comes.
 /// Shading it twice costs less than what the slot would keep out meanwhile.
@@ -58,7 +58,8 @@ impl Cache<'_> {
                 && let Some((cluster, _)) = instance.groups.cluster(group)
                 && let Some(context) = instance.context(self.words)
             {
-                rows = rows.intersection(context.rows(cluster, &pass.command.bounds));
+                let shared = &mut Shared::new(&mut self.latest, self.joints);
+                rows = rows.intersection(context.rows(pass, instance.number, cluster, shared));
             }
             if !rows.meets(pass.rows) {
                 return Progress { rows, block: 0 };
@@ -94,6 +95,8 @@ impl Cache<'_> {
         let (pool, filling) = self.words.split_at_mut_checked(self.pool_len)?;
         let mut job = VertexJob {
             command: pass.command,
+            plan: pass.plan,
+            shared: Shared::new(&mut self.latest, self.joints),
             mapping: pass.mapping,
             target: &self.target,
             context: instance.context(pool)?,

@@ -36,10 +36,9 @@ use progress::Progress;
 use crate::compact::fill::fill;
 use crate::compact::projected::stride;
 use crate::compact::slot::{Lengths, Slot};
-use crate::compact::vertex::VertexJob;
+use crate::compact::vertex::{Latest, Shared, VertexJob};
 use crate::primitive::Mapping;
 use crate::record::{Placement, Plan};
-use crate::shader::Material;
 use crate::{Rect, Statistics, Target};
 
 /// The two stages of a draw's pipeline, with the tile that they draw to.
@@ -53,7 +52,6 @@ pub trait Stages {
 pub struct Pass<'a> {
     pub command: &'a Placement<'a>,
     pub plan: &'a Plan,
-    pub material: Option<&'a Material<'a>>,
     pub mapping: &'a Mapping,
     pub rows: Rows,
     pub stages: &'a mut dyn Stages,
@@ -64,11 +62,14 @@ pub struct Pass<'a> {
 pub struct Demand {
     /// The words of its largest vertex.
     stride: usize,
+    /// The joints of its largest skin.
+    joints: usize,
 }
 
 impl Demand {
     pub fn add(&mut self, command: &Placement, plan: &Plan) {
         self.stride = self.stride.max(stride(plan, command.integer_vertices));
+        self.joints = self.joints.max(command.draw.joints.len());
     }
 }
 
@@ -96,6 +97,9 @@ pub struct Cache<'a> {
     statistics: Statistics,
     /// The most words of the pool that were in use at the end of an earlier tile.
     high_water: usize,
+    /// The vertex stage's own memory.
+    joints: &'a mut [i32],
+    latest: Latest,
 }
 
 impl<'a> Cache<'a> {
@@ -107,7 +111,8 @@ impl<'a> Cache<'a> {
     pub fn new(target: &Target, command_count: usize, demand: &Demand, mut memory: &'a mut [i32]) -> Option<Self> {
         let room = memory.len().checked_sub(Lengths::LARGEST.words(demand.stride))?;
         let commands = memory.split_off_mut(..command_count.min(room / 2))?;
-        let pool_len = (room - commands.len()).min(Self::MOST_WORDS);
+        let joints = memory.split_off_mut(..Shared::joint_words(demand.joints, room / 4))?;
+        let pool_len = (room - commands.len() - joints.len()).min(Self::MOST_WORDS);
         Some(Self {
             words: memory,
             pool_len,
@@ -124,11 +129,13 @@ impl<'a> Cache<'a> {
             target: *target,
             statistics: Statistics::default(),
             high_water: 0,
+            joints,
+            latest: bytemuck::Zeroable::zeroed(),
         })
     }
 
     pub fn statistics(&self) -> Statistics {
-        let words = self.commands.len() + self.high_water.max(self.used());
+        let words = self.commands.len() + self.joints.len() + self.high_water.max(self.used());
         Statistics { cache_bytes: 4 * words as u32, ..self.statistics }
     }
 

@@ -8,7 +8,7 @@ use core::ops::Range;
 use super::heap::block_below;
 use super::{Cache, Pass, Progress, Rows};
 use crate::compact::fill::fill;
-use crate::compact::vertex::Context;
+use crate::compact::vertex::{Context, Shared};
 use crate::input::Groups;
 
 /// An instance whose groups are being drawn.
@@ -73,7 +73,7 @@ impl Cache<'_> {
         if progress.block == 0 {
             words = [0; Context::WORDS];
             let context: &mut Context = bytemuck::must_cast_mut(&mut words);
-            let rows = Rows::of(context.prepare(pass, number));
+            let rows = context.prepare(pass, number, &mut Shared::new(&mut self.latest, self.joints));
             instance.fresh = Some(bytemuck::must_cast_ref(&words));
             if is_its_group {
                 return self.draw_group(pass, &mut instance, 0, progress, rows, remembered);

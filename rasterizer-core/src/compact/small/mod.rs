@@ -254,7 +254,7 @@ impl<const N: usize> Walk<N> {
 pub fn draw<G: Program, F: Format, const N: usize>(program: &G, job: &mut PixelJob<F>, list: &[Visible]) -> usize {
     let vertices = Vertices::new(
         program.plan(),
-        G::INTEGER_VERTICES,
+        job.command.integer_vertices,
         job.slot.vertices,
         job.command.draw.mesh,
         job.slot.first_vertex,

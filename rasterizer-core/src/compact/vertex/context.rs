@@ -1,76 +1,113 @@
-//! What all groups of one instance share. It is worked out in floats, so it is kept while there is room.
+//! What culling and projecting one instance's groups needs. The cache keeps it while there is room.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::light::{self, Lights};
+use super::bounds::{Extent, Viewpoint, is_distant};
+use super::shared::Shared;
 use super::transform::Transform;
-use crate::compact::cache::Pass;
-use crate::compact::cache::Rows;
-use crate::input::Eye;
-use crate::primitive::Extent;
-use crate::shader::Instance;
+use crate::compact::cache::{Pass, Rows};
+use crate::input::{Eye, Groups};
+use crate::math::scaled::Vector;
 use crate::{Cluster, Rect};
+
+/// Pixels around an instance's box that rounding, samples, lines and points can reach.
+const BOX_MARGIN: i32 = 3;
+/// The same for a cluster, which holds only triangles.
+const CLUSTER_MARGIN: i32 = 1;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Context {
-    pub transform: Transform,
+    pub(super) transform: Transform,
+    /// Zeros, unless cones can cull.
     eye: Eye,
-    pub lights: Lights,
-    pub has_transform: u8,
-    has_eye: u8,
-    pub has_lights: u8,
-    unused: u8,
 }
 
 impl Context {
     pub const WORDS: usize = size_of::<Self>() / 4;
 
-    /// Fills in zeros for an instance, and returns the pixels that the instance can touch.
+    /// Fills in zeros for an instance, and returns the rows that the instance can touch.
     #[inline(never)]
-    pub fn prepare(&mut self, pass: &Pass, index: u32) -> Rect {
+    pub fn prepare(&mut self, pass: &Pass, instance: u32, shared: &mut Shared) -> Rows {
         let Pass { command, plan, mapping, .. } = *pass;
-        let mesh = command.draw.mesh;
-        if !command.rigid {
-            return command.bounds;
+        let (route, mesh) = (&command.route, command.draw.mesh);
+        if !route.integer_positions {
+            return Rows::of(command.bounds);
         }
-        let instance = Instance::new(command, index, plan.needs_normals && mesh.packed.is_some());
-        let to_guard = mapping.after(&instance.to_clip);
-        let pixels = match &mesh.bounds {
-            Some(bounds) => Extent::of_box(&to_guard, *bounds).pixels(mapping, command.bounds),
-            None => command.bounds,
-        };
-        if pixels.area() == 0 || mesh.packed.is_none() && mesh.clusters().is_none() {
-            return pixels;
+        shared.place(command, instance);
+        shared.projection(command, plan, mapping);
+        let (placed, projection, transform) = (&shared.latest.placed, shared.latest_projection(), &mut self.transform);
+        if !transform.set(projection, &placed.to_world) {
+            return Rows::NONE;
         }
-        let from_grid = mesh.grid.before(&to_guard);
-        let eye = Eye::homogeneous(&from_grid);
-        if !self.transform.set(&from_grid, &eye, mapping) {
-            return Rect::default();
+
+        // The space of a packed mesh holds all of it, even when it moves. That of floats may be a guess.
+        let bounds = mesh.bounds.as_ref().filter(|_| command.rigid);
+        let bounds = bounds.map(|corners| each!(2, |end| Vector::from_floats(&corners[end])));
+        let mut rows = Rows::of(command.bounds);
+        if bounds.is_some() || mesh.packed.is_some() {
+            let extent = Extent::of_box(transform, &placed.space, bounds.as_ref());
+            match extent.rows(transform, projection, &command.bounds, BOX_MARGIN) {
+                Some([first, end]) if !(mapping.depth_clip && extent.is_out_of_depth(transform)) => {
+                    rows = Rows::new(first, end);
+                }
+                _ => return Rows::NONE,
+            }
         }
-        self.has_transform = 1;
-        if let Some(eye) = Eye::new(eye, command.faces) {
-            (self.eye, self.has_eye) = (eye, 1);
+
+        let is_packed = route.wide.is_none();
+        let culls_clusters = mesh.clusters().is_some() && Groups::new(&command.draw).len() > 1;
+        // Rounding the matrix leaves no error at its anchor, which had best be where an error would show most.
+        let needs_anchor = is_packed && !is_distant(transform);
+        let mut anchor = [0; 3];
+        if culls_clusters || needs_anchor {
+            let viewpoint = Viewpoint::of(transform);
+            if needs_anchor {
+                anchor = viewpoint.anchor();
+            }
+            if let Some(steps) = viewpoint.for_cones(command.faces) {
+                self.eye = Eye::from_steps(steps);
+            }
         }
-        let packed_alone = mesh.packed.is_some() && mesh.more_streams.is_empty();
-        if let (true, Some(material)) =
-            (plan.simple_vertices && packed_alone && light::suits(command.view), pass.material)
-        {
-            self.lights.set(plan, material, &instance);
-            self.has_lights = 1;
+        if culls_clusters {
+            transform.measure();
         }
-        pixels
+        if is_packed {
+            transform.narrow(&anchor);
+        }
+        rows
     }
 
-    /// The rows of `within` that a cluster can touch.
+    /// The rows that one of the instance's clusters can touch.
     #[inline(never)]
-    pub fn rows(&self, cluster: &Cluster, within: &Rect) -> Rows {
-        if self.has_eye != 0 && cluster.faces_away(&self.eye) {
-            Rows::NONE
-        } else if self.has_transform != 0 {
-            self.transform.rows(cluster, within)
-        } else {
-            Rows::of(*within)
+    pub fn rows(&self, pass: &Pass, instance: u32, cluster: &Cluster, shared: &mut Shared) -> Rows {
+        let Pass { command, plan, mapping, .. } = *pass;
+        let transform = &self.transform;
+        if !transform.is_measured() {
+            return Rows::of(command.bounds);
         }
+        let eye = Some(&self.eye).filter(|eye| eye.is_set());
+        let extent = match command.route.wide {
+            None if eye.is_some_and(|eye| cluster.faces_away(eye)) => return Rows::NONE,
+            None => Extent::of_sphere(transform, &transform.apply_steps(&cluster.center), cluster.radius.into()),
+            Some(source) => {
+                shared.place(command, instance);
+                match (source.extent)(&command.draw, shared, transform, cluster, eye) {
+                    ClusterExtent::Within(extent) => extent,
+                    ClusterExtent::FacesAway => return Rows::NONE,
+                    ClusterExtent::Unknown => return Rows::of(command.bounds),
+                }
+            }
+        };
+        let within: &Rect = &command.bounds;
+        let rows = extent.rows(transform, shared.projection(command, plan, mapping), within, CLUSTER_MARGIN);
+        rows.map_or(Rows::NONE, |[first, end]| Rows::new(first, end))
     }
+}
+
+/// What is known of a cluster before its vertices are read.
+pub enum ClusterExtent {
+    Within(Extent),
+    FacesAway,
+    Unknown,
 }

@@ -1,32 +1,66 @@
-//! The vertex stage: from a group of a mesh to a slot.
+//! The vertex stage: from a group of up to 32 vertices to a slot that holds them projected and shaded, with the
+//! triangles that survive culling.
+//!
+//! It works in integers, so a chip without an FPU is nearly as fast as one with, and both get the same bits. It is a
+//! series of short passes over the group, and a draw pays only for those that its plan needs:
+//!
+//! ```text
+//! read or copy (morph, skin) -> project -> light -> highlights -> local lights -> fog -> coordinates -> cull
+//! ```
+//!
+//! Nothing in it is generic over the pipeline, which only decides what is [linked](passes). Floats remain for a user's
+//! vertex shader, for the few states that [`route`] names, and for vertices that need clipping.
 
+mod bounds;
+mod clipping;
 mod context;
-pub mod light;
+mod coordinates;
+mod copies;
+mod deform;
+mod floats;
+mod fog;
+mod group;
+mod light;
+mod passes;
+mod project;
+mod records;
+mod route;
+mod shared;
+mod skin;
+mod space;
+mod streams;
 mod transform;
 
 pub use context::Context;
+pub(crate) use copies::WideSource;
+pub(crate) use deform::DEFORMED;
+pub(crate) use fog::FOG;
+pub(crate) use light::{LOCAL_LIGHT, LocalLight};
+pub(crate) use passes::{Linked, ShadingPass};
+pub(crate) use route::Route;
+pub use shared::{Latest, Shared};
 
-use bytemuck::Pod;
+use group::{Group, Positions, Which};
+use passes::{Passes, Shading};
+use records::Records;
 
 use crate::compact::cache::Rows;
 use crate::compact::cull::{Culling, Found};
-use crate::compact::halves::x_of;
-use crate::compact::projected::{Coordinates, DEPTH_BITS, UNPROJECTED, VertexMut, stride};
 use crate::compact::slot::{Lengths, Slot};
-use crate::input::{Assembler, Groups};
-use crate::lanes::{Floats, Scalar};
-use crate::math::cast;
-use crate::primitive::{Mapping, Number};
+use crate::input::Groups;
+use crate::primitive::Mapping;
 use crate::record::{Placement, Plan, Program};
-use crate::shader::{Instance, Rgba, ShadedVertex, Sources, shade_vertex};
-use crate::{Cluster, ClusterTriangle, PackedVertices, Statistics, Target};
+use crate::shader::Material;
+use crate::{ClusterTriangle, Samples, Statistics, Target};
 
 /// A group to shade and cull, and what came of it.
 pub struct VertexJob<'a> {
     pub(in crate::compact) command: &'a Placement<'a>,
+    pub(in crate::compact) plan: &'a Plan,
     pub(in crate::compact) mapping: &'a Mapping,
     pub(in crate::compact) target: &'a Target,
     pub(in crate::compact) context: &'a Context,
+    pub(in crate::compact) shared: Shared<'a>,
     pub(in crate::compact) instance: u32,
     pub(in crate::compact) groups: Groups<'a>,
     pub(in crate::compact) group: usize,
@@ -39,142 +73,112 @@ pub struct VertexJob<'a> {
     pub(in crate::compact) rows: Rows,
 }
 
-/// The vertices of a group: a run of the mesh's, or a list.
-#[derive(Clone, Copy)]
-enum Which<'a> {
-    Run(u32, usize),
-    List(&'a [i32]),
-}
-
-impl Which<'_> {
-    inlined! {
-        fn len(self) -> usize {
-            match self {
-                Self::Run(_, count) => count,
-                Self::List(list) => list.len(),
-            }
-        }
-        fn first(self) -> u32 { if let Self::Run(first, _) = self { first } else { 0 } }
-        fn get(self, at: usize) -> u32 {
-            match self {
-                Self::Run(first, _) => first.wrapping_add(at as u32),
-                Self::List(list) => list[at] as u32,
-            }
-        }
-    }
-
-    /// Each vertex's element of `array`, gathered into `spare` unless they are a run. One past the end is zeros.
-    #[inline(always)]
-    fn elements<'s, G: Program, T: Pod>(
-        self,
-        array: &'s [u8],
-        spare: &'s mut heapless::Vec<T, { Cluster::MAX_VERTICES }>,
-    ) -> &'s [T] {
-        // Cut before it is cast, which would otherwise divide. The bounds keep the products within 32 bits.
-        if let Self::Run(first @ ..0x1000_0000, count @ ..=Cluster::MAX_VERTICES) = self
-            && let Some(rest) = array.get(first as usize * size_of::<T>()..)
-            && let Some(run) = rest.get(..count * size_of::<T>())
-        {
-            return cast(run);
-        }
-        // A baked cluster lies within the mesh, so it can only be its normals that are absent.
-        if G::INTEGER_VERTICES {
-            return cast(&[0u8; 3 * Cluster::MAX_VERTICES]);
-        }
-        for at in 0..self.len() {
-            let _ = spare.push(cast(array).get(self.get(at) as usize).copied().unwrap_or(T::zeroed()));
-            crate::math::barrier();
-        }
-        spare
-    }
-}
-
-struct FloatVertex<'a> {
-    plan: &'a Plan,
-    position: [f32; 4],
-    to: VertexMut<'a>,
-}
-
-impl ShadedVertex<Scalar> for FloatVertex<'_> {
-    #[inline(always)]
-    fn set_position(&mut self, position: [f32; 4]) {
-        self.position = position
-    }
-
-    #[inline(always)]
-    fn set_value(&mut self, varying: usize, value: f32) {
-        self.to.set_value(self.plan, varying, i32::from_f32(value * <i32 as Number>::ONE))
-    }
-
-    #[inline(always)]
-    fn set_channel(&mut self, varying: usize, channel: f32) {
-        self.to.set_channel(self.plan, varying, Rgba::<Scalar>::level(channel).0 as u8)
-    }
+/// What the stage needs of a pipeline, whatever its type.
+struct Shader<'a> {
+    passes: &'static Passes,
+    material: &'a Material<'a>,
+    /// Runs the vertex shader in floats, if any draw of the pipeline can need that.
+    floats: Option<&'a dyn Fn(&mut VertexJob, Which)>,
 }
 
 impl VertexJob<'_> {
     #[inline(always)]
     pub(in crate::compact) fn run<G: Program>(&mut self, program: &G) {
-        if let Some((cluster, triangles)) = self.groups.cluster(self.group) {
-            let (first, count) = self.groups.vertices(cluster);
-            let inside = first as usize <= self.command.draw.mesh.vertex_count().wrapping_sub(count)
-                && count <= self.command.draw.mesh.vertex_count();
-            if inside || !G::INTEGER_VERTICES {
-                self.fill(program, Which::Run(first, count), triangles);
-            }
-        } else if !G::INTEGER_VERTICES {
-            self.fill_assembled(program);
+        use crate::shader::VertexShader;
+        let material = program.vertex_shader().material().unwrap_or(&Material::DEFAULT);
+        let passes = &const { Passes::of::<G>() };
+        if const { route::may_need_floats::<G>() } {
+            self.start(&Shader { passes, material, floats: Some(&|job, which| floats::shade(program, job, which)) });
+        } else {
+            self.start(&Shader { passes, material, floats: None });
         }
     }
 
+    /// Reads a packed cluster in place, or has any other group copied.
     #[inline(never)]
-    fn fill_assembled<G: Program>(&mut self, program: &G) {
-        let mut assembler = Assembler::<{ Cluster::MAX_VERTICES }>::EMPTY;
-        let mut primitives = heapless::Vec::<_, { Cluster::MAX_VERTICES }>::new();
-        self.groups.assemble(self.group, &mut assembler, |places| {
-            _ = primitives.push(ClusterTriangle::new(places.map(|place| place as u8)))
-        });
-        self.fill(program, Which::List(&assembler.vertices[..assembler.len]), &primitives);
-    }
-
-    #[inline(always)]
-    fn fill<G: Program>(&mut self, program: &G, which: Which, primitives: &[ClusterTriangle]) {
-        if G::INTEGER_VERTICES {
-            return self.fill_inline(program, which, primitives);
-        }
-        crate::lanes::enter!(Scalar, self.fill_inline(program, which, primitives));
-    }
-
-    #[inline(always)]
-    fn fill_inline<G: Program>(&mut self, program: &G, which: Which, primitives: &[ClusterTriangle]) {
-        let (plan, mesh) = (program.plan(), self.command.draw.mesh);
-        // Packed positions are projected alike whatever the shading, so that several passes give the same depth.
-        let packed = mesh.packed.as_ref().filter(|_| G::INTEGER_VERTICES || self.context.has_transform != 0);
-        match packed {
-            Some(packed) if G::INTEGER_VERTICES || self.context.has_lights != 0 => {
-                self.packed_varyings(program, packed, which)
-            }
-            _ if !G::INTEGER_VERTICES => self.shade_floats(program, which),
-            _ => return,
-        }
-        let (mut all_projected, count) = (false, which.len());
-        if let Some(packed) = packed {
-            all_projected = self.project_packed(program, packed, which) && !plan.state.rasterizer.clip_plane;
-            if !all_projected {
-                self.widen_packed(packed, which);
+    fn start(&mut self, shader: &Shader) {
+        let (route, mesh) = (&self.command.route, self.command.draw.mesh);
+        if route.reads_in_place
+            && let (Some(packed), Some((cluster, triangles))) = (&mesh.packed, self.groups.cluster(self.group))
+        {
+            let (first, count) = self.groups.vertices(cluster);
+            if let Some(group) = Group::in_place(packed, first, count) {
+                return self.fill(shader, &group, route.integer_shading, triangles);
             }
         }
+        if let Some(copy) = shader.passes.copy.or(route.wide.map(|wide| wide.copy)) {
+            copy(self, shader);
+        }
+    }
+
+    /// The whole stage, for a group that has been read.
+    #[inline(never)]
+    fn fill(&mut self, shader: &Shader, group: &Group, in_integers: bool, primitives: &[ClusterTriangle]) {
+        if in_integers {
+            self.shade(shader, group);
+        } else if let Some(shade_floats) = shader.floats {
+            shade_floats(self, group.which);
+        }
+        let mut all_projected = self.project(shader, group) && self.mapping.user_plane.is_none();
+        let mut in_floats = 0;
         if !all_projected {
-            all_projected = self.project_floats(stride(plan, G::INTEGER_VERTICES), count, packed.is_some());
+            (all_projected, in_floats) = self.classify(shader, group);
         }
+        let needs_clipping = self.cull(group.which, all_projected, primitives);
+        if needs_clipping {
+            self.widen(group, in_floats);
+        }
+    }
 
-        let Some(inverse_ws) = self.slot.inverse_ws.first_chunk() else { return };
-        let ([columns, [top, bottom]], first_vertex) = (self.command.bounds.ranges(), which.first());
+    #[inline(always)]
+    fn shade(&mut self, shader: &Shader, group: &Group) {
+        let Self { command, plan, instance, .. } = *self;
+        let Some(records) = Records::new(self.slot.vertices, group.which.len(), plan, command.integer_vertices) else {
+            return;
+        };
+        let (shared, material) = (self.shared.reborrow(), shader.material);
+        Shading { command, plan, material, instance, passes: shader.passes, shared, group, records }.run();
+    }
+
+    /// Returns whether integers projected every vertex. Positions are projected alike whatever the shading, so that
+    /// several passes over a mesh give the same depths.
+    #[inline(always)]
+    fn project(&mut self, shader: &Shader, group: &Group) -> bool {
+        let Self { command, plan, mapping, .. } = *self;
+        let Some(mut records) = Records::new(self.slot.vertices, group.which.len(), plan, command.integer_vertices)
+        else {
+            return true;
+        };
+        let inverse_ws = &mut *self.slot.inverse_ws;
+        if !command.route.integer_positions {
+            let streams = shader.passes.streams.filter(|_| command.route.on_screen);
+            return streams.is_some_and(|streams| (streams.project)(self, group.which));
+        }
+        let (transform, projection) = (&self.context.transform, self.shared.projection(command, plan, mapping));
+        let all = match (group.positions, command.route.wide) {
+            (Positions::Packed(packed), _) => project::packed(transform, projection, packed, &mut records, inverse_ws),
+            (Positions::Wide(wide), Some(source)) => {
+                (source.project)(transform, projection, wide, &mut records, inverse_ws)
+            }
+            (Positions::Wide(_), None) => false,
+        };
+        if projection.depth_range != 0xffff {
+            project::narrow_depths(projection, &mut records);
+        }
+        all
+    }
+
+    /// Lists the visible primitives, and returns whether any of them may need clipping.
+    #[inline(always)]
+    fn cull(&mut self, which: Which, all_projected: bool, primitives: &[ClusterTriangle]) -> bool {
+        let Some(inverse_ws) = self.slot.inverse_ws.first_chunk() else { return false };
+        let [columns, [top, bottom]] = self.command.bounds.ranges();
+        let (mesh, first_vertex) = (self.command.draw.mesh, which.first());
         let mut culling = Culling {
             bounds: [columns, [top.max(self.top), bottom]],
             faces: self.command.faces,
-            corners: if G::INTEGER_VERTICES { 3 } else { mesh.topology.corners() },
-            multisample: G::MULTISAMPLE && self.target.samples != crate::Samples::One,
+            corners: mesh.topology.corners(),
+            multisample: self.target.samples != Samples::One,
             all_projected,
             vertices: self.slot.vertices,
             inverse_ws,
@@ -183,107 +187,19 @@ impl VertexJob<'_> {
             first_vertex,
             found: Found::nothing(),
         };
-        let visible = culling.run(plan, primitives, self.slot.visible);
-        let (Found { rows: [first, end], large, crosses }, vertices) = (culling.found, count as u8);
+        let visible = culling.run(self.plan, primitives, self.slot.visible);
+        let Found { rows: [first, end], large, crosses } = culling.found;
+        let vertices = which.len() as u8;
+        let needs_clipping = large && !all_projected;
         self.lengths = Lengths {
             visible: visible as u8,
             vertices,
             inverse_ws: if large { vertices.div_ceil(2) } else { 0 },
-            positions: if large && !all_projected { vertices } else { 0 },
+            positions: if needs_clipping { vertices } else { 0 },
             first_vertex: first_vertex << 1 >> 1 | u32::from(crosses) << 31,
         };
         self.rows = if first < end { Rows::new(first, end) } else { Rows::NONE };
-        self.statistics.count(count, primitives.len(), 0);
-    }
-
-    /// Each attribute has a pass of its own, which keeps its constants in registers.
-    #[inline(never)]
-    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-    fn packed_varyings<G: Program>(&mut self, program: &G, packed: &PackedVertices, which: Which) {
-        let (plan, lights, rooms) = (program.plan(), &self.context.lights, &mut *self.slot.vertices);
-        let stride = stride(plan, G::INTEGER_VERTICES);
-        if plan.values == 2 && !G::INTEGER_VERTICES {
-            let coordinates = Coordinates::new(self.command.draw.mesh, 0);
-            for (at, room) in rooms.chunks_exact_mut(stride).enumerate().take(which.len()) {
-                let _ = each!(2, |axis| VertexMut(room).set_value(
-                    plan,
-                    axis,
-                    coordinates.value(which.get(at) as usize, axis)
-                ));
-                crate::math::barrier();
-            }
-        }
-        if plan.varyings == plan.values {
-            return;
-        }
-        let (mut spare, colors) = (heapless::Vec::new(), cast::<_, [u8; 4]>(packed.colors));
-        let vertices =
-            which.elements::<G, [i8; 3]>(packed.normals, &mut spare).iter().zip(rooms.chunks_exact_mut(stride));
-        if let (Some(single), 1) = (lights.single(), plan.diffuse as u8) {
-            for (normal, room) in vertices {
-                VertexMut(room).set_channel(plan, plan.values, single.level(normal));
-                crate::math::barrier();
-            }
-            return;
-        }
-        for (at, (normal, room)) in vertices.enumerate() {
-            let color = (!colors.is_empty()).then(|| colors.get(which.get(at) as usize).copied().unwrap_or_default());
-            lights.shade(plan, *normal, color, &mut VertexMut(room));
-        }
-    }
-
-    /// Returns whether every vertex was projected.
-    #[inline(never)]
-    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-    fn project_packed<G: Program>(&mut self, program: &G, packed: &PackedVertices, which: Which) -> bool {
-        let (mut spare, stride) = (heapless::Vec::new(), stride(program.plan(), G::INTEGER_VERTICES));
-        let positions = which.elements::<G, [u16; 3]>(packed.positions, &mut spare);
-        self.context.transform.project(positions, self.slot.vertices, stride, self.slot.inverse_ws)
-    }
-
-    #[inline(never)]
-    fn widen_packed(&mut self, packed: &PackedVertices, which: Which) {
-        let positions: &[[u16; 3]] = cast(packed.positions);
-        for (at, to) in self.slot.positions.iter_mut().enumerate().take(which.len()) {
-            *to = self.context.transform.floats(positions.get(which.get(at) as usize).unwrap_or(&[0; 3]));
-        }
-    }
-
-    #[inline(never)]
-    fn shade_floats<G: Program>(&mut self, program: &G, which: Which) {
-        let plan = program.plan();
-        let (sources, instance) =
-            (Sources::new(&self.command.draw), Instance::new(self.command, self.instance, plan.needs_normals));
-        let rooms = self.slot.vertices.chunks_exact_mut(stride(plan, false)).zip(&mut *self.slot.positions);
-        for (at, (room, position)) in rooms.enumerate().take(which.len()) {
-            let mut vertex = FloatVertex { plan, position: [0.0; 4], to: VertexMut(room) };
-            shade_vertex(program, &sources, &instance, Scalar(which.get(at) as i32), &mut vertex);
-            *position = self.mapping.to_guard(vertex.position);
-        }
-    }
-
-    /// Projects the slot's positions, or gives them outcodes, and returns whether none has one. With `keep`, those
-    /// that integers projected stay so, unless the user's plane cuts them.
-    #[inline(never)]
-    fn project_floats(&mut self, stride: usize, count: usize, keep: bool) -> bool {
-        let (mapping, mut all, mut rooms) = (self.mapping, true, &mut *self.slot.vertices);
-        for (position, to_inverse_w) in self.slot.positions.iter().zip(&mut *self.slot.inverse_ws).take(count) {
-            let Some(room @ [_, _, ..]) = rooms.split_off_mut(..stride) else { break };
-            let kept = keep && x_of(room[0]) != UNPROJECTED;
-            if kept && (mapping.user_plane.is_none() || Floats::le(0.0, mapping.distance_to(6, position))) {
-                continue;
-            }
-            let mut to = VertexMut(room);
-            if mapping.is_inside::<Scalar>(*position) {
-                let ([x, y], depth, inverse_w) = mapping.project_one(position);
-                to.set_place(x, y);
-                to.set_depth((i32::from_depth(depth, mapping.depth_limits) >> DEPTH_BITS) as u16);
-                *to_inverse_w = i32::from_inverse_w(inverse_w) as u16;
-            } else {
-                to.set_place(UNPROJECTED, mapping.outcode(*position));
-                all = false;
-            }
-        }
-        all
+        self.statistics.count(which.len(), primitives.len(), 0);
+        needs_clipping
     }
 }

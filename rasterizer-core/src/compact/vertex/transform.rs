@@ -1,203 +1,194 @@
-//! An instance's matrix in integers, for packed positions and cluster bounds.
+//! An instance's matrix in integers, from the positions of its [`Space`](super::space::Space) to guard space.
+//!
+//! Each row has its own power of two, such that its results just stay under `2^30` over the whole space. A matrix
+//! starts wide, with weights of 32 bits. For packed positions it is then narrowed to weights of 16, which a chip
+//! multiplies in one instruction.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec4};
 
-use crate::compact::cache::Rows;
+use super::group::{Positions, WidePosition};
+use super::space::Affine;
 use crate::compact::halves::{Halves, Native, Row};
-use crate::compact::integer::Reciprocal;
-use crate::compact::projected::{DEPTH_BITS, UNPROJECTED, VertexMut, inverse_w};
-use crate::compact::{SUBPIXEL, first_pixel};
+use crate::compact::projected::DEPTH_BITS;
 use crate::math::barrier;
+use crate::math::scaled::{Real, Vector, dot_high};
+use crate::math::unit::{Root, dot};
 use crate::primitive::{Mapping, Number};
-use crate::{Cluster, Rect};
 
-const X: usize = 0;
-const Y: usize = 1;
+pub const X: usize = 0;
+pub const Y: usize = 1;
 /// `w - z`, which a perspective camera keeps small, and so can hold with more precision than z.
-const NEARNESS: usize = 2;
-const W: usize = 3;
+pub const NEARNESS: usize = 2;
+pub const W: usize = 3;
 
 /// A smaller w is left to floats.
-const LEAST_W: i32 = 1 << 18;
-/// The shifts of rows that have the same gain as w.
-const SHIFTS: [u32; 2] = [1, 0];
-/// Half the guard band, in sub-pixels.
-const GUARD: i32 = 1024 << SUBPIXEL;
+pub const LEAST_W: i32 = 1 << 18;
+/// The most bits that a row keeps beyond those of w.
+const MAX_EXTRA_BITS: i32 = 12;
 
-/// From steps of a mesh's grid to guard space. Each row has its own power of two, so that its results just stay
-/// under 2^30 over the whole grid.
+/// A linear function of a position in the world.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Plane {
+    pub normal: Vector,
+    pub constant: Real,
+}
+
+impl Plane {
+    #[inline(never)]
+    pub fn from_floats(floats: Vec4) -> Self {
+        Self { normal: Vector::from_floats(&floats.truncate()), constant: Real::from_float(floats.w) }
+    }
+
+    /// The three weights and the constant of the same function, for the positions that `to_world` takes.
+    #[inline(never)]
+    pub fn after(&self, to_world: &Affine) -> [Real; 4] {
+        let [x, y, z] = each!(3, |i| self.normal.dot(&to_world.columns[i]));
+        [x, y, z, self.normal.dot(&to_world.translation).add(self.constant)]
+    }
+}
+
+/// The least `e` for which a function's results lie within `2^e` over the whole space, with 0.1% to spare.
+#[inline(never)]
+pub fn magnitude_of(row: &[Real; 4]) -> i32 {
+    let exponent = row.iter().fold(i32::MIN, |most, term| most.max(term.exponent)) + 2;
+    let reach = row.iter().fold(4, |sum, term| sum + term.at(exponent).abs());
+    Real { mantissa: reach + (reach >> 10), exponent }.magnitude()
+}
+
+/// A view's matrix and viewport, which all of its draws share.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Projection {
+    rows: [Plane; 4],
+    /// Twice the centre of guard space in sub-pixels, plus one for rounding.
+    pub center: [i32; 2],
+    /// The stored depth of the near plane, and how much more that of the far plane is.
+    pub near: u32,
+    pub depth_range: u32,
+}
+
+impl Projection {
+    #[inline(never)]
+    pub fn set(&mut self, to_clip: &Mat4, mapping: &Mapping) {
+        let mut to_guard = mapping.after(to_clip).to_cols_array_2d();
+        for column in &mut to_guard {
+            column[NEARNESS] = column[W] - column[NEARNESS];
+            barrier();
+        }
+        for (at, row) in self.rows.iter_mut().enumerate() {
+            *row = Plane::from_floats(each!(4, |column| to_guard[column][at]).into());
+            barrier();
+        }
+        let [near, far] = each!(2, |end| (i32::from_depth(mapping.depth[end], [0.0, 1.0]) >> DEPTH_BITS) as u32);
+        self.center = each!(2, |axis| 2 * mapping.center[axis] + 1);
+        self.near = near;
+        self.depth_range = far.wrapping_sub(near);
+    }
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Transform {
-    rows: [Row; 4],
-    /// For x and y, and for nearness: what a quotient is shifted by.
-    shifts: [u32; 2],
-    /// Twice the centre of guard space, plus one for rounding.
-    center: [i32; 2],
-    near: u32,
-    depth_range: u32,
-    /// The length of each row.
-    norms: [u32; 4],
-}
-
-fn power_of_two(exponent: i32) -> f32 {
-    f32::from_bits(((exponent.clamp(-126, 127) + 127) << 23) as u32)
+    /// A wide row is three weights for [`dot_high`] and a constant. A narrow one is laid out by [`Halves::row`].
+    pub rows: [Row; 4],
+    /// How much each row can change in a 65,536th of the space's side.
+    pub norms: [u16; 4],
+    /// How many more fraction bits than w the rows of x and y have, and the row of nearness.
+    pub extra_bits: [u8; 2],
+    /// The fraction bits of w.
+    pub w_bits: i8,
+    unused: u8,
 }
 
 impl Transform {
-    /// `eye` is homogeneous. Returns whether the matrix is finite.
+    /// Sets a wide matrix, and returns whether floats could hold its results.
     #[inline(never)]
-    pub fn set(&mut self, to_guard: &Mat4, eye: &Vec4, mapping: &Mapping) -> bool {
-        // Rounding the coefficients leaves no error at the point nearest to the eye, where it would show most.
-        let (mut anchor, scale) = ([32768; 3], 1.0 / eye.w);
-        if eye.w != 0.0 {
-            for (to, along) in anchor.iter_mut().zip(eye.as_ref()) {
-                *to = ((along * scale) as i32).clamp(0, 65535);
-                barrier();
-            }
+    pub fn set(&mut self, projection: &Projection, to_world: &Affine) -> bool {
+        let rows = each!(4, |row| projection.rows[row].after(to_world));
+        let [x, y, nearness, w] = each!(4, |row| 30 - magnitude_of(&rows[row]));
+        let w_bits = x.min(y).min(nearness).min(w).min(100);
+        if w_bits < 30 - 128 {
+            return false;
         }
-        let (mut rows, mut gains) = (to_guard.transpose().to_cols_array_2d(), [0; 4]);
-        let ws = rows[W];
-        for (nearness, w) in rows[NEARNESS].iter_mut().zip(&ws) {
-            *nearness = w - *nearness;
+        self.w_bits = w_bits as i8;
+        self.extra_bits = [x.min(y), nearness].map(|bits| (bits - w_bits).min(MAX_EXTRA_BITS) as u8);
+        for (at, from) in rows.iter().enumerate() {
+            let bits = w_bits + self.extra_bits_of(at) as i32;
+            // The high word of a product with a position's 31 fraction bits is half of the weight.
+            let [a, b, c] = each!(3, |i| from[i].to_fixed(bits + 1));
+            self.rows[at] = [a, b, c, from[3].to_fixed(bits)];
             barrier();
         }
-        for (gain, &[x, y, z, constant]) in gains.iter_mut().zip(&rows) {
-            let reach = ((constant + (x + y + z) * 32768.0).abs() + (x.abs() + y.abs() + z.abs()) * 32768.0) * 1.001;
-            if !reach.is_finite() {
-                return false;
-            }
-            *gain = 29 + 127 - (reach.to_bits() >> 23) as i32;
-            barrier();
-        }
-        let flat = gains[X].min(gains[Y]);
-        gains = [flat, flat, gains[NEARNESS], gains[W].min(gains[NEARNESS]).min(flat).min(100)];
-
-        for (at, row) in rows.iter().enumerate() {
-            let extra = (gains[at] - gains[W]).min(12);
-            let scale = power_of_two(gains[W] + extra);
-            let (mut weights, mut at_anchor, mut constant, mut square) = ([0; 3], row[3] * scale, 0i32, 0u32);
-            for axis in 0..3 {
-                let exact = row[axis] * scale;
-                weights[axis] = i32::from_f32(exact) as i16;
-                at_anchor += exact * anchor[axis] as f32;
-                constant = constant.wrapping_sub(i32::from(weights[axis]) * anchor[axis]);
-                square += i32::from(weights[axis]).pow(2) as u32;
-                barrier();
-            }
-            self.rows[at] = Native::row(weights, constant.wrapping_add(at_anchor as i32));
-            self.norms[at] = super::light::square_root(square) + 1;
-            if at != W {
-                self.shifts[at / 2] = SHIFTS[at / 2] + extra as u32;
-            }
-        }
-        let [near, far] = each!(2, |end| (i32::from_depth(mapping.depth[end], [0.0, 1.0]) >> DEPTH_BITS) as u32);
-        (self.center, self.near, self.depth_range) =
-            (mapping.center.map(|center| 2 * center + 1), near, far.wrapping_sub(near));
         true
     }
 
     #[inline(always)]
-    fn row(&self, row: usize, point: [i32; 3]) -> i32 {
-        Native::apply(&self.rows[row], point)
+    pub fn extra_bits_of(&self, row: usize) -> u32 {
+        if row == W { 0 } else { u32::from(self.extra_bits[(row / 2) & 1] & 15) }
     }
 
-    /// Projects vertices, and returns whether it could do all. It leaves those that are outside the guard band or the
-    /// depth range, or too near for integers.
-    #[inline(always)]
-    pub fn project(&self, positions: &[[u16; 3]], words: &mut [i32], stride: usize, inverse_ws: &mut [u16]) -> bool {
-        let (shifts, mut all, mut this) = (
-            self.shifts.map(|shift| shift & 15),
-            true,
-            [self.rows[W], self.rows[NEARNESS], self.rows[X], self.rows[Y]],
-        );
-        // On the stack, it is read in place and takes no register.
-        core::hint::black_box(&mut this);
-        let center = self.center;
-        for ((position, room), to_inverse_w) in positions.iter().zip(words.chunks_exact_mut(stride)).zip(inverse_ws) {
-            let (point, mut to) = (Native::point(position), VertexMut(room));
-            let [w, nearness, x, y] = each!(4, |row| {
-                let mut sum = Native::apply(&this[row], point);
-                in_order!(sum);
-                sum
-            });
-            let projected = w >= LEAST_W && {
-                let by = Reciprocal::new(w as u32);
-                *to_inverse_w = inverse_w(by);
-                let mut nearness = by.times(nearness, shifts[1]);
-                in_order!(nearness);
-                to.set_depth(!nearness as u16);
-                let [x, y] = each!(2, |axis| by.times([x, y][axis], shifts[0]));
-                to.set_place(x.wrapping_add(center[0]) >> 1, y.wrapping_add(center[1]) >> 1);
-                (nearness | x.wrapping_add(2 * GUARD) | y.wrapping_add(2 * GUARD)) >> 16 == 0
-            };
-            if !projected {
-                core::hint::cold_path();
-                to.set_place(UNPROJECTED, 0);
-                all = false;
-            }
-        }
-        if self.depth_range != 0xffff {
-            self.narrow_depths(words, stride, positions.len());
-        }
-        all
-    }
-
+    /// Works out the norms of a wide matrix, which the spheres of clusters need.
     #[inline(never)]
-    fn narrow_depths(&self, mut words: &mut [i32], stride: usize, count: usize) {
-        for _ in 0..count {
-            let Some(room @ [_, _, ..]) = words.split_off_mut(..stride) else { return };
-            let mut vertex = VertexMut(room);
-            let scaled = u32::from(vertex.depth()).wrapping_mul(self.depth_range);
-            vertex.set_depth(self.near.wrapping_add(scaled.wrapping_add((scaled >> 16) + 0x8000) >> 16) as u16);
+    pub fn measure(&mut self) {
+        for (norm, row) in self.norms.iter_mut().zip(&self.rows) {
+            let sizes = each!(3, |i| (row[i] >> 16).abs() + 1);
+            let length = Root::of(dot(&sizes, &sizes) as u32);
+            *norm = ((length.mantissa() + 16) >> length.scale) as u16 + 1;
         }
     }
 
-    /// The position in guard space, for clipping. Its scale gives 1/w the exponent that `project` gives it.
+    #[inline(always)]
+    pub fn is_measured(&self) -> bool {
+        self.norms[0] != 0
+    }
+
+    /// Rounds the weights to 16 bits. That leaves no error at `anchor`, which is in steps from the grid's centre.
     #[inline(never)]
-    pub fn floats(&self, position: &[u16; 3]) -> [f32; 4] {
-        let mut out = [0.0; 4];
-        for (row, out) in out.iter_mut().enumerate() {
-            let extra = if row == W { 0 } else { self.shifts[row / 2].wrapping_sub(SHIFTS[row / 2]) };
-            *out = self.row(row, Native::point(position)) as f32 * power_of_two(-2 - extra as i32);
-            barrier();
+    pub fn narrow(&mut self, anchor: &[i32; 3]) {
+        for row in &mut self.rows {
+            let (mut weights, mut constant) = ([0; 3], row[3]);
+            for ((weight, wide), anchor) in weights.iter_mut().zip(&*row).zip(anchor) {
+                let rounded = wide.wrapping_add(0x8000) >> 16;
+                let lost = i32::from(*wide as i16);
+                // Packed positions count from the grid's corner.
+                constant = constant.wrapping_add((lost * anchor) >> 16).wrapping_sub(rounded << 15);
+                *weight = rounded as i16;
+                barrier();
+            }
+            *row = Native::row(weights, constant);
         }
-        [out[X], out[Y], out[W] - out[NEARNESS], out[W]]
     }
 
-    /// The rows of `within` that a cluster's sphere can touch.
+    /// A wide matrix times a position.
     #[inline(always)]
-    pub fn rows(&self, cluster: &Cluster, within: &Rect) -> Rows {
-        let center = Native::point(&cluster.center);
-        let range = |row: usize| {
-            let (at, reach) = (self.row(row, center), self.norms[row].wrapping_mul(cluster.radius.into()));
-            [at.saturating_sub_unsigned(reach).max(-1 << 30), at.saturating_add_unsigned(reach).min(1 << 30)]
-        };
-        let [near, far] = range(W);
-        if far < LEAST_W {
-            return if far < 0 { Rows::NONE } else { Rows::of(*within) };
-        }
-        let (by_near, by_far) = (Reciprocal::new(near as u32), Reciprocal::new(far as u32));
-        let mut ranges = within.ranges();
-        for (axis, [first, end]) in ranges.iter_mut().enumerate() {
-            let [low, high] = range(axis);
-            // An end that points away from the middle is widest where it is nearest, and has no limit at the eye.
-            if low >= 0 || near >= LEAST_W {
-                *first = (*first).max(self.pixel(axis, low, if low < 0 { &by_near } else { &by_far }) - 1);
-            }
-            if high < 0 || near >= LEAST_W {
-                *end = (*end).min(self.pixel(axis, high, if high < 0 { &by_far } else { &by_near }) + 1);
-            }
-            if first >= end {
-                return Rows::NONE;
-            }
-        }
-        Rows::new(ranges[1][0], ranges[1][1])
+    pub fn apply_wide(&self, position: &WidePosition) -> [i32; 4] {
+        each!(4, |row| {
+            let [weights @ .., constant] = &self.rows[row];
+            dot_high(weights, position).wrapping_add(*constant)
+        })
     }
 
+    /// A narrow matrix times a position in steps of the grid.
+    #[inline(never)]
+    pub fn apply_steps(&self, steps: &[u16; 3]) -> [i32; 4] {
+        let point = Native::point(steps);
+        each!(4, |row| Native::apply(&self.rows[row], point))
+    }
+
+    /// The one copy of `apply_wide` for what is not done for each vertex.
+    #[inline(never)]
+    pub fn apply_once(&self, position: &WidePosition) -> [i32; 4] {
+        self.apply_wide(position)
+    }
+
+    /// The matrix times one of a group's positions.
     #[inline(always)]
-    fn pixel(&self, axis: usize, value: i32, by: &Reciprocal) -> i32 {
-        first_pixel((by.times(value, self.shifts[0] & 15) + self.center[axis]) >> 1)
+    pub fn apply(&self, positions: &Positions, at: usize) -> [i32; 4] {
+        match positions {
+            Positions::Packed(all) => self.apply_steps(all.get(at).unwrap_or(&[0; 3])),
+            Positions::Wide(all) => self.apply_once(all.get(at).unwrap_or(&[0; 3])),
+        }
     }
 }

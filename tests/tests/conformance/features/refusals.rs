@@ -164,8 +164,7 @@ fn a_broken_promise_of_a_static_state_is_named() {
     assert_names(record(Samples::Two, kept.clone()), "MULTISAMPLE");
     let broken = |change: fn(&mut Call)| record(Samples::One, kept.clone().with(change));
     assert_names(broken(|call| call.geometry = square(0.5)), "BAKED");
-    assert_names(broken(|call| call.camera.lamps = vec![Lamp::point(Vec3::ZERO, Vec3::ONE)]), "BAKED");
-    assert_names(broken(|call| call.camera.lamps = vec![Lamp::directional(Vec3::Z, Vec3::ONE); 4]), "BAKED");
+    assert_eq!(broken(|call| call.camera.lamps = vec![Lamp::point(Vec3::ZERO, Vec3::ONE); 8]), Ok(()));
     assert_names(broken(|call| call.textures[0] = None), "TEXTURE_SHAPES");
     assert_names(broken(|call| call.textures[0] = Some(image(TexelFormat::L8, Layout::Flat, 3))), "TEXTURE_SHAPES");
 }

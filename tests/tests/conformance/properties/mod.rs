@@ -5,4 +5,5 @@ mod hostile;
 mod reference;
 mod same_bits;
 mod static_state;
+mod vertex_stage;
 mod watertight;

@@ -6,7 +6,7 @@ use crate::random::{Dice, FORMATS, for_seeds, shrink};
 use crate::support::*;
 
 /// Also checks that the reference was strict: for the median drawn pixel, it allowed at most `median_range` steps.
-fn assert_agrees<E: Engine>(seeds: u64, median_range: f64, scene: impl Fn(&mut Dice) -> Scene) {
+pub(super) fn assert_agrees<E: Engine>(seeds: u64, median_range: f64, scene: impl Fn(&mut Dice) -> Scene) {
     let mut ranges = Vec::new();
     for_seeds(seeds, |dice| {
         let wrong = |scene: &Scene, frame: &Frame| faults(&draw::<E>(scene, &Setup::default()), frame);

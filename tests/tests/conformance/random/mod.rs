@@ -104,7 +104,7 @@ impl Dice {
         Lamp::directional(self.direction(), self.vec3(0.0..0.9))
     }
 
-    fn lamp(&mut self) -> Lamp {
+    pub fn lamp(&mut self) -> Lamp {
         let (position, spot) = (self.direction() * self.float(2.0..4.0), self.float(0.2..1.0));
         Lamp {
             position: (!self.one_in(3)).then_some(position),

@@ -103,6 +103,7 @@ impl<'s> Buffers<'s> {
                 .with_normals(&packing.normals)
                 .with_coordinates(&packing.coordinates, origin, Packing::COORDINATE_SHIFT)
                 .with_colors(&packing.colors);
+            let vertices = packing.deformation.add_to(vertices);
             Mesh::packed(vertices).with_clusters(packing.grid, &packing.clusters, &packing.triangles)
         } else {
             let stream = Stream::from_bytes(bytemuck::cast_slice(&self.floats), self.stride, &self.elements);
@@ -142,6 +143,9 @@ fn arguments<'a>(call: &'a Call, mesh: &'a Mesh<'a>) -> Draw<'a> {
     let mut draw = Draw::new(mesh).at(call.world).with_joints(&call.joints).with_base_vertex(call.base_vertex);
     draw = call.instances.as_ref().map_or(draw, |instances| draw.with_instances(instances));
     draw = call.range.map_or(draw, |[start, count]| draw.with_range(start, count));
+    if let Some(packing) = &call.geometry.packing {
+        draw = draw.with_morph_weights(&packing.deformation.morph_weights);
+    }
     draw.with_flipped_winding(call.flipped)
 }
 

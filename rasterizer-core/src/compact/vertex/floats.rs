@@ -1,0 +1,64 @@
+//! Running a vertex shader in floats: a user's own, or the fixed-function one for what the integer passes leave out.
+
+use super::VertexJob;
+use super::group::Which;
+use crate::compact::projected::{VertexMut, stride};
+use crate::lanes::Scalar;
+use crate::primitive::Number;
+use crate::record::{FixedFunction, Plan, Program};
+use crate::shader::{Instance, Rgba, ShadedVertex, Sources, VertexShader, shade_vertex};
+
+struct FloatVertex<'a> {
+    plan: &'a Plan,
+    position: [f32; 4],
+    to: VertexMut<'a>,
+}
+
+impl ShadedVertex<Scalar> for FloatVertex<'_> {
+    #[inline(always)]
+    fn set_position(&mut self, position: [f32; 4]) {
+        self.position = position
+    }
+
+    #[inline(always)]
+    fn set_value(&mut self, varying: usize, value: f32) {
+        self.to.set_value(self.plan, varying, i32::from_f32(value * <i32 as Number>::ONE))
+    }
+
+    #[inline(always)]
+    fn set_channel(&mut self, varying: usize, channel: f32) {
+        self.to.set_channel(self.plan, varying, Rgba::<Scalar>::level(channel).0 as u8)
+    }
+}
+
+/// Writes each vertex's channels and values, and its position in guard space unless integers project that.
+#[inline(always)]
+pub fn shade<G: Program>(program: &G, job: &mut VertexJob, which: Which) {
+    // The fixed-function shader has one copy for all the plans that are not known when compiling.
+    let plan_varies = const {
+        match G::PLAN {
+            Some(plan) => plan.takes_fog() || plan.takes_light_color(),
+            None => G::Vertex::OUTPUTS.is_none(),
+        }
+    };
+    if plan_varies {
+        shade_with(&FixedFunction::of(program).with_plan(job.plan), job, which);
+    } else {
+        shade_with(program, job, which);
+    }
+}
+
+#[inline(never)]
+fn shade_with<G: Program>(program: &G, job: &mut VertexJob, which: Which) {
+    let (plan, command) = (program.plan(), job.command);
+    let sources = Sources::new(&command.draw);
+    let instance = Instance::new(command, job.instance, plan.needs_normals);
+    let rooms = job.slot.vertices.chunks_exact_mut(stride(plan, false)).zip(&mut *job.slot.positions);
+    for (at, (room, position)) in rooms.enumerate().take(which.len()) {
+        let mut vertex = FloatVertex { plan, position: [0.0; 4], to: VertexMut(room) };
+        shade_vertex(program, &sources, &instance, Scalar(which.get(at) as i32), &mut vertex);
+        if !command.route.integer_positions {
+            *position = job.mapping.to_guard(vertex.position);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Point and spot lights. Each adds to the levels that the other lights have left.
+
+use super::colors::{Reflects, fixed, times};
+use super::highlight::shine;
+use super::world::{Locator, Viewer, direction};
+use super::{FULL, brighten};
+use crate::compact::vertex::bounds::inverse;
+use crate::compact::vertex::passes::Shading;
+use crate::math::fixed::{exponent_of, from_float};
+use crate::math::scaled::Real;
+use crate::math::unit::{Direction, UNIT, dot, power};
+use crate::shader::{Channels, Cone, Light};
+
+pub type LocalLight = fn(&mut Shading, &Light);
+
+pub const LOCAL_LIGHT: LocalLight = add_light;
+
+/// How a light dims with distance.
+struct Attenuation {
+    range: Real,
+    /// The constant, linear and quadratic terms of the divisor.
+    terms: [Real; 3],
+}
+
+impl Attenuation {
+    /// The share that arrives, with 12 fraction bits.
+    #[inline(always)]
+    fn at(&self, distance: Real) -> i32 {
+        let exponent = distance.exponent.max(self.range.exponent);
+        if distance.at(exponent) > self.range.at(exponent) {
+            return 0;
+        }
+        let [mut divisor, linear, quadratic] = self.terms;
+        if linear.mantissa != 0 {
+            divisor = divisor.add(linear.times(distance));
+        }
+        if quadratic.mantissa != 0 {
+            divisor = divisor.add(quadratic.times(distance).times(distance));
+        }
+        inverse(divisor).to_fixed(12)
+    }
+}
+
+/// How a spot light dims away from its axis.
+struct Spot {
+    backward: Direction,
+    /// Cosines, with 28 fraction bits.
+    inner: i32,
+    outer: i32,
+    per_cosine: Real,
+    /// With 16 fraction bits.
+    falloff: i32,
+}
+
+impl Spot {
+    #[inline(always)]
+    fn new(cone: &Cone) -> Self {
+        let [inner, outer] =
+            [cone.inner_cosine, cone.outer_cosine].map(|cosine| from_float(cosine, 28).clamp(-1 << 29, 1 << 29));
+        let per_cosine = inverse(Real { mantissa: inner - outer, exponent: 0 });
+        Self { backward: direction(&cone.backward), inner, outer, per_cosine, falloff: from_float(cone.falloff, 16) }
+    }
+
+    /// The share that shines along a unit vector to the light, with 12 fraction bits.
+    #[inline(always)]
+    fn at(&self, to_light: &Direction) -> i32 {
+        // From the distance between the two, errors in their lengths cancel, which a narrow cone would magnify.
+        let apart = each!(3, |i| to_light[i] - self.backward[i]);
+        let cosine = (UNIT * UNIT).wrapping_sub((dot(&apart, &apart) as u32 >> 1) as i32);
+        if cosine > self.inner {
+            FULL
+        } else if cosine <= self.outer {
+            0
+        } else {
+            power(Real { mantissa: cosine - self.outer, exponent: 0 }.times(self.per_cosine).to_fixed(28), self.falloff)
+        }
+    }
+}
+
+#[inline(never)]
+fn add_light(shading: &mut Shading, light: &Light) {
+    let Shading { command, plan, group, material, .. } = *shading;
+    let kinds = [
+        (shading.reflects_diffuse(), &light.diffuse),
+        (shading.reflects(plan.state.lighting.ambient_source, &material.ambient), &light.ambient),
+        (shading.reflects_specular(), &light.specular),
+    ];
+    // A lamp may be thousands of times brighter than white and as far dimmed, so its size moves into the divisor.
+    let parts = kinds.iter().flat_map(|(_, color)| color.to_array());
+    let brightness = parts.fold(-126, |most, part| most.max(exponent_of(part))) - 2;
+    let [diffuse, ambient, specular] = kinds
+        .map(|(reflects, color): (Reflects, _)| (reflects.light(fixed(color, 12 - brightness)), reflects.is_own()));
+    let terms =
+        light.attenuation.map(Real::from_float).map(|term| Real { exponent: term.exponent - brightness, ..term });
+    let range = if exponent_of(light.range) > 128 { f32::MAX } else { light.range };
+    let attenuation = Attenuation { range: Real::from_float(range), terms };
+    let spot = light.cone.as_ref().map(Spot::new);
+
+    let latest = &*shading.shared.latest;
+    let orientation = &latest.orientation;
+    let locator = Locator::new(&latest.placed.to_world);
+    let lamp = locator.target(&light.place);
+    let viewer = plan.specular.then(|| Viewer::new(&locator, command.view, plan));
+    let exponent = from_float(material.power, 16);
+    let colored = if plan.diffuse == Channels::Gray { 1 } else { 3 };
+
+    for at in 0..shading.records.len() {
+        let offset = locator.offset(&group.positions.coarse(at));
+        let (to_light, distance) = lamp.look(&offset);
+        let mut share = attenuation.at(distance).clamp(-1 << 22, 1 << 22);
+        if let Some(spot) = spot.as_ref().filter(|_| share != 0) {
+            share = scale(share, spot.at(&to_light).min(FULL));
+        }
+        if share == 0 {
+            continue;
+        }
+        let normal = orientation.world_normal(&group.normals.get(at));
+        let facing = dot(&normal, &to_light);
+        let own = group.colors.get(at).unwrap_or(&[255; 4]);
+        let reflected = |(color, is_own): &([i32; 3], bool), amount: i32, channel: usize| match color[channel] {
+            0 => 0,
+            color => times(color, amount) * if *is_own { own[channel].into() } else { 255 },
+        };
+        let levels = shading.records.channels_of(at);
+        let direct = if facing > 0 { scale(share, times(facing >> 16, orientation.gain)) } else { 0 };
+        for (channel, level) in levels.iter_mut().enumerate().take(colored) {
+            brighten(level, reflected(&diffuse, direct, channel) + reflected(&ambient, share, channel));
+        }
+        if let Some(viewer) = viewer.as_ref().filter(|_| facing > 0) {
+            let amount = scale(share, shine(orientation, &normal, &to_light, &viewer.direction(&offset), exponent));
+            for (channel, level) in levels.iter_mut().skip(plan.diffuse as usize).enumerate().take(3) {
+                brighten(level, reflected(&specular, amount, channel));
+            }
+        }
+    }
+}
+
+/// A share within `2^22` times a factor within `2^19`, each with 12 fraction bits.
+#[inline(always)]
+fn scale(share: i32, factor: i32) -> i32 {
+    (share >> 12) * factor + (((share & 0xfff) * factor) >> 12)
+}

@@ -1,0 +1,31 @@
+//! Direct3D 9's lighting in integers. Colours have 12 fraction bits until they are stored as levels of 8 bits.
+//!
+//! Directional lights are turned into the mesh's space once for each instance, so a normal is read as it is stored.
+//! Highlights and local lights are worked out in the world, and only for the vertices that they can reach.
+
+mod colors;
+mod diffuse;
+mod highlight;
+mod local;
+mod world;
+
+pub use colors::Colors;
+pub use diffuse::{directional, unlit_colors};
+pub use highlight::highlights;
+pub use local::{LOCAL_LIGHT, LocalLight};
+pub use world::{Locator, Orientation, Target, Viewer, direction_part};
+
+/// The colour 1.
+const FULL: i32 = 1 << 12;
+
+/// The level of a colour times 255, to which half a level has been added for rounding.
+#[inline(always)]
+fn level(scaled: i32) -> u8 {
+    (scaled >> 12).clamp(0, 255) as u8
+}
+
+/// Adds a colour times 255 to a stored level.
+#[inline(always)]
+fn brighten(stored: &mut u8, scaled: i32) {
+    *stored = level(scaled.wrapping_add(i32::from(*stored) << 12 | FULL / 2));
+}

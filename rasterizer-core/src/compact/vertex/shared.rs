@@ -1,0 +1,112 @@
+//! What the groups of a view, a draw or an instance have in common, in integers.
+//!
+//! A frame keeps this for the latest of each only, and works it out again when another comes. So an instance that waits
+//! for a later tile holds no more than its small [`Context`](super::Context), and lights are only prepared for an
+//! instance that has a vertex to shade.
+
+use bytemuck::Zeroable;
+
+use super::light::{Colors, Orientation};
+use super::skin::{Joint, SkinSpace};
+use super::space::{Affine, Space};
+use super::transform::Projection;
+use crate::math::cast_mut;
+use crate::math::scaled::Vector;
+use crate::primitive::Mapping;
+use crate::record::{Placement, Plan};
+
+/// An instance in the world.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Placed {
+    pub space: Space,
+    /// The matrix from the mesh's own space to the world.
+    pub mesh_to_world: [Vector; 3],
+    /// From positions in `space`.
+    pub to_world: Affine,
+}
+
+/// Each part follows the key that says what it is for. A frame borrows its views and commands, so their addresses tell
+/// them apart.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Latest {
+    pub(super) instance: (usize, u32),
+    /// The command that `colors` is for, or 0.
+    pub(super) colors_for: usize,
+    /// Whether `orientation` and the directions of the lights are those of `instance`.
+    pub(super) is_oriented: bool,
+    view: usize,
+    pub(super) orientation: Orientation,
+    pub(super) colors: Colors,
+    projection: Projection,
+    pub(super) placed: Placed,
+    pub(super) skin: SkinSpace,
+}
+
+/// The vertex stage's memory for one frame.
+pub struct Shared<'a> {
+    pub(super) latest: &'a mut Latest,
+    /// The first joints of the latest skin. Any others are converted each time that a vertex needs them.
+    pub(super) joints: &'a mut [Joint],
+}
+
+impl<'a> Shared<'a> {
+    /// `latest` starts as zeros, and `words` may be empty.
+    #[inline(always)]
+    pub fn new(latest: &'a mut Latest, words: &'a mut [i32]) -> Self {
+        Self { latest, joints: cast_mut(words) }
+    }
+
+    /// The words that hold `joints` joints, or as many as fit in `room` words.
+    #[inline(always)]
+    pub fn joint_words(joints: usize, room: usize) -> usize {
+        const WORDS: usize = size_of::<Joint>() / 4;
+        // A shift is near enough, and spares a Cortex-M0 a division.
+        joints.min(256).min(room / WORDS.next_power_of_two()) * WORDS
+    }
+
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Shared<'_> {
+        Shared { latest: self.latest, joints: self.joints }
+    }
+
+    #[inline(always)]
+    pub(super) fn projection(&mut self, command: &Placement, plan: &Plan, mapping: &Mapping) -> &Projection {
+        // Besides the view, the mapping depends only on where the centres of pixels are. A view's address is even.
+        let key = core::ptr::from_ref(command.view).addr() | plan.state.rasterizer.pixel_center as usize;
+        if self.latest.view != key {
+            self.latest.view = key;
+            self.latest.projection.set(&command.view.to_clip, mapping);
+        }
+        &self.latest.projection
+    }
+
+    /// The projection that was last asked for.
+    #[inline(always)]
+    pub(super) fn latest_projection(&self) -> &Projection {
+        &self.latest.projection
+    }
+
+    #[inline(always)]
+    pub(super) fn place(&mut self, command: &Placement, instance: u32) -> &Placed {
+        if self.latest.instance != (core::ptr::from_ref(command).addr(), instance) {
+            self.place_afresh(command, instance);
+        }
+        &self.latest.placed
+    }
+
+    #[inline(never)]
+    fn place_afresh(&mut self, command: &Placement, instance: u32) {
+        let (draw, key) = (&command.draw, core::ptr::from_ref(command).addr());
+        if self.latest.instance.0 != key {
+            self.latest.placed.space = match command.route.wide {
+                Some(source) => (source.space)(draw, self),
+                None => Space::of_grid(&draw.mesh.grid),
+            };
+        }
+        let (latest, to_world) = (&mut *self.latest, Affine::of_instance(draw, instance));
+        latest.instance = (key, instance);
+        latest.is_oriented = false;
+        latest.placed.mesh_to_world = to_world.columns;
+        latest.placed.to_world = to_world.taking(&latest.placed.space);
+    }
+}

@@ -1,0 +1,202 @@
+//! A user's own vertices, converted to integers once for each vertex.
+
+use glam::Vec4;
+
+use super::bounds::Extent;
+use super::clipping::FLOAT_EXPONENT;
+use super::context::ClusterExtent;
+use super::copies::{self, Copies, WideSource, unit_normal};
+use super::group::Which;
+use super::project::{self, BEYOND_SPACE};
+use super::records::Records;
+use super::shared::Shared;
+use super::space::Space;
+use super::transform::Transform;
+use super::{Shader, VertexJob};
+use crate::compact::SUBPIXEL;
+use crate::compact::halves::{place, x_of};
+use crate::compact::projected::{DEPTH_BITS, UNPROJECTED};
+use crate::input::{Attribute, Eye};
+use crate::math::fixed::{exponent_of, from_float, to_float};
+use crate::math::scaled::{Real, Vector};
+use crate::math::small;
+use crate::primitive::Number;
+use crate::shader::Instance;
+use crate::state::PixelCenter;
+use crate::{Cluster, Draw, Mesh, Semantic};
+
+/// The code for meshes that are not only packed clusters.
+pub struct Streams {
+    pub(super) assemble: fn(&mut VertexJob, &Shader),
+    /// Copies normals and colours, and returns whether integers can hold them.
+    pub(super) read: fn(&VertexJob, Which, &mut Copies) -> bool,
+    /// Rounds positions that are in pixels, and returns whether it could do all.
+    pub(super) project: fn(&mut VertexJob, Which) -> bool,
+    /// Works out in floats the positions that need them, and returns a bit for each.
+    pub(super) float_positions: fn(&mut VertexJob, Which) -> u32,
+    pub(super) find: for<'a> fn(&Mesh<'a>, Semantic) -> Option<Attribute<'a>>,
+    pub(super) coordinates: fn(&Attribute, u32, u32) -> [i32; 4],
+}
+
+pub static STREAMS: Streams = Streams {
+    assemble: copies::assemble_and_fill,
+    read: read_attributes,
+    project: project_pixels,
+    float_positions,
+    find: |mesh, semantic| Attribute::find(mesh, semantic),
+    coordinates: |attribute, vertex, instance| attribute.read_fixed(vertex, instance, 20),
+};
+
+pub static FLOAT_POSITIONS: WideSource =
+    WideSource { space, extent, read: read_positions, copy: copies::copy_and_fill, project: project::wide };
+
+/// How many vertices of a mesh without bounds are looked at to guess its size.
+const SAMPLES: usize = 8;
+
+/// A box around the origin whose sides are powers of two, so that a float's bits need only be shifted. A vertex that
+/// lies outside it is still drawn, in floats.
+fn space(draw: &Draw, _: &mut Shared) -> Space {
+    let mesh = draw.mesh;
+    let mut exponents = [-126; 3];
+    let mut take_in = |position: &[f32]| {
+        for (exponent, part) in exponents.iter_mut().zip(position) {
+            *exponent = (*exponent).max(exponent_of(*part));
+        }
+    };
+    let mut headroom = 0;
+    if let Some(corners) = &mesh.bounds {
+        corners.iter().for_each(|corner| take_in(corner.as_ref()));
+    } else if let Some(positions) = Attribute::find(mesh, Semantic::Position) {
+        let count = mesh.vertex_count();
+        // An odd step does not fall in with the corners of quads.
+        for vertex in (0..count).step_by((count / SAMPLES) | 1) {
+            take_in(&positions.read(vertex as u32, 0));
+        }
+        // The samples may all lie near one plane, so an axis gets at least a part of the longest.
+        let longest = exponents[0].max(exponents[1]).max(exponents[2]);
+        exponents = each!(3, |i| exponents[i].max(longest - 10));
+        headroom = 2;
+    }
+    let half = each!(3, |i| Real { mantissa: 1 << 29, exponent: (exponents[i] + headroom).min(120) - 29 });
+    Space { center: Vector::new(0, 0, 0, 0), half }
+}
+
+/// A cluster's sphere is in the mesh's grid, and the sides of this space differ, so it takes the box around it.
+fn extent(draw: &Draw, shared: &Shared, transform: &Transform, cluster: &Cluster, _: Option<&Eye>) -> ClusterExtent {
+    let mesh = draw.mesh;
+    if mesh.bounds.is_none() {
+        return ClusterExtent::Unknown;
+    }
+    let (origin, step) = (Vector::from_floats(&mesh.grid.origin), Real::from_float(mesh.grid.step));
+    let corners = [-1, 1].map(|side| {
+        let [x, y, z] = each!(3, |i| i32::from(cluster.center[i]) + side * i32::from(cluster.radius));
+        Vector::new(x, y, z, 0).scaled(step).add(&origin)
+    });
+    ClusterExtent::Within(Extent::of_box(transform, &shared.latest.placed.space, Some(&corners)))
+}
+
+fn read_positions(job: &VertexJob, which: Which, copies: &mut Copies) {
+    let Some(positions) = Attribute::find(job.command.draw.mesh, Semantic::Position) else { return };
+    let bits = each!(3, |i| 2 - job.shared.latest.placed.space.half[i].exponent);
+    for (at, to) in copies.positions.iter_mut().enumerate().take(which.len()) {
+        let floats = positions.read(which.get(at), job.instance);
+        *to = each!(3, |i| from_float(floats[i], bits[i]));
+        if to.iter().any(|part| part.abs() == i32::MAX) {
+            to[0] = BEYOND_SPACE;
+        }
+    }
+}
+
+fn read_attributes(job: &VertexJob, which: Which, copies: &mut Copies) -> bool {
+    let (mesh, plan) = (job.command.draw.mesh, job.plan);
+    let mut fits = true;
+    if plan.needs_normals
+        && let Some(normals) = Attribute::find(mesh, Semantic::Normal)
+    {
+        for (at, to) in copies.normals.iter_mut().enumerate().take(which.len()) {
+            let [x, y, z, _] = normals.read(which.get(at), job.instance);
+            if plan.state.lighting.normalize {
+                let parts = Vector::from_floats(&[x, y, z].into()).parts;
+                *to = unit_normal(each!(3, |i| parts[i] >> 15));
+            } else {
+                // Parts under 1.125 keep its length under 2.
+                let parts = each!(3, |i| from_float([x, y, z][i], 14));
+                fits &= parts.iter().all(|part| part.abs() < 18_432);
+                *to = each!(3, |i| parts[i] as i16);
+            }
+        }
+    }
+    if !copies.has_colors
+        && let Some(colors) = Attribute::find(mesh, Semantic::Diffuse)
+    {
+        copies.has_colors = true;
+        for (at, to) in copies.colors.iter_mut().enumerate().take(which.len()) {
+            let color = colors.read_levels(which.get(at), job.instance);
+            fits &= color.is_some();
+            *to = color.unwrap_or_default();
+        }
+    }
+    fits
+}
+
+fn project_pixels(job: &mut VertexJob, which: Which) -> bool {
+    let VertexJob { command, plan, mapping, instance, .. } = *job;
+    let records = Records::new(job.slot.vertices, which.len(), plan, command.integer_vertices);
+    let (Some(mut records), Some(positions)) = (records, Attribute::find(command.draw.mesh, Semantic::ScreenPosition))
+    else {
+        return false;
+    };
+    // Places have the centres of pixels on whole numbers.
+    let shift = if plan.state.rasterizer.pixel_center == PixelCenter::Whole { 0 } else { 1 << (SUBPIXEL - 1) };
+    let [near, far] = each!(2, |end| i32::from_depth(mapping.depth_limits[end], [0.0, 1.0]) >> DEPTH_BITS);
+    let mut all = true;
+    for (at, (head, to_inverse_w)) in records.heads().zip(&mut *job.slot.inverse_ws).enumerate() {
+        let [x, y, z, inverse_w] = positions.read(which.get(at), instance);
+        let inverse_w = if inverse_w.to_bits() << 1 == 0 { 1.0 } else { inverse_w };
+        let [x, y] = [x, y].map(|pixels| {
+            // To the nearest sub-pixel, and from half-way to the even one.
+            let fine = from_float(pixels, SUBPIXEL as i32 + 12).clamp(-1 << 30, 1 << 30);
+            ((fine + 0x7ff + (fine >> 12 & 1)) >> 12) - shift
+        });
+        let in_band = |value: i32, center: i32| (value - center).abs() < 1024 << SUBPIXEL;
+        // Floats that are not negative compare as their bits do.
+        let in_depth = z.to_bits() <= 1f32.to_bits();
+        let in_front = (1e-30f32.to_bits()..1e30f32.to_bits()).contains(&inverse_w.to_bits());
+        if in_band(x, mapping.center[0]) && in_band(y, mapping.center[1]) && in_depth && in_front {
+            let depth = from_float(z, 30);
+            head.place = place(x, y);
+            head.depth = ((depth - (depth >> 16) + (1 << 13)) >> 14).max(near).min(far) as u16;
+            *to_inverse_w = i32::from_inverse_w(inverse_w) as u16;
+        } else {
+            head.place = place(UNPROJECTED, 0);
+            all = false;
+        }
+    }
+    all
+}
+
+/// A vertex that integers left may lie far outside the mesh's space, or exactly on the near or the far plane.
+fn float_positions(job: &mut VertexJob, which: Which) -> u32 {
+    let VertexJob { command, plan, mapping, instance, .. } = *job;
+    let semantic = if command.pretransformed { Semantic::ScreenPosition } else { Semantic::Position };
+    let records = Records::new(job.slot.vertices, which.len(), plan, command.integer_vertices);
+    let (Some(mut records), Some(positions)) = (records, Attribute::find(command.draw.mesh, semantic)) else {
+        return 0;
+    };
+    let to_clip = Instance::new(command, instance, false).to_clip;
+    let scale = to_float(1, i32::from(job.context.transform.w_bits) + FLOAT_EXPONENT);
+    let mut done = 0;
+    for (at, (head, to)) in records.heads().zip(&mut *job.slot.positions).enumerate() {
+        if command.pretransformed || x_of(head.place) == UNPROJECTED {
+            let stored = Vec4::from(positions.read(which.get(at), instance));
+            let clip = if command.pretransformed {
+                stored.with_w(1.0) * if stored.w == 0.0 { 1.0 } else { 1.0 / stored.w }
+            } else {
+                small::transform_point(&to_clip, &stored.truncate()) * scale
+            };
+            *to = mapping.to_guard(clip.to_array());
+            done |= 1 << at;
+        }
+    }
+    done
+}
