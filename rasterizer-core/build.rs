@@ -13,6 +13,8 @@ fn main() {
     if target.starts_with("thumbv7em") || chosen {
         println!("cargo::rustc-cfg=dsp");
     }
+    // The ending of the names of this CPU's files of assembly.
+    println!("cargo::rustc-env=ASSEMBLY={}", if target.starts_with("thumbv7em") || chosen { "dsp" } else { "thumb" });
     // The first line of assembly that uses it. `-C target-cpu` would not reach a naked function.
     println!("cargo::rustc-env=ALLOW_DSP={}", if chosen { ".cpu cortex-m33" } else { "" });
     if target.starts_with("thumb") && target.contains("-none-") && cfg!(feature = "kernels-in-ram") {

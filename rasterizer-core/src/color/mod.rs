@@ -1,14 +1,10 @@
-//! Colours: as stored, and in the three precisions that they are worked on in.
+//! Colours: as stored, and in the two precisions that they are worked on in.
 
 mod linear;
-mod narrow;
 mod packed;
 mod pixel;
 
 pub(crate) use linear::Linear;
-#[cfg(any(baseline_thumb, dsp))]
-pub(crate) use narrow::GRAYS;
-pub(crate) use narrow::Narrow;
 pub use packed::Rgba;
 pub use pixel::{Format, Gray8, Rgb565, Rgba8, Xrgb8};
 

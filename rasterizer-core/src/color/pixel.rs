@@ -14,17 +14,14 @@ pub trait Format: Pod + Send + Sync + PartialEq + core::fmt::Debug + crate::seal
     #[doc(hidden)]
     const IS_565: bool = matches!(Self::TEXELS, TexelFormat::Rgb565BigEndian);
 
+    #[doc(hidden)]
+    const HAS_ALPHA: bool = matches!(Self::TEXELS, TexelFormat::Rgba8);
+
     /// The nearest colour that the format has.
     fn from_rgba8(color: Rgba8) -> Self;
 
     /// The colour in 8 bits a channel. Narrower channels repeat their top bits; a missing alpha is 255.
     fn to_rgba8(self) -> Rgba8;
-
-    #[doc(hidden)]
-    #[inline(always)]
-    fn from_565(color: Rgb565) -> Self {
-        Self::from_rgba8(color.to_rgba8())
-    }
 
     #[doc(hidden)]
     #[inline(always)]
@@ -123,11 +120,6 @@ impl crate::sealed::Sealed for Rgb565 {}
 
 impl Format for Rgb565 {
     const TEXELS: TexelFormat = TexelFormat::Rgb565BigEndian;
-
-    #[inline(always)]
-    fn from_565(color: Self) -> Self {
-        color
-    }
 
     #[inline(always)]
     fn from_color(color: super::Rgba<Scalar>) -> Self {

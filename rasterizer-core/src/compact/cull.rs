@@ -1,16 +1,17 @@
 //! Culling a slot's primitives, and choosing the path that each takes.
 
+use super::batch::VALUE_BITS;
 use super::cache::Rows;
 use super::halves::{Halves, Native, Place};
-use super::integer::SMALL_SIDE;
-use super::projected::{InverseWs, Vertices, outcode};
+use super::integer::{SMALL_SIDE, sorted};
+use super::projected::{InverseWs, Vertices, channel_is_affine, outcode, perspective_is_hidden};
 use super::slot::Visible;
 use super::{SUBPIXEL, first_pixel};
 use crate::math::barrier;
 use crate::primitive::OUTSIDE_PLANES;
 use crate::record::{Faces, Plan};
 use crate::state::Fill;
-use crate::{ClusterTriangle, Mesh};
+use crate::{Cluster, ClusterTriangle, Mesh};
 
 pub struct Culling<'a> {
     /// The pixels that are still to be drawn: left and right, top and bottom.
@@ -33,13 +34,11 @@ pub struct Found {
     /// The first, and the one after the last.
     pub rows: [i32; 2],
     pub large: bool,
-    /// Whether a triangle reaches beyond the columns of the bounds.
-    pub crosses: bool,
 }
 
 impl Found {
     pub const fn nothing() -> Self {
-        Self { rows: [i32::MAX, 0], large: false, crosses: false }
+        Self { rows: [i32::MAX, 0], large: false }
     }
 
     /// Takes in the part of some rows that is within `bounds`, and returns it.
@@ -78,143 +77,147 @@ pub fn indices(triangle: u32) -> [usize; 3] {
     bytemuck::must_cast::<_, ClusterTriangle>(triangle as u16).corners()
 }
 
+/// The place of each of a slot's vertices. They are gathered first, so that no index needs a multiply or a check.
+type Places = [Place; Cluster::MAX_VERTICES];
+
 #[inline(always)]
-fn places(vertices: &Vertices, triangle: u32) -> [Place; 3] {
-    each!(3, |k| vertices.place(indices(triangle)[k]))
+fn corner_places(places: &Places, triangle: u32) -> [Place; 3] {
+    each!(3, |k| places[indices(triangle)[k]])
 }
 
 impl Culling<'_> {
     /// Lists the visible primitives, and returns how many they are.
-    #[inline(always)]
-    pub fn run(&mut self, plan: &Plan, primitives: &[ClusterTriangle], list: &mut [Visible]) -> usize {
-        let one_stencil_test = plan.state.stencil.is_none_or(|stencil| stencil.front == stencil.back);
-        let plain = plan.plain_triangles && one_stencil_test && self.corners == 3 && !self.multisample;
-        if plain && self.all_projected {
-            self.triangles(plan, primitives, list)
-        } else {
-            self.others(plan, primitives, plain, list)
-        }
-    }
-
-    #[inline(never)]
+    #[inline]
     #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-    fn triangles(&mut self, plan: &Plan, triangles: &[ClusterTriangle], list: &mut [Visible]) -> usize {
+    pub fn run(&mut self, plan: &Plan, primitives: &[ClusterTriangle], list: &mut [Visible]) -> usize {
         let Some(vertices) = Vertices::new(plan, self.coordinates_in_mesh, self.vertices, self.mesh, self.first_vertex)
         else {
             return 0;
         };
-        // On the stack these are read in place, which costs less than the spills that holding them would.
+        let places = gather_places(&vertices);
+        let one_stencil_test = plan.state.stencil.as_ref().is_none_or(|stencil| stencil.front == stencil.back);
+        let plain = plan.plain_triangles && one_stencil_test && self.corners == 3 && !self.multisample;
+        if plain && self.all_projected {
+            self.triangles::<()>(&vertices, &places, primitives, list)
+        } else {
+            self.others(plan, (&vertices, &places), primitives, plain, list)
+        }
+    }
+
+    /// It is generic only so that it is built with the user's crate, for speed.
+    #[inline(never)]
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    fn triangles<Speed>(
+        &mut self,
+        vertices: &Vertices,
+        places: &Places,
+        triangles: &[ClusterTriangle],
+        list: &mut [Visible],
+    ) -> usize {
+        let count = self.keep_drawn_faces::<Speed>(places, triangles, list);
+        let list = list.get_mut(..count).unwrap_or_default();
         let [left, right] = self.bounds[0];
+        // On the stack these are read in place, which costs less than the spills that holding them would.
         let mut shared = (self.found, [(left - 1) << SUBPIXEL, right << SUBPIXEL], self.bounds[1]);
-        core::hint::black_box(&mut shared);
-        let (found, columns, rows) = &mut shared;
-        let (flip, least) = match (self.faces.clockwise, self.faces.counter_clockwise) {
-            (true, true) => (0, i32::MIN),
-            (true, false) => (0, 1),
-            (false, _) => (-1, 0),
-        };
-        let (room, mut free, mut triangles) = (list.len(), list, bytemuck::must_cast_slice::<_, u16>(triangles).iter());
-        'all: loop {
-            // Half face away, so this loop is kept apart.
-            let (given, area) = loop {
-                let Some(given) = triangles.next() else { break 'all };
-                let area = Native::area(places(&vertices, (*given).into()));
-                if area ^ flip >= least {
-                    break (given, area);
-                }
-            };
-            let mut triangle = u32::from(*given) & 0x7fff;
-            if area < 0 {
-                triangle = reversed(triangle);
-            } else if area == 0 {
+        let (found, columns, rows) = core::hint::black_box(&mut shared);
+        let mut kept = 0;
+        for at in 0..list.len() {
+            let triangle = u32::from(list[at].corners);
+            let corners = corner_places(places, triangle);
+            let [[left, right], [top, bottom]] = Native::ranges(corners);
+            let (mut first, mut end) = (first_pixel(top), first_pixel(bottom));
+            if first >= end || first_pixel(left) >= first_pixel(right) {
                 continue;
             }
-            settle!(triangle);
-            let places = places(&vertices, triangle);
-            let Some(to) = free.first_mut() else { break };
-            to.corners = from_the_top(triangle, places) as u16 & !Visible::LARGE;
-            barrier();
-            let [[left, right], [top, bottom]] = Native::ranges(places);
-            if left <= columns[0] || right > columns[1] {
-                core::hint::cold_path();
-                if first_pixel(right) << SUBPIXEL <= columns[0] + (1 << SUBPIXEL)
-                    || first_pixel(left) << SUBPIXEL >= columns[1]
-                {
-                    continue;
-                }
-                found.crosses = true;
-            }
-            let (mut side, mut first, mut end) =
-                ((right - left).max(bottom - top), first_pixel(top), first_pixel(bottom));
-            in_order!(side, first, end);
-            if first >= end {
+            if right <= columns[0] || left >= columns[1] {
                 continue;
             }
+            let mut entry = from_the_top(triangle, corners) & 0x7fff;
+            let mut side = (right - left).max(bottom - top);
+            in_order!(entry, side, first, end);
             // Rows within those found so far are within the bounds.
             if first < found.rows[0] || end > found.rows[1] {
                 core::hint::cold_path();
                 let Some(within) = found.add([first, end], rows) else { continue };
                 [first, end] = within;
             }
-            to.rows = Rows::new(first, end);
-            in_order!(triangle);
-            if side >= SMALL_SIDE || !self.is_affine(plan, &vertices, indices(triangle), side) {
+            if side >= SMALL_SIDE || !self.is_affine(vertices, entry, side) {
                 core::hint::cold_path();
-                (to.corners, found.large) = (given | Visible::LARGE, true);
+                entry |= u32::from(Visible::LARGE);
+                found.large = true;
             }
-            free = &mut free[1..];
+            if let Some(to) = list.get_mut(kept) {
+                *to = Visible { corners: entry as u16, rows: Rows::new(first, end) };
+            }
+            kept += 1;
         }
         self.found = *found;
+        kept
+    }
+
+    /// Lists the triangles that have an area and face a way that is drawn, and returns how many they are. Each has its
+    /// corners clockwise, and no rows yet.
+    #[inline(never)]
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    fn keep_drawn_faces<Speed>(&self, places: &Places, triangles: &[ClusterTriangle], list: &mut [Visible]) -> usize {
+        let (flip, least) = match (self.faces.clockwise, self.faces.counter_clockwise) {
+            (true, true) => (0, i32::MIN),
+            (true, false) => (0, 1),
+            (false, _) => (-1, 0),
+        };
+        let room = list.len();
+        let mut free = list.iter_mut();
+        for &given in bytemuck::must_cast_slice::<_, u16>(triangles) {
+            let area = Native::area(corner_places(places, given.into()));
+            if area ^ flip >= least && area != 0 {
+                let Some(to) = free.next() else { break };
+                let corners = if area < 0 { reversed(given.into()) as u16 } else { given };
+                to.corners = corners;
+            }
+            barrier();
+        }
         room - free.len()
     }
 
-    /// Whether planes on the screen give a small triangle's varyings to within 1/8 pixel, and without overflow.
+    /// Whether planes on the screen give a small triangle's varyings closely enough, and without overflow.
     #[inline(always)]
-    fn is_affine(&self, plan: &Plan, vertices: &Vertices, indices: [usize; 3], side: i32) -> bool {
-        if plan.varyings == 0 {
-            return true;
-        }
-        // They are out by at most side * dq / 4q, and dq / q is at most 1/2048 of a difference of these.
+    fn is_affine(&self, vertices: &Vertices, triangle: u32, side: i32) -> bool {
+        let indices = indices(triangle);
         let [a, b, c] = each!(3, |k| i32::from(self.inverse_ws[indices[k]]));
         // No difference exceeds the bits that differ, which mostly settles it.
-        let mut fits = (a ^ b | a ^ c) * side <= 1024 << SUBPIXEL;
-        if !fits {
-            core::hint::cold_path();
-            fits = (a.max(b).max(c) - a.min(b).min(c)) * side <= 1024 << SUBPIXEL;
+        if perspective_is_hidden(a ^ b | a ^ c, side) && !vertices.may_differ_widely() {
+            return true;
         }
-        if vertices.may_span_a_texture() {
-            for varying in 0..plan.values {
-                let [a, b, c] = each!(3, |k| vertices.value(indices[k], varying));
-                // Between each pair, since any corner may be the top one.
-                let [ab, bc, ca] = each!(3, |k| [b, c, a][k].wrapping_sub([a, b, c][k]).wrapping_add(1 << 20));
-                fits &= (ab | bc | ca) as u32 >> 21 == 0;
-            }
-        }
-        fits
+        is_affine_exactly(vertices, triangle, a.max(b).max(c) - a.min(b).min(c), side)
     }
 
     /// For a group in which some primitives are more than plain triangles.
     #[inline(never)]
-    fn others(&mut self, plan: &Plan, primitives: &[ClusterTriangle], plain: bool, list: &mut [Visible]) -> usize {
-        let Some(vertices) = Vertices::new(plan, self.coordinates_in_mesh, self.vertices, self.mesh, self.first_vertex)
-        else {
-            return 0;
-        };
-        let (mut count, outlines) = (0, self.corners < 3 || plan.state.rasterizer.fill != Fill::Solid);
+    fn others(
+        &mut self,
+        plan: &Plan,
+        (vertices, places): (&Vertices, &Places),
+        primitives: &[ClusterTriangle],
+        plain: bool,
+        list: &mut [Visible],
+    ) -> usize {
+        let mut count = 0;
+        let outlines = self.corners < 3 || plan.state.rasterizer.fill != Fill::Solid;
         for primitive in primitives {
-            let (indices, Some(to)) = (primitive.corners(), list.get_mut(count..=count)) else { break };
-            let places = each!(3, |k| vertices.place(indices[k]));
-            let [a, b, c] = each!(3, |k| outcode(places[k]));
+            let Some(to) = list.get_mut(count..=count) else { break };
+            let corners = each!(3, |k| places[primitive.corners()[k]]);
+            let [a, b, c] = each!(3, |k| outcode(corners[k]));
             let projected = a | b | c == 0;
             if plain && projected {
-                count += self.triangles(plan, core::slice::from_ref(primitive), to);
+                count += self.triangles::<()>(vertices, places, core::slice::from_ref(primitive), to);
             } else if a & b & c & OUTSIDE_PLANES == 0 {
-                let ranges = if projected { self.ranges(places, outlines) } else { [[0, i32::MAX]; 2] };
+                let ranges = if projected { self.ranges(corners, outlines) } else { [[0, i32::MAX]; 2] };
                 if ranges[0][0].max(self.bounds[0][0]) < ranges[0][1].min(self.bounds[0][1])
                     && let Some([first, end]) = self.found.add(ranges[1], &self.bounds[1])
                 {
                     let corners = bytemuck::must_cast::<_, u16>(*primitive) | Visible::LARGE;
-                    (to[0], self.found.large) = (Visible { corners, rows: Rows::new(first, end) }, true);
+                    to[0] = Visible { corners, rows: Rows::new(first, end) };
+                    self.found.large = true;
                     count += 1;
                 }
             }
@@ -233,4 +236,33 @@ impl Culling<'_> {
         let ranges = Native::ranges(places).map(|[low, high]| [(low >> SUBPIXEL) - 1, (high >> SUBPIXEL) + 3]);
         if drawn { ranges } else { [[0; 2]; 2] }
     }
+}
+
+#[inline(always)]
+fn gather_places(vertices: &Vertices) -> Places {
+    let mut words = vertices.words;
+    core::array::from_fn(|_| {
+        let place = words.first().copied().unwrap_or(0);
+        words = words.get(vertices.stride..).unwrap_or_default();
+        barrier();
+        place
+    })
+}
+
+/// `Culling::is_affine`, given the difference between the corners' 1/w.
+#[inline(never)]
+fn is_affine_exactly(vertices: &Vertices, triangle: u32, inverse_w_range: i32, side: i32) -> bool {
+    let indices = indices(triangle);
+    let is_hidden = perspective_is_hidden(inverse_w_range, side);
+    if vertices.values != 0 && !is_hidden {
+        return false;
+    }
+    let checked = if is_hidden { vertices.values } else { vertices.varyings };
+    (0..checked).all(|varying| {
+        let [low, _, high] = sorted(each!(3, |k| vertices.varying(indices[k], varying)));
+        match is_hidden {
+            true => (high.wrapping_sub(low) as u32) < 4 << VALUE_BITS,
+            false => channel_is_affine(inverse_w_range, (high - low) >> super::batch::CHANNEL_BITS, 1),
+        }
+    })
 }

@@ -1,7 +1,7 @@
 //! Filling memory with one value, in little over half the time of a chip's `memset`.
 
-use crate::Rect;
 use crate::math::barrier;
+use crate::{Rect, Rgb565};
 
 /// A value of 1, 2 or 4 bytes, repeated to make four.
 #[inline(always)]
@@ -13,6 +13,19 @@ fn pattern<T: bytemuck::Pod>(value: T) -> [u8; 4] {
 #[inline(always)]
 pub fn fill<T: bytemuck::Pod>(all: &mut [T], value: T) {
     fill_bytes(bytemuck::must_cast_slice_mut(all), pattern(value));
+}
+
+/// Fills a span of pixels, which is mostly too short to pay for a call.
+#[inline(always)]
+pub fn fill_pixels(pixels: &mut [Rgb565], pixel: Rgb565) {
+    let (pairs, last) = pixels.as_chunks_mut::<2>();
+    if let [last] = last {
+        *last = pixel;
+    }
+    for pair in pairs {
+        *pair = [pixel; 2];
+        barrier();
+    }
 }
 
 /// Fills `part` of each picture of `area` in `all`.

@@ -13,8 +13,6 @@ macro_rules! table {
     }};
 }
 
-pub(super) use table;
-
 /// `1 / n` as `mantissa / 2^(47 - zeros)`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reciprocal {
@@ -116,17 +114,6 @@ fn mul_shr16_by_parts(a: i32, b: u32) -> i32 {
     a.wrapping_mul((b >> 16) as i32).wrapping_add(mul_q16_by_halves(a, b & 0xffff))
 }
 
-/// The low 32 bits of `a * b >> 6`, for `a` within `2^25` and `b` up to `2^30`.
-#[inline(always)]
-pub fn mul_shr6(a: i32, b: u32) -> i32 {
-    if cfg!(baseline_thumb) { mul_shr6_by_parts(a, b) } else { mul_shr(a, b as i32, 6) }
-}
-
-#[inline(always)]
-fn mul_shr6_by_parts(a: i32, b: u32) -> i32 {
-    a.wrapping_mul((b >> 6) as i32).wrapping_add(a.wrapping_mul(b as i32 & 63) >> 6)
-}
-
 /// The low 32 bits of `a * b >> shift`, for a shift below 32.
 #[inline(always)]
 pub fn mul_shr(a: i32, b: i32, shift: u32) -> i32 {
@@ -149,35 +136,48 @@ fn wide_by_halves(a: i32, b: i32) -> i64 {
     i64::from(high) << 32 | i64::from((second as u32) << 16 | (low & 0xffff))
 }
 
-/// `change / length`, rounded, by an inverse of 16 bits. The length is from 1 to 31.
-#[inline(always)]
-pub fn divide_by_length(change: i32, length: i32) -> i32 {
-    if cfg!(baseline_thumb) {
-        divide_by_length_by_halves(change, length)
-    } else {
-        ((wide(change << 1, LENGTH_INVERSES[length as usize & 31]) + (1 << 31)) >> 32) as i32
+/// A positive number under 2^16, made ready to divide several others by.
+#[derive(Clone, Copy)]
+pub struct Divisor {
+    value: i32,
+    reciprocal: Reciprocal,
+}
+
+impl Divisor {
+    #[inline(always)]
+    pub fn new(value: i32) -> Self {
+        Self { value, reciprocal: Reciprocal::new(value as u32) }
     }
-}
 
-pub static LENGTH_INVERSES: [i32; 32] = table!(32, |n| (short_inverse(n).0 << 15 >> short_inverse(n).1) as i32);
-pub static SHORT_LENGTH_INVERSES: [u32; 32] = table!(32, |n| short_inverse(n).0 << 8 | short_inverse(n).1);
+    /// The quotient, rounded down, which must be within 2^16.
+    #[inline(always)]
+    pub fn floor(self, numerator: i32) -> i32 {
+        if cfg!(baseline_thumb) {
+            return self.floor_by_reciprocal(numerator);
+        }
+        let sign = numerator >> 31;
+        ((numerator ^ sign) as u32).checked_div(self.value as u32).unwrap_or(0) as i32 ^ sign
+    }
 
-/// `1 / n` as `inverse / 2^(16 + zeros)`.
-const fn short_inverse(n: usize) -> (u32, u32) {
-    let zeros = (n | 1).ilog2();
-    (if n < 2 { 0xffff } else { ((2 << 16 << zeros) / n as u32).div_ceil(2) }, zeros)
-}
-
-#[inline(always)]
-fn divide_by_length_by_halves(change: i32, length: i32) -> i32 {
-    let entry = SHORT_LENGTH_INVERSES[length as usize & 31];
-    ((mul_q16_by_halves(change << 1, entry >> 8) >> (entry & 31)) + 1) >> 1
+    /// The reciprocal gives nearly the quotient, and the remainder says how to mend it.
+    #[inline(always)]
+    fn floor_by_reciprocal(self, numerator: i32) -> i32 {
+        let mut quotient = mul_q16_by_halves(numerator, self.reciprocal.mantissa) >> (31 - self.reciprocal.zeros);
+        let mut remainder = numerator.wrapping_sub(quotient.wrapping_mul(self.value));
+        while remainder as u32 >= self.value as u32 {
+            let correction = remainder >> 31 | 1;
+            quotient += correction;
+            remainder -= correction * self.value;
+            crate::math::barrier();
+        }
+        quotient
+    }
 }
 
 /// Fraction bits of a small triangle's edge, below the sub-pixel.
 pub const SLOPE_BITS: u32 = 21;
 /// A small triangle is less than this wide and tall, in sub-pixels, so twice its area is under 2^18.
-pub const SMALL_SIDE: i32 = 512;
+pub const SMALL_SIDE: i32 = 480;
 
 /// `dx / dy` to within two units of `2^-SLOPE_BITS`, for a small triangle's edge; anything if `dy` is 0.
 ///
@@ -193,7 +193,7 @@ const fn inverses<const LEN: usize>() -> [i32; LEN] {
 }
 
 /// `2^31 / dy`.
-pub static HEIGHT_INVERSES: [i32; SMALL_SIDE as usize] = inverses();
+pub static HEIGHT_INVERSES: [i32; 512] = inverses();
 
 #[inline(always)]
 fn inverse(dy: i32) -> i32 {
@@ -203,7 +203,7 @@ fn inverse(dy: i32) -> i32 {
 #[inline(always)]
 fn slope_by_parts(dx: i32, dy: i32) -> i32 {
     /// A quarter of the table, to save flash. A taller edge has rows enough to pay for two of Newton's steps.
-    static INVERSES: [i32; SMALL_SIDE as usize / 4 + 1] = inverses();
+    static INVERSES: [i32; 512 / 4 + 1] = inverses();
     #[inline(never)]
     fn tall(dx: i32, dy: i32) -> i32 {
         let refined = |guess: i32| {
@@ -211,7 +211,7 @@ fn slope_by_parts(dx: i32, dy: i32) -> i32 {
             guess.wrapping_add((guess >> 12).wrapping_mul(error >> 8) >> 11)
         };
         // The steps round down.
-        times(dx, refined(refined(INVERSES[(dy as usize % SMALL_SIDE as usize + 2) / 4] >> 2)).wrapping_add(2))
+        times(dx, refined(refined(INVERSES[(dy as usize % 512 + 2) / 4] >> 2)).wrapping_add(2))
     }
     #[inline(always)]
     fn times(dx: i32, inverse: i32) -> i32 {
@@ -255,7 +255,6 @@ mod tests {
             assert_eq!(wide_by_halves(a, b), i64::from(a) * i64::from(b), "{a} {b}");
             if (0..=1 << 30).contains(&b) {
                 assert_eq!(mul_shr16_by_parts(a, b as u32), mul_shr(a, b, 16), "{a} {b}");
-                assert_eq!(mul_shr6_by_parts(a >> 7, b as u32), mul_shr(a >> 7, b, 6), "{a} {b}");
             }
             if (0..=0x1_0000).contains(&b) {
                 assert_eq!(mul_q16_by_halves(a, b as u32), mul_q16(a, b as u32), "{a} {b}");
@@ -264,13 +263,13 @@ mod tests {
     }
 
     #[test]
-    fn either_division_by_a_length_keeps_fifteen_bits() {
-        for (change, length) in
-            (-4000..4000).flat_map(|n| (1..32).flat_map(move |length| [(n, length), (n * 131_071, length)]))
-        {
-            let (found, truth) = (divide_by_length(change, length), f64::from(change) / f64::from(length));
-            assert!((f64::from(found) - truth).abs() <= 0.5 + truth.abs() / 32768.0, "{change} {length}");
-            assert_eq!(divide_by_length_by_halves(change, length), found, "{change} {length}");
+    fn either_division_rounds_down() {
+        for value in (1..200).chain((200..1 << 16).step_by(97)) {
+            for numerator in (-40..40).map(|step| step * value * 811 + step * step * 7) {
+                let divisor = Divisor::new(value);
+                assert_eq!(divisor.floor(numerator), numerator.div_euclid(value), "{numerator} {value}");
+                assert_eq!(divisor.floor_by_reciprocal(numerator), numerator.div_euclid(value), "{numerator} {value}");
+            }
         }
     }
 

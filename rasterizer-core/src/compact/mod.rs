@@ -1,23 +1,19 @@
 //! The Compact profile: integers, exact spans, and clusters kept from band to band in a small cache.
 
-mod basis;
+mod batch;
 mod cache;
 mod cull;
+mod drawing;
 mod fill;
 mod frame;
 mod halves;
 mod integer;
-mod knots;
-mod large;
-mod paint;
 mod projected;
 mod raster;
 mod renderer;
-mod repeating;
 mod setup;
+mod shade;
 mod slot;
-mod small;
-mod spans;
 mod tile;
 pub(crate) mod vertex;
 
@@ -25,6 +21,7 @@ use core::marker::PhantomData;
 
 pub use frame::CompactFrame;
 pub use renderer::CompactRenderer;
+pub(crate) use shade::{DITHERING, Dithering, FOG, FogStages};
 
 use crate::record::Program;
 use crate::{Draw, Format, Profile, Rgb565};
@@ -43,7 +40,7 @@ impl<F: Format> Profile for Compact<F> {
     const SUBPIXEL_BITS: u32 = SUBPIXEL;
     const FLOAT_TEXELS: bool = false;
     type VertexJob<'a> = vertex::VertexJob<'a>;
-    type PixelJob<'a> = raster::PixelJob<'a, F>;
+    type PixelJob<'a> = drawing::PixelJob<'a, F>;
 
     #[inline(always)]
     fn shade_vertices<G: Program>(program: &G, job: &mut Self::VertexJob<'_>) {

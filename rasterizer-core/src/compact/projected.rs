@@ -4,6 +4,8 @@
 
 use bytemuck::{must_cast_slice, must_cast_slice_mut};
 
+use super::SUBPIXEL;
+use super::batch::CHANNEL_BITS;
 use super::halves::{Place, x_of, y_of};
 use super::integer::Reciprocal;
 use crate::math::cast;
@@ -68,55 +70,85 @@ impl<'a> Coordinates<'a> {
     }
 }
 
+/// Whether a plane on the screen gives a varying to within 1/8 pixel, on a triangle whose longer side is `side`
+/// sub-pixels and whose corners' [`InverseWs`] differ by `range`.
+///
+/// It is out by at most `side * dq / 4q`, where q is 1/w, and `dq / q` is at most `range / 2048`.
+#[inline(always)]
+pub fn perspective_is_hidden(range: i32, side: i32) -> bool {
+    range.wrapping_mul(side) as u32 <= 1024 << SUBPIXEL
+}
+
+/// Whether such a plane gives a channel that changes by `change` steps to within `error` half steps. It is out by at
+/// most `change * dq / 4q`.
+#[inline(always)]
+pub fn channel_is_affine(range: i32, change: i32, error: i32) -> bool {
+    change * range <= error << 12
+}
+
 /// The vertices of a slot, and whatever follows them. There is one for every index, so no index needs a check.
 #[derive(Clone, Copy)]
 pub struct Vertices<'a> {
     pub words: &'a [i32],
-    plan: &'a Plan,
-    /// Whether the values are in `coordinates` and not in the words.
-    baked: bool,
-    pub coordinates: Coordinates<'a>,
+    /// The words in a vertex, and the first of them that is a value.
+    pub stride: usize,
+    pub first_value: usize,
+    /// How many varyings a vertex has, and how many of them are values.
+    pub varyings: usize,
+    pub values: usize,
+    /// The values, if they are in the mesh and not in the words.
+    pub coordinates: Option<Coordinates<'a>>,
 }
 
 impl<'a> Vertices<'a> {
     #[inline(always)]
-    pub fn new(plan: &'a Plan, baked: bool, words: &'a [i32], mesh: &Mesh<'a>, first_vertex: u32) -> Option<Self> {
-        let words = words.get(..Cluster::MAX_VERTICES * stride(plan, baked))?;
-        let coordinates = if baked { Coordinates::new(mesh, first_vertex) } else { Coordinates::default() };
-        Some(Self { words, plan, baked, coordinates })
+    pub fn new(plan: &Plan, in_mesh: bool, words: &'a [i32], mesh: &Mesh<'a>, first_vertex: u32) -> Option<Self> {
+        let stride = stride(plan, in_mesh);
+        Some(Self {
+            words: words.get(..Cluster::MAX_VERTICES * stride)?,
+            stride,
+            first_value: first_value(plan),
+            varyings: plan.varyings,
+            values: plan.values,
+            coordinates: (in_mesh && plan.values != 0).then(|| Coordinates::new(mesh, first_vertex)),
+        })
     }
 
     inlined! {
-        fn at(&self, index: usize) -> &'a [i32] {
-            let stride = stride(self.plan, self.baked);
-            &self.words[index * stride..][..stride]
-        }
-        pub fn place(&self, index: usize) -> Place { self.at(index)[0] }
-        pub fn depth(&self, index: usize) -> i32 { must_cast_slice::<_, u16>(self.at(index))[2].into() }
+        fn word(&self, index: usize, word: usize) -> i32 { self.words.get(index * self.stride + word).copied().unwrap_or(0) }
+        pub fn place(&self, index: usize) -> Place { self.word(index, 0) }
+        pub fn depth(&self, index: usize) -> i32 { self.word(index, 1) & 0xffff }
         /// With 20 fraction bits.
         pub fn value(&self, index: usize, varying: usize) -> i32 {
-            match self.baked {
-                true => self.coordinates.value(index, varying),
-                false => self.at(index)[first_value(self.plan) + varying],
+            match &self.coordinates {
+                Some(coordinates) => coordinates.value(index, varying),
+                None => self.word(index, self.first_value + varying),
             }
         }
-        /// Whether two values can differ by 1 or more.
-        pub fn may_span_a_texture(&self) -> bool { !self.baked || self.coordinates.shift > 4 }
+        /// Whether two values can differ by 4 or more, which would overflow a small triangle's set-up.
+        pub fn may_differ_widely(&self) -> bool {
+            self.coordinates.as_ref().map_or(self.values != 0, |coordinates| coordinates.shift > 6)
+        }
         pub fn channel(&self, index: usize, varying: usize) -> i32 {
-            must_cast_slice::<_, u8>(self.at(index))[6 + varying - self.plan.values].into()
+            let bytes = must_cast_slice::<_, u8>(self.words);
+            bytes.get(4 * index * self.stride + 6 + varying - self.values).map_or(0, |&level| level.into())
         }
     }
 
-    /// All but 1/w. Channels get 12 fraction bits, which gives them the range of a value from 0 to 1.
+    /// A value, or a channel with its fraction bits.
+    #[inline(always)]
+    pub fn varying(&self, index: usize, varying: usize) -> i32 {
+        if varying < self.values { self.value(index, varying) } else { self.channel(index, varying) << CHANNEL_BITS }
+    }
+
+    /// All but 1/w.
     #[inline(always)]
     pub fn to_corner<const N: usize>(self, index: usize, to: &mut Corner<i32, N>) {
-        (to.place, to.depth) = ([x_of(self.place(index)), y_of(self.place(index))], self.depth(index) << DEPTH_BITS);
-        for varying in 0..self.plan.varyings.min(N) {
-            to.varyings[varying] = if varying < self.plan.values {
-                self.value(index, varying)
-            } else {
-                self.channel(index, varying) << 12
-            };
+        to.place = [x_of(self.place(index)), y_of(self.place(index))];
+        to.depth = self.depth(index) << DEPTH_BITS;
+        for (varying, to) in to.varyings.iter_mut().enumerate().take(self.varyings) {
+            *to = self.varying(index, varying);
+            crate::math::barrier();
         }
     }
 }

@@ -11,7 +11,7 @@ use crate::{Cluster, ClusterTriangle};
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(4))]
 pub struct Visible {
-    /// Clockwise from the top, unless `LARGE` is set. For one that is pooled, the offset of its set-ups.
+    /// A plain triangle's go clockwise from the top, and any other's are as given. For one that is pooled, the offset of its set-ups.
     pub corners: u16,
     pub rows: Rows,
 }
@@ -25,14 +25,6 @@ impl Visible {
     #[inline(always)]
     pub fn corners(self) -> [usize; 3] {
         bytemuck::must_cast::<u16, ClusterTriangle>(self.corners).corners()
-    }
-
-    /// The same, worked out afresh.
-    #[inline(always)]
-    pub fn corners_again(self) -> [usize; 3] {
-        let mut corners = u32::from(self.corners);
-        settle!(corners);
-        Self { corners: corners as u16, ..self }.corners()
     }
 
     /// The next that meets `rows`. Most do not, so this loop is kept apart from what its caller does with one.
@@ -61,8 +53,7 @@ pub struct Lengths {
     /// In words.
     pub inverse_ws: u8,
     pub positions: u8,
-    /// Where the group's vertices start in the mesh's. The top bit is set if a small triangle reaches beyond the draw's
-    /// columns.
+    /// Where the group's vertices start in the mesh's.
     pub first_vertex: u32,
 }
 
@@ -91,7 +82,6 @@ pub struct Slot<'a> {
     /// It runs on past the last, to the size of the largest slot.
     pub vertices: &'a mut [i32],
     pub first_vertex: u32,
-    pub crosses: bool,
 }
 
 impl<'a> Slot<'a> {
@@ -105,8 +95,7 @@ impl<'a> Slot<'a> {
             inverse_ws: must_cast_slice_mut(inverse_ws),
             positions: cast_mut(positions),
             vertices,
-            first_vertex: lengths.first_vertex << 1 >> 1,
-            crosses: lengths.first_vertex >> 31 != 0,
+            first_vertex: lengths.first_vertex,
         })
     }
 

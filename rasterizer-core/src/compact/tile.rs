@@ -1,41 +1,104 @@
 //! The pixels in hand.
 
-use super::fill::fill_part;
+use super::batch::Span;
+use super::fill::{fill, fill_part};
 use crate::color::Rgba;
 use crate::lanes::Scalar;
-use crate::math::barrier;
+use crate::math::{barrier, cast_mut};
 use crate::merge::Resolve;
 use crate::{Clear, Format, Rect, Rgba8, Samples};
 
 /// Each array holds all of `area` for sample 0, row after row, and then for the next sample.
-pub struct Tile<'a, F> {
+///
+/// It does not name the format of its colours, so that only the stages which store them are built for each format.
+pub struct Tile<'a> {
     pub area: Rect,
     pub samples: Samples,
-    pub color: &'a mut [F],
+    pub indexing: Indexing,
+    color: &'a mut [u8],
     pub depth: &'a mut [u16],
+    /// Whether `depth` has yet to be set to 1. Many tiles never need it.
+    pub depth_is_unset: bool,
     /// Empty if the target has none.
     pub stencil: &'a mut [u8],
 }
 
-impl<F: Format> Tile<'_, F> {
+/// Where a pixel of the target lies in a tile's arrays.
+#[derive(Clone, Copy)]
+pub struct Indexing {
+    /// The index that the target's top left pixel would have.
+    pub origin: i32,
+    pub pitch: i32,
+}
+
+impl Indexing {
     #[inline(always)]
-    pub fn reborrow(&mut self) -> Tile<'_, F> {
-        Tile { area: self.area, samples: self.samples, color: self.color, depth: self.depth, stencil: self.stencil }
+    pub fn of(self, column: i32, row: i32) -> usize {
+        (self.origin + row * self.pitch + column) as usize
     }
 
-    /// Where a pixel of the target lies in each array.
+    /// A span's part of one of the arrays.
     #[inline(always)]
-    pub fn index(&self, x: i32, y: i32) -> i32 {
-        (y - self.area.top()) * i32::from(self.area.width) + x - self.area.left()
+    pub fn part<T>(self, all: &mut [T], span: Span) -> Option<&mut [T]> {
+        all.get_mut(self.of(span.column(), span.row())..)?.get_mut(..span.len())
+    }
+}
+
+impl<'a> Tile<'a> {
+    #[inline(always)]
+    pub fn new<F: Format>(
+        area: Rect,
+        samples: Samples,
+        color: &'a mut [F],
+        depth: &'a mut [u16],
+        stencil: &'a mut [u8],
+    ) -> Self {
+        let pitch = i32::from(area.width);
+        let indexing = Indexing { origin: -(area.top() * pitch + area.left()), pitch };
+        Self {
+            area,
+            samples,
+            indexing,
+            color: bytemuck::must_cast_slice_mut(color),
+            depth,
+            depth_is_unset: true,
+            stencil,
+        }
     }
 
     #[inline(always)]
-    pub fn clear(&mut self, clear: &Clear, depth: Option<f32>) {
+    pub fn reborrow(&mut self) -> Tile<'_> {
+        Tile { color: self.color, depth: self.depth, stencil: self.stencil, ..*self }
+    }
+
+    /// Its colours, in the format that it was made with.
+    #[inline(always)]
+    pub fn colors<F: Format>(&mut self) -> &mut [F] {
+        cast_mut(self.color)
+    }
+
+    /// Its colours, depths and stencil values at once.
+    #[inline(always)]
+    pub fn arrays<F: Format>(&mut self) -> (&mut [F], &mut [u16], &mut [u8]) {
+        (cast_mut(self.color), self.depth, self.stencil)
+    }
+
+    /// Sets every depth to 1, unless that has been done.
+    #[inline(always)]
+    pub fn set_depth(&mut self) {
+        if core::mem::take(&mut self.depth_is_unset) {
+            fill(self.depth, u16::MAX);
+        }
+    }
+
+    #[inline(always)]
+    pub fn clear<F: Format>(&mut self, clear: &Clear) {
         let areas = [self.area, clear.area.map_or(self.area, |area| area.intersection(self.area))];
         if let Some(color) = clear.color {
-            fill_part(self.color, &areas, F::from_rgba8(color));
+            fill_part(self.colors(), &areas, F::from_rgba8(color));
         }
-        if let Some(depth) = depth {
+        if let Some(depth) = clear.depth.filter(|depth| !self.depth_is_unset || depth.to_bits() != 1f32.to_bits()) {
+            self.set_depth();
             fill_part(self.depth, &areas, (depth * 65535.0 + 0.5) as i32 as u16);
         }
         if let Some(stencil) = clear.stencil {
@@ -45,8 +108,8 @@ impl<F: Format> Tile<'_, F> {
 
     /// Gives every sample its pixel's colour.
     #[inline(never)]
-    pub fn spread(&mut self, pixels: &[F]) {
-        for (to, from) in self.color.iter_mut().zip(pixels.iter().cycle()) {
+    pub fn spread<F: Format>(&mut self, pixels: &[F]) {
+        for (to, from) in self.colors::<F>().iter_mut().zip(pixels.iter().cycle()) {
             *to = *from;
             barrier();
         }
@@ -54,16 +117,17 @@ impl<F: Format> Tile<'_, F> {
 
     /// Gives every pixel the mean of its samples.
     #[inline(never)]
-    pub fn resolve(&self, pixels: &mut [F]) {
-        let len = pixels.len().max(1);
-        for (at, pixel) in pixels.iter_mut().enumerate() {
-            let (mut sum, mut at) = (Resolve::new(self.samples), at);
-            while let Some(sample) = self.color.get(at) {
+    pub fn resolve<F: Format>(&mut self, pixels: &mut [F]) {
+        let (len, samples) = (pixels.len().max(1), self.samples);
+        let colors = self.colors::<F>();
+        for (mut at, pixel) in pixels.iter_mut().enumerate() {
+            let mut sum = Resolve::new(samples);
+            while let Some(sample) = colors.get(at) {
                 sum.add(Rgba::<Scalar>::splat(sample.to_rgba8()));
                 at += len;
                 barrier();
             }
-            *pixel = F::from_rgba8(Rgba8::from_word(sum.mean(self.samples).pack().0));
+            *pixel = F::from_rgba8(Rgba8::from_word(sum.mean(samples).pack().0));
         }
     }
 }

@@ -72,14 +72,20 @@ fn area(a: [i32; 2], b: [i32; 2], c: [i32; 2]) -> i64 {
 }
 
 impl<T: Number, const N: usize> Primitive<'_, T, N> {
-    /// Gives the triangles and lines that are left to draw. Triangles have an area, and keep their winding.
-    ///
-    /// `count` corners matter. It and `plan` are not fields, since the compiler would then forget that they are constant.
+    /// `decompose` for a triangle that needs clipping and nothing else, in far less code.
     #[inline(always)]
-    pub fn decompose(&mut self, plan: &Plan, count: usize, emit: &mut dyn FnMut(Shape, &[Corner<T, N>; 3])) {
-        self.settle_varyings(plan);
-        let (fill, outside) = (plan.state.rasterizer.fill, self.outcodes.iter().fold(0, |all, code| all | code));
+    pub fn clip_triangle(&mut self, plan: &Plan, emit: &mut dyn FnMut(Shape, &[Corner<T, N>; 3])) {
         let mut polygon = Polygon::new();
+        self.clip_to(&mut polygon, 3);
+        let mut out = [Corner::ZERO; 3];
+        for (at, point) in polygon.iter().enumerate() {
+            self.fan(at, &mut out, emit, |to| self.unbiased_corner(plan, point, to));
+        }
+    }
+
+    /// Fills an empty polygon with what clipping leaves of the first `count` corners.
+    #[inline(always)]
+    fn clip_to(&self, polygon: &mut Polygon, count: usize) {
         for at in 0..count.min(3) {
             let projected = (self.outcodes[at] == 0).then_some(at as u8);
             let _ = polygon.push(Point {
@@ -89,9 +95,38 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
                 starts_edge: true,
             });
         }
+        let outside = self.outcodes.iter().fold(0, |all, code| all | code);
         if outside != 0 {
-            clip(self.mapping, outside & OUTSIDE_PLANES, &mut polygon);
+            clip(self.mapping, outside & OUTSIDE_PLANES, polygon);
         }
+    }
+
+    /// Takes a polygon's next corner, which `set` gives, and emits the triangle of its fan that ends there.
+    #[inline(always)]
+    fn fan(
+        &self,
+        at: usize,
+        out: &mut [Corner<T, N>; 3],
+        emit: &mut dyn FnMut(Shape, &[Corner<T, N>; 3]),
+        set: impl FnOnce(&mut Corner<T, N>),
+    ) {
+        out[1] = out[2];
+        set(&mut out[if at == 0 { 0 } else { 2 }]);
+        let area = area(out[0].place, out[1].place, out[2].place);
+        if let (true, Some(shape)) = (at >= 2 && area != 0, self.shape(area > 0)) {
+            emit(shape, out);
+        }
+    }
+
+    /// Gives the triangles and lines that are left to draw. Triangles have an area, and keep their winding.
+    ///
+    /// `count` corners matter. It and `plan` are not fields, since the compiler would then forget that they are constant.
+    #[inline(always)]
+    pub fn decompose(&mut self, plan: &Plan, count: usize, emit: &mut dyn FnMut(Shape, &[Corner<T, N>; 3])) {
+        self.settle_varyings(plan);
+        let fill = plan.state.rasterizer.fill;
+        let mut polygon = Polygon::new();
+        self.clip_to(&mut polygon, count);
         let mut out = [Corner::ZERO; 3];
         if count < 3 {
             if polygon.len() == count {
@@ -108,14 +143,7 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
         }
         for (at, point) in polygon.iter().enumerate() {
             match (fill, whole) {
-                (Fill::Solid, _) => {
-                    out[1] = out[2];
-                    self.corner(plan, point, bias, &mut out[if at == 0 { 0 } else { 2 }]);
-                    let area = area(out[0].place, out[1].place, out[2].place);
-                    if let (true, Some(shape)) = (at >= 2 && area != 0, self.shape(area > 0)) {
-                        emit(shape, &out);
-                    }
-                }
+                (Fill::Solid, _) => self.fan(at, &mut out, emit, |to| self.corner(plan, point, bias, to)),
                 (Fill::Wireframe, Some(shape)) if point.starts_edge => {
                     let next = polygon.get(at + 1).unwrap_or(&polygon[0]);
                     self.point_or_line(plan, &[*point, *next], shape, bias, &mut out, emit);
@@ -153,11 +181,16 @@ impl<T: Number, const N: usize> Primitive<'_, T, N> {
     }
 
     #[inline(always)]
-    fn corner(&self, plan: &Plan, point: &Point, bias: f32, to: &mut Corner<T, N>) {
+    fn unbiased_corner(&self, plan: &Plan, point: &Point, to: &mut Corner<T, N>) {
         match point.projected.and_then(|at| self.corners.get(usize::from(at))) {
             Some(corner) => *to = *corner,
             None => self.blend(point, plan.varyings, plan.screen_linear, to),
         }
+    }
+
+    #[inline(always)]
+    fn corner(&self, plan: &Plan, point: &Point, bias: f32, to: &mut Corner<T, N>) {
+        self.unbiased_corner(plan, point, to);
         if plan.state.rasterizer.depth_bias.is_some() {
             to.depth = T::from_depth(to.depth.to_f32() / T::FAR + bias, self.mapping.depth_limits);
         }

@@ -183,7 +183,7 @@ fields! {
     Rect { x y width height }
     Faces { clockwise counter_clockwise clockwise_is_back reverse_normals }
 
-    View<'_> { to_camera to_clip eye backward orthographic viewport viewport_pixels scissor clip_plane lights ambient fog fog_mode fog_pass dither colored_lights }
+    View<'_> { to_camera to_clip eye backward orthographic viewport viewport_pixels scissor clip_plane lights ambient fog fog_mode fog_pass fog_stages dithering dither colored_lights }
     Viewport { corner size depth }
     Fog { color start end density chosen_mode has_density }
     Light { place directional local cone diffuse specular ambient range attenuation }

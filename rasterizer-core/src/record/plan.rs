@@ -2,8 +2,7 @@
 
 use crate::shader::{Channels, Lookup, MAX_VALUES, Outputs, PixelShader, Tinting, VertexShader};
 use crate::state::{
-    ColorMask, ColorSource, Compare, Coordinates, Fill, FogMode, FogSite, LightingMode, Register, Shading, State,
-    TEXTURE_UNITS,
+    ColorSource, Compare, Coordinates, Fill, FogMode, FogSite, LightingMode, Register, Shading, State, TEXTURE_UNITS,
 };
 
 /// Values, then diffuse, specular and fog.
@@ -17,6 +16,7 @@ pub struct Plan {
     pub(crate) problem: Option<&'static str>,
     /// Whether both shaders are the fixed-function ones.
     pub(crate) fixed_function: bool,
+    pub(crate) fixed_pixel_shader: bool,
     /// How many varyings have a wide range. The last is the thickness of fog, if that is worked out at each pixel.
     pub(crate) values: usize,
     pub(crate) varyings: usize,
@@ -40,8 +40,6 @@ pub struct Plan {
     pub(crate) simple_vertices: bool,
     /// Whether an unclipped triangle goes to set-up as it is.
     pub(crate) plain_triangles: bool,
-    /// Whether a pixel that passes the depth test simply takes the shader's colour.
-    pub(crate) replaces: bool,
 }
 
 impl Plan {
@@ -74,6 +72,7 @@ impl Plan {
             state,
             problem: problem(&state, &outputs),
             fixed_function: fixed_function && X::FIXED_FUNCTION,
+            fixed_pixel_shader: X::FIXED_FUNCTION,
             values,
             varyings: values + colors + (fog && !pixel_fog) as usize,
             diffuse: outputs.diffuse,
@@ -98,10 +97,6 @@ impl Plan {
             plain_triangles: flat | cylindrical == 0
                 && matches!(state.rasterizer.fill, Fill::Solid)
                 && state.rasterizer.depth_bias.is_none(),
-            replaces: !discards
-                && state.blend.is_none()
-                && state.stencil.is_none()
-                && state.color_mask.0 == ColorMask::ALL.0,
         }
     }
 

@@ -14,14 +14,10 @@ pub trait Program: Sync {
     const MULTISAMPLE: bool;
     /// [`StaticState::BAKED`](crate::StaticState::BAKED).
     const BAKED: bool;
-    /// Whether every draw is sure to take Compact's integer vertex path.
-    const INTEGER_VERTICES: bool;
     /// Whether it is sure to draw no lines or points.
     const ONLY_TRIANGLES: bool;
     /// The plan, if it is static.
     const PLAN: Option<&'static Plan>;
-    /// The shape of texture 0, if it is promised.
-    const FIRST_SHAPE: Option<TextureShape>;
     /// The shape of each unit's texture, where it is promised.
     const TEXTURE_SHAPES: [Option<TextureShape>; TEXTURE_UNITS];
 
@@ -38,10 +34,8 @@ impl<S: StateSource, V: VertexShader, X: PixelShader> Program for Pipeline<'_, S
     const STATIC: bool = S::FIXED.is_some();
     const MULTISAMPLE: bool = S::MULTISAMPLE;
     const BAKED: bool = S::BAKED;
-    const INTEGER_VERTICES: bool = S::BAKED && Self::FIXED_PLAN.simple_vertices;
     const ONLY_TRIANGLES: bool = S::BAKED && matches!(Self::FIXED_PLAN.state.rasterizer.fill, Fill::Solid);
     const PLAN: Option<&'static Plan> = if Self::STATIC { Some(Self::FIXED_PLAN) } else { None };
-    const FIRST_SHAPE: Option<TextureShape> = S::TEXTURE_SHAPES[0];
     const TEXTURE_SHAPES: [Option<TextureShape>; TEXTURE_UNITS] = S::TEXTURE_SHAPES;
 
     inlined! {
@@ -119,10 +113,8 @@ impl<'a> Program for FixedFunction<'a> {
     const STATIC: bool = false;
     const MULTISAMPLE: bool = true;
     const BAKED: bool = false;
-    const INTEGER_VERTICES: bool = false;
     const ONLY_TRIANGLES: bool = false;
     const PLAN: Option<&'static Plan> = None;
-    const FIRST_SHAPE: Option<TextureShape> = None;
     const TEXTURE_SHAPES: [Option<TextureShape>; TEXTURE_UNITS] = [None; TEXTURE_UNITS];
 
     inlined! {

@@ -4,7 +4,8 @@ use glam::{Affine3, Mat4, Vec3, Vec4};
 
 use super::Fog;
 use crate::Rect;
-use crate::compact::vertex::{FOG, Linked, ShadingPass};
+use crate::compact::vertex::{self, Linked, ShadingPass};
+use crate::compact::{DITHERING, Dithering, FOG, FogStages};
 use crate::math::small;
 use crate::shader::Light;
 use crate::state::FogMode;
@@ -100,9 +101,11 @@ pub struct View<'a> {
     pub(crate) fog: Fog,
     /// The mode of a state that takes its fog from the view. It is `Off` until the view is given fog.
     pub(crate) fog_mode: FogMode,
-    /// Compact's code for fog, which only a view with fog brings into the firmware.
-    pub(crate) fog_pass: Linked<ShadingPass>,
     pub(crate) dither: bool,
+    /// Compact's code for fog and for dithering, which only the calls that ask for them bring into firmware.
+    pub(crate) fog_pass: Linked<ShadingPass>,
+    pub(crate) fog_stages: Linked<&'static FogStages>,
+    pub(crate) dithering: Linked<&'static Dithering>,
     /// Whether any of the lights has a diffuse or ambient colour that is not grey.
     pub(crate) colored_lights: bool,
 }
@@ -128,6 +131,8 @@ impl<'a> View<'a> {
         fog_mode: FogMode::Off,
         fog_pass: Linked(None),
         dither: false,
+        fog_stages: Linked(None),
+        dithering: Linked(None),
         colored_lights: false,
     };
 
@@ -187,14 +192,14 @@ impl<'a> View<'a> {
     /// Sets the fog. It covers baked models, and the pipelines whose state has a [`FogMode`] other than `Off`.
     #[must_use]
     pub const fn with_fog(self, fog: Fog) -> Self {
-        Self { fog, fog_mode: fog.mode(), fog_pass: Linked(Some(FOG)), ..self }
+        Self { fog, fog_mode: fog.mode(), fog_pass: Linked(Some(vertex::FOG)), fog_stages: Linked(Some(&FOG)), ..self }
     }
 
     /// Dithers everything that is drawn to RGB565 with the fixed-function shaders, baked models included. A pipeline
     /// with a shader of its own dithers only if its [state](crate::state::State::dither) says so.
     #[must_use]
     pub const fn with_dither(self, dither: bool) -> Self {
-        Self { dither, ..self }
+        Self { dither, dithering: Linked(Some(&DITHERING)), ..self }
     }
 
     /// From world space to camera space.

@@ -51,7 +51,7 @@ impl Argument {
         Self { replicate_alpha: true, ..self }
     }
 
-    const fn is(self, register: Register) -> bool {
+    pub(crate) const fn is(self, register: Register) -> bool {
         self.register as u8 == register as u8 && !self.complement && !self.replicate_alpha
     }
 }

@@ -84,7 +84,7 @@ impl Unit<'_> {
 /// log2 of the longer step in texels, with 8 fraction bits.
 #[cfg_attr(baseline_thumb, inline(never))]
 #[cfg_attr(not(baseline_thumb), inline(always))]
-fn fixed_lod(changes: &[[i32; 2]; 2], width: u32, height: u32) -> i32 {
+pub(crate) fn fixed_lod(changes: &[[i32; 2]; 2], width: u32, height: u32) -> i32 {
     let [across, down] =
         each!(2, |axis| each!(2, |i| changes[axis][i].unsigned_abs().min((1 << 20) - 1) * [width, height][i]));
     // Cut to 15 bits, so that a sum of two squares fits.

@@ -12,11 +12,12 @@ mod texel;
 mod unit;
 
 pub(crate) use address::{FixedCoordinate, FloatCoordinate};
-pub(crate) use detail::Detail;
+pub(crate) use detail::{Detail, fixed_lod};
 pub(crate) use filter::Footprint;
 pub(crate) use shape::Kind;
 pub use shape::{TexelFormat, TextureShape};
 pub(crate) use square::{Edge, Scales};
+pub(crate) use texel::decode;
 pub(crate) use unit::Unit;
 
 use crate::{Error, Format, Rgba8};

@@ -2,7 +2,7 @@
 
 use super::unit::Level;
 use super::{TexelFormat, Unit, blocks};
-use crate::color::{Color, Linear, Narrow, Rgb565, Rgba};
+use crate::color::{Color, Linear, Rgba};
 use crate::lanes::{Floats, Lanes, Pitch, Scalar};
 
 /// Where a texel is. `at` is its index, or its block's; `x` and `y` matter only where texels share an index.
@@ -27,6 +27,12 @@ impl Unit<'_> {
             _ => {}
         }
         Place { at: level.start + (layer * rows + row) * level.pitch + column, x, y }
+    }
+
+    /// The texel at a column, a row and a face of a level that the texture has.
+    #[inline(always)]
+    pub(crate) fn texel(&self, level: u8, at: [i32; 3]) -> Rgba<Scalar> {
+        enter_decode(self, self.place(&self.level(Scalar(level.into())), at.map(Scalar)))
     }
 
     /// A texel's red as the depth test sees it: the bits of a float, or else 16 bits.
@@ -70,6 +76,36 @@ fn enter_decode<L: Lanes>(unit: &Unit, place: Place<L>) -> Rgba<L> {
     crate::lanes::enter!(L, Rgba::read(unit, place))
 }
 
+/// The colour of a texel that needs no palette and is in no block. The float formats are read as `Linear`.
+#[inline(always)]
+pub(crate) fn decode<L: Lanes>(format: TexelFormat, bits: L) -> Rgba<L> {
+    let zero = L::splat(0);
+    match format {
+        TexelFormat::Xrgb8 => {
+            let Rgba { red_blue, green_alpha } = Rgba::unpack(bits);
+            Rgba { red_blue: red_blue << 16 | red_blue >> 16, green_alpha }.opaque()
+        }
+        TexelFormat::Rgb565 => Rgba::from_565(bits),
+        TexelFormat::Rgb565BigEndian => Rgba::from_565(bits >> 8 | (bits & L::splat(255)) << 8),
+        TexelFormat::Argb4444 => {
+            let (red_blue, green_alpha) = (bits >> 8 | bits << 16, bits >> 4 | bits << 4);
+            let (nibbles, widen) = (L::splat(0x000f_000f), L::splat(17));
+            Rgba { red_blue: (red_blue & nibbles) * widen, green_alpha: (green_alpha & nibbles) * widen }
+        }
+        TexelFormat::Argb1555 => {
+            let fields = each!(3, |i| (bits >> (10 - 5 * i as u32)) & L::splat(31));
+            let [r, g, b] = each!(3, |i| fields[i] << 3 | fields[i] >> 2);
+            Rgba::from_channels([r, g, b, (bits >> 15) * L::splat(255)])
+        }
+        TexelFormat::L8 => Rgba::gray(bits).opaque(),
+        TexelFormat::A8 => Rgba::from_channels([zero, zero, zero, bits]),
+        TexelFormat::Depth16 => {
+            Rgba::from_channels([(bits * L::splat(255) + L::splat(32895)) >> 16, zero, zero, zero]).opaque()
+        }
+        _ => Rgba::unpack(bits),
+    }
+}
+
 /// A colour that texels can be read into.
 pub(crate) trait Texel<L: Lanes>: Color<L> {
     fn read(unit: &Unit, place: Place<L>) -> Self;
@@ -85,38 +121,13 @@ pub(crate) trait Texel<L: Lanes>: Color<L> {
 impl<L: Lanes> Texel<L> for Rgba<L> {
     #[inline(always)]
     fn read(unit: &Unit, place: Place<L>) -> Self {
-        let (format, zero) = (unit.shape.format, L::splat(0));
+        let format = unit.shape.format;
         let bits = match format.alignment() {
             1 => L::gather(unit.bytes, place.at),
             2 => L::gather(unit.halves, place.at),
             _ => L::gather(unit.words, place.at),
         };
         match format {
-            // The float formats are read as `Linear`.
-            TexelFormat::Rgba8 | TexelFormat::Srgba8 | TexelFormat::Depth32F | TexelFormat::Rgba32F => {
-                Self::unpack(bits)
-            }
-            TexelFormat::Xrgb8 => {
-                let Self { red_blue, green_alpha } = Self::unpack(bits);
-                Self { red_blue: red_blue << 16 | red_blue >> 16, green_alpha }.opaque()
-            }
-            TexelFormat::Rgb565 => Self::from_565(bits),
-            TexelFormat::Rgb565BigEndian => Self::from_565(bits >> 8 | (bits & L::splat(255)) << 8),
-            TexelFormat::Argb4444 => {
-                let (red_blue, green_alpha) = (bits >> 8 | bits << 16, bits >> 4 | bits << 4);
-                let (nibbles, widen) = (L::splat(0x000f_000f), L::splat(17));
-                Self { red_blue: (red_blue & nibbles) * widen, green_alpha: (green_alpha & nibbles) * widen }
-            }
-            TexelFormat::Argb1555 => {
-                let fields = each!(3, |i| (bits >> (10 - 5 * i as u32)) & L::splat(31));
-                let [r, g, b] = each!(3, |i| fields[i] << 3 | fields[i] >> 2);
-                Self::from_channels([r, g, b, (bits >> 15) * L::splat(255)])
-            }
-            TexelFormat::L8 => Self::gray(bits).opaque(),
-            TexelFormat::A8 => Self::from_channels([zero, zero, zero, bits]),
-            TexelFormat::Depth16 => {
-                Self::from_channels([(bits * L::splat(255) + L::splat(32895)) >> 16, zero, zero, zero]).opaque()
-            }
             TexelFormat::Palette4 | TexelFormat::Palette8 => {
                 let nibble = bits.shr_each((place.x & L::splat(1)) << 2) & L::splat(15);
                 Self::unpack(L::gather(
@@ -125,6 +136,7 @@ impl<L: Lanes> Texel<L> for Rgba<L> {
                 ))
             }
             TexelFormat::Bc1 | TexelFormat::Bc3 => blocks::read(unit.words, place, bits, format == TexelFormat::Bc3),
+            _ => decode(format, bits),
         }
     }
 
@@ -137,26 +149,6 @@ impl<L: Lanes> Texel<L> for Rgba<L> {
                 Some(each!(4, |i| Self::from_565(L::gather(unit.halves, [at, below][i / 2] + L::splat(i as i32 & 1)))))
             }
             _ => None,
-        }
-    }
-}
-
-impl Texel<Scalar> for Rgb565 {
-    #[inline(always)]
-    fn read(unit: &Unit, place: Place<Scalar>) -> Self {
-        let bits = Scalar::gather(unit.halves, place.at).0 as u16;
-        Self::from_bits(if unit.shape.format == TexelFormat::Rgb565 { bits } else { bits.swap_bytes() })
-    }
-}
-
-impl Texel<Scalar> for Narrow {
-    inlined! {
-        fn read(unit: &Unit, place: Place<Scalar>) -> Self { Self::new(Rgb565::read(unit, place).to_bits()) }
-
-        fn read_square(unit: &Unit, at: &[i32], pitch: &[i32]) -> Option<[Self; 4]> {
-            let (at, pitch) = (Scalar::load(at), Scalar::load(pitch));
-            let taps = [at, at + Scalar(1), at + pitch, at + pitch + Scalar(1)];
-            Some(each!(4, |i| Self::read(unit, Place { at: taps[i], x: at, y: at })))
         }
     }
 }

@@ -97,13 +97,6 @@ impl<'a> Unit<'a> {
         Self { sampler, ..self }
     }
 
-    /// Whether a sample is always one texel.
-    #[inline(always)]
-    pub(crate) fn is_unfiltered(&self) -> bool {
-        let Sampler { min, mag, mip, .. } = *self.sampler;
-        min == Filter::Point && mag == Filter::Point && (mip != MipFilter::Linear || self.shape.levels == 1)
-    }
-
     #[inline(always)]
     pub(crate) fn is_anisotropic(&self) -> bool {
         self.sampler.anisotropy > 1 && self.shape.kind == Kind::Flat

@@ -60,6 +60,8 @@ pub struct Precision {
     pub texel: f64,
     /// The error in a level of detail.
     pub lod: f64,
+    /// The further error in the level of detail at which a trilinear filter blends two levels.
+    pub mip_blend: f64,
     /// Whether a pixel may take the level of detail of another place in its primitive.
     pub shares_lod: bool,
     /// The error that one texture stage, fog or blending adds.
@@ -85,6 +87,7 @@ impl Precision {
         weight: 1.0 / 256.0,
         texel: 1.5 * STEP,
         lod: 0.1,
+        mip_blend: 0.0,
         shares_lod: false,
         operation: STEP,
     };
@@ -108,6 +111,7 @@ impl Precision {
             coordinate: 1.0 / (1 << 12) as f64,
             weight: if narrow { 1.0 / 32.0 } else { Self::FULL.weight },
             texel: if narrow { 1.0 / 31.0 } else { Self::FULL.texel },
+            mip_blend: 3.0 / 8.0,
             shares_lod: true,
             ..Self::FULL
         }

@@ -120,6 +120,13 @@ impl<'a> Unit<'a> {
         let reach =
             if sampler.anisotropy > 1 { DVec3::splat(reach.max_element() / 2.0).with_z(0.0) } else { DVec3::ZERO };
         let coordinates = [0, 1, 2].map(|i| coordinates[i].widened(reach[i]));
+        // A cheap blend moves the level of detail towards the nearer level, and never past it.
+        let blend_error = if sampler.mip == MipFilter::Linear { self.precision.mip_blend } else { 0.0 };
+        let blended = |lod: f64| match lod > 0.0 {
+            true => (lod + (lod.round() - lod).clamp(-blend_error, blend_error)).max(1e-9),
+            false => lod,
+        };
+        let lod = lod.or(blended(lod.low)).or(blended(lod.high));
         let lod = lod.map(|lod| lod.clamp(-0.25, self.levels.len() as f64 - 0.75));
         // Just above 0 the min filter takes over.
         let switch = (lod.low <= 0.0 && lod.high > 0.0).then_some(1e-9);

@@ -137,11 +137,6 @@ impl Arena<'_> {
     /// Offsets have 15 bits, which leaves one for a flag beside them.
     const MOST_WORDS: usize = 0x7fff;
 
-    #[inline(always)]
-    pub fn reborrow(&mut self) -> Arena<'_> {
-        Arena { words: self.words, heap: self.heap, limit: self.limit }
-    }
-
     /// A block of `len` words that stay as they are until the tiles pass `last`, and its offset, which is never 0.
     #[inline(never)]
     pub fn allocate(&mut self, len: usize, last: u8) -> Option<(u16, &mut [i32])> {

@@ -188,7 +188,7 @@ impl VertexJob<'_> {
             found: Found::nothing(),
         };
         let visible = culling.run(self.plan, primitives, self.slot.visible);
-        let Found { rows: [first, end], large, crosses } = culling.found;
+        let Found { rows: [first, end], large } = culling.found;
         let vertices = which.len() as u8;
         let needs_clipping = large && !all_projected;
         self.lengths = Lengths {
@@ -196,7 +196,7 @@ impl VertexJob<'_> {
             vertices,
             inverse_ws: if large { vertices.div_ceil(2) } else { 0 },
             positions: if needs_clipping { vertices } else { 0 },
-            first_vertex: first_vertex << 1 >> 1 | u32::from(crosses) << 31,
+            first_vertex,
         };
         self.rows = if first < end { Rows::new(first, end) } else { Rows::NONE };
         self.statistics.count(which.len(), primitives.len(), 0);

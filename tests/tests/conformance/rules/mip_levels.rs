@@ -27,7 +27,20 @@ fn pixel(sampler: Sampler, image: Image, across: [f32; 2], down: [f32; 2]) -> Pi
 /// Checks the level that is read when a pixel is `texels` wide and high.
 #[track_caller]
 fn assert_level(sampler: Sampler, texels: f32, level: f64) {
-    pixel(sampler, chain(6), [texels, 0.0], [0.0, texels]).assert_grays(&[level * RISE], TOLERANCE);
+    assert_read(pixel(sampler, chain(6), [texels, 0.0], [0.0, texels]), level);
+}
+
+/// A cheap blend of two levels may read as far towards the nearer one as its profile allows.
+#[track_caller]
+fn assert_read(pictures: Pictures, level: f64) {
+    for picture in pictures.0 {
+        let nearer = (level.round() - level).clamp(-picture.precision.mip_blend, picture.precision.mip_blend);
+        // Half-way between two levels, an error in the logarithm is as much greater as the blend is shorter.
+        let steepness =
+            if (level.fract() - 0.5).abs() < 0.25 { 1.0 / (1.0 - 2.0 * picture.precision.mip_blend) } else { 1.0 };
+        let tolerance = TOLERANCE * steepness + nearer.abs() / 2.0 * RISE;
+        Pictures(vec![picture]).assert_grays(&[(level + nearer / 2.0) * RISE], tolerance);
+    }
 }
 
 #[test]
@@ -54,7 +67,7 @@ fn the_level_of_detail_is_log2_of_the_longer_derivative() {
         ([3.0, 4.0], [-0.8, 0.6], 5.0),
         ([4.0, 4.0], [-4.0, 4.0], 32f64.sqrt()),
     ] {
-        pixel(Sampler::TRILINEAR, chain(6), across, down).assert_grays(&[f64::log2(longer) * RISE], TOLERANCE);
+        assert_read(pixel(Sampler::TRILINEAR, chain(6), across, down), f64::log2(longer));
     }
 }
 

@@ -1,0 +1,187 @@
+//! The seam between the rasterizer, which is the same for all materials, and the shading stages, which are not.
+//!
+//! The rasterizer adds [patches](patch) to a batch until it is full, and then each stage of the draw walks them all.
+//! So the cost of calling a stage is shared by many small triangles. The words that the patches leave free hold the
+//! colours that pass from stage to stage, one for each pixel.
+//!
+//! Where a batch ends changes no pixel, since a patch that is cut in two keeps its planes.
+
+mod patch;
+
+pub use patch::{CHANNEL_BITS, Facing, Header, Patch, Patches, Plane, Span, VALUE_BITS};
+
+use super::tile::Tile;
+
+/// The memory of a batch. Half as much costs a model of tiny triangles 2% more cycles.
+pub const BATCH_WORDS: usize = 320;
+
+/// The part of a batch that the stages work on.
+pub struct Work<'a, 't> {
+    pub patches: Patches<'a>,
+    /// The draw's buffers, one after another. Each has an RGBA8 colour for every pixel of the patches, in order.
+    pub colors: &'a mut [u32],
+    pub tile: &'a mut Tile<'t>,
+}
+
+/// What a batch needs to know of a draw's stages.
+pub trait Shade {
+    fn shade(&self, work: &mut Work);
+}
+
+/// One draw's patches in one tile.
+pub struct Batch<'a> {
+    pub tile: Tile<'a>,
+    stages: &'a dyn Shade,
+    words: &'a mut [i32; BATCH_WORDS],
+    plane_count: usize,
+    /// How many words of colour each pixel needs, from 0 to 3.
+    buffers: usize,
+    /// Where the latest patch starts, and where the next word goes.
+    open: usize,
+    end: usize,
+    /// The words that neither patches nor their colours have claimed.
+    room: usize,
+}
+
+impl<'a> Batch<'a> {
+    #[inline(always)]
+    pub fn new(
+        tile: Tile<'a>,
+        stages: &'a dyn Shade,
+        words: &'a mut [i32; BATCH_WORDS],
+        plane_count: usize,
+        buffers: usize,
+    ) -> Self {
+        Self { tile, stages, words, plane_count, buffers, open: 0, end: 0, room: BATCH_WORDS }
+    }
+
+    /// The words of a patch before its spans.
+    #[inline(always)]
+    pub fn head_words(&self) -> usize {
+        1 + self.plane_count * Plane::WORDS
+    }
+
+    /// Starts a patch, whose [planes](Self::planes) must be set before its first span is added.
+    #[inline(always)]
+    pub fn open_patch(&mut self, facing: Facing) {
+        let head = self.head_words();
+        if self.room < head {
+            self.flush();
+        }
+        self.open = self.end;
+        self.end += head;
+        self.room -= head;
+        if let Some(header) = self.words.get_mut(self.open) {
+            *header = bytemuck::must_cast(Header { spans: 0, facing });
+        }
+    }
+
+    /// The planes of the open patch.
+    #[inline(always)]
+    pub fn planes(&mut self) -> &mut [Plane] {
+        let (from, to) = (self.open + 1, self.open + self.head_words());
+        let words = self.words.get_mut(from..to).unwrap_or_default();
+        bytemuck::must_cast_slice_mut(words.as_chunks_mut::<{ Plane::WORDS }>().0)
+    }
+
+    /// Adds a span to the open patch.
+    #[inline(always)]
+    pub fn push(&mut self, span: Span) {
+        let cost = 1 + span.len() * self.buffers;
+        if self.room < cost {
+            self.repeat_patch(true);
+        }
+        if let Some(word) = self.words.get_mut(self.end) {
+            *word = bytemuck::must_cast(span);
+        }
+        self.end += 1;
+        self.room -= cost;
+    }
+
+    /// Adds what each of `spans` has from column `left` up to `right`.
+    #[inline(always)]
+    pub fn push_parts(&mut self, spans: &[Span], [left, right]: [i32; 2]) {
+        for span in spans {
+            let first = span.column().max(left);
+            let len = span.end().min(right) - first;
+            if len > 0 {
+                self.push(span.part(first, len));
+            }
+            crate::math::barrier();
+        }
+    }
+
+    /// Ends the open patch, and drops it if it has no span.
+    #[inline(always)]
+    pub fn close_patch(&mut self) {
+        let head = self.head_words();
+        let spans = self.end - self.open - head;
+        if spans == 0 {
+            self.end = self.open;
+            self.room += head;
+        } else if let Some(header) = self.words.get_mut(self.open) {
+            bytemuck::must_cast_mut::<_, Header>(header).spans = spans as u16;
+        }
+    }
+
+    /// Ends the open patch and starts another with the same planes, after a flush if one is asked for or needed.
+    #[inline(never)]
+    pub fn repeat_patch(&mut self, flush: bool) {
+        let (from, head) = (self.open, self.head_words());
+        self.close_patch();
+        if flush || self.room < head {
+            // A patch that was dropped still lies after the others, and must not be overwritten by their colours.
+            let dropped = if self.end == from { head } else { 0 };
+            self.shade(dropped);
+        }
+        self.open = self.end;
+        self.end += head;
+        self.room -= head;
+        for word in 0..head {
+            if let (Some(&value), true) = (self.words.get(from + word), self.open + word < BATCH_WORDS) {
+                self.words[self.open + word] = value;
+            }
+            crate::math::barrier();
+        }
+    }
+
+    /// Shades the patches so far, and empties the batch. No patch may be open.
+    #[inline(always)]
+    pub fn flush(&mut self) {
+        self.shade(0);
+    }
+
+    /// `kept` words after the patches are left as they are.
+    #[inline(never)]
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    fn shade(&mut self, kept: usize) {
+        if let Some((words @ [_, ..], rest)) = self.words.split_at_mut_checked(self.end) {
+            let colors = bytemuck::must_cast_slice_mut(rest.get_mut(kept..).unwrap_or_default());
+            let patches = Patches { words, plane_count: self.plane_count };
+            self.stages.shade(&mut Work { patches, colors, tile: &mut self.tile });
+        }
+        self.end = 0;
+        self.room = BATCH_WORDS;
+    }
+
+    /// For a routine that writes whole patches itself: the free words, and how many of them it may claim, counting
+    /// one for each pixel. It then calls [`claim`](Self::claim).
+    #[cfg(any(baseline_thumb, dsp))]
+    #[inline(always)]
+    pub fn free_words(&mut self) -> (*mut i32, usize) {
+        // In 256ths: 1 over the number of buffers.
+        let share = [256, 256, 128, 85][self.buffers & 3];
+        (self.words.as_mut_ptr().wrapping_add(self.end), (self.room * share) >> 8)
+    }
+
+    /// Takes in whole patches of so many `words` and `pixels`, unless they are too many, as only those of a damaged
+    /// cluster can be.
+    #[cfg(any(baseline_thumb, dsp))]
+    #[inline(always)]
+    pub fn claim(&mut self, words: usize, pixels: usize) {
+        if let Some(room) = self.room.checked_sub(words + pixels * self.buffers) {
+            self.end += words;
+            self.room = room;
+        }
+    }
+}

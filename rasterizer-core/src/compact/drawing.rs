@@ -1,0 +1,136 @@
+//! One draw in one tile: where the stages of the profile meet.
+
+use core::marker::PhantomData;
+
+use super::Compact;
+use super::batch::{BATCH_WORDS, Batch, Work};
+use super::cache::{Arena, Cache, Pass, Rows, Stages};
+use super::raster::{Rasterizer, Routines};
+use super::shade::{Ramp, Shading};
+use super::slot::Slot;
+use super::tile::Tile;
+use super::vertex::VertexJob;
+use crate::primitive::Mapping;
+use crate::record::{DrawCommand, Kernel, Program};
+use crate::{Format, Samples};
+
+/// What the draws of a frame work in, one after another.
+pub struct Workspace<'a> {
+    pub cache: Cache<'a>,
+    batch: &'a mut [i32; BATCH_WORDS],
+    ramp: Ramp,
+    /// The latest draw's, with what it was made from. It takes floats, and most draws share it.
+    mapping: Option<(MappingSource, Mapping)>,
+}
+
+/// The address of a view, and the switches of a draw that change where its clip space lands.
+type MappingSource = (usize, [u8; 4]);
+
+impl<'a> Workspace<'a> {
+    #[inline(always)]
+    pub fn new(cache: Cache<'a>, batch: &'a mut [i32; BATCH_WORDS]) -> Self {
+        Self { cache, batch, ramp: Ramp::EMPTY, mapping: None }
+    }
+
+    /// Draws what a command has in the tile.
+    ///
+    /// ```text
+    /// cache: cull instances and clusters -> vertex -> cull triangles      kept from tile to tile
+    ///     raster: set up -> spans, depth test                             the same for every material
+    ///         batch -> shade: fetch -> light -> fog -> blend -> store     chosen for this draw
+    /// ```
+    #[inline(never)]
+    pub fn draw<F: Format>(&mut self, command: &DrawCommand<Compact<F>>, tile: &mut Tile) {
+        let bounds = command.bounds.intersection(tile.area);
+        let rows = Rows::of(bounds);
+        if rows == Rows::NONE {
+            return;
+        }
+        let kernel = command.kernel;
+        let mut changed_plan = None;
+        let plan = command.plan(&mut changed_plan);
+
+        let rasterizer = &plan.state.rasterizer;
+        let switches = [
+            rasterizer.pixel_center as u8,
+            rasterizer.depth_clip.into(),
+            rasterizer.clip_plane.into(),
+            command.pretransformed.into(),
+        ];
+        let source = (core::ptr::from_ref(command.view).addr(), switches);
+        let (_, mapping) = match &mut self.mapping {
+            Some(latest) if latest.0 == source => latest,
+            latest => latest.insert((source, Mapping::new::<Compact<F>>(command, rasterizer, &self.cache.target))),
+        };
+
+        let general = |shading: &Shading, work: &mut Work| {
+            kernel.shade_pixels(&mut PixelJob::new(Task::Shade(&mut |stage| stage(shading, work))))
+        };
+        let mut shading = Shading::new(command, plan, kernel, &mut self.ramp, &general);
+        let mut routines = None;
+        let mut choose = |choice: Choice| routines = Some(choice(&mut shading, tile.samples));
+        kernel.shade_pixels(&mut PixelJob::new(Task::Choose(&mut choose)));
+        let Some(routines) = &routines else { return };
+
+        let plane_count = plan.varyings + usize::from(routines.tests_late);
+        let batch = Batch::new(tile.reborrow(), &shading, self.batch, plane_count, shading.buffers);
+        let rasterizer = Rasterizer { batch, command, plan, mapping, routines, bounds: bounds.ranges(), rows };
+        let mut drawing = Drawing { kernel, rasterizer };
+        self.cache.draw(&mut Pass { command, plan, mapping, rows, stages: &mut drawing });
+        drawing.rasterizer.batch.flush();
+        let depth_is_unset = drawing.rasterizer.batch.tile.depth_is_unset;
+        tile.depth_is_unset = depth_is_unset;
+    }
+}
+
+struct Drawing<'a, F: Format> {
+    kernel: &'a dyn Kernel<Compact<F>>,
+    rasterizer: Rasterizer<'a>,
+}
+
+impl<F: Format> Stages for Drawing<'_, F> {
+    fn shade_vertices(&self, job: &mut VertexJob) {
+        self.kernel.shade_vertices(job);
+    }
+
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    fn shade_pixels(&mut self, slot: Slot, setups: &mut Arena, again_from: u8) {
+        if self.rasterizer.routines.uses_depth {
+            self.rasterizer.batch.tile.set_depth();
+        }
+        self.rasterizer.draw(slot, setups, again_from);
+    }
+}
+
+/// Chooses a draw's stages and its rasterizer's routines.
+type Choice<'a> = &'a dyn Fn(&mut Shading, Samples) -> Routines;
+/// Runs the general stage.
+type GeneralStage<'a> = &'a dyn Fn(&Shading, &mut Work);
+
+/// The two things that only a pipeline's own type can do. Each is handed back as a function, to be called at once.
+enum Task<'a> {
+    Choose(&'a mut dyn FnMut(Choice)),
+    Shade(&'a mut dyn FnMut(GeneralStage)),
+}
+
+/// What is asked of a pipeline's pixel stage.
+pub struct PixelJob<'a, F>(Task<'a>, PhantomData<F>);
+
+impl<'a, F: Format> PixelJob<'a, F> {
+    #[inline(always)]
+    fn new(task: Task<'a>) -> Self {
+        Self(task, PhantomData)
+    }
+
+    #[inline(always)]
+    pub(super) fn run<G: Program>(&mut self, program: &G) {
+        match &mut self.0 {
+            Task::Choose(caller) => caller(&|shading, samples| {
+                let routines = Routines::choose::<G, F>(program, shading.plan, samples);
+                shading.choose::<G, F>(program, samples, routines.tests_late);
+                routines
+            }),
+            Task::Shade(caller) => caller(&|shading, work| shading.shade_generally::<G, F>(program, work)),
+        }
+    }
+}

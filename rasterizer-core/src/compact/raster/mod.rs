@@ -1,0 +1,149 @@
+//! The rasterizer: from a slot's primitives to patches of the pixels that pass the depth test.
+//!
+//! It is the same for every material. A [small] triangle is walked in 32-bit fixed point, straight from its vertices.
+//! Any other primitive has a [set-up](super::setup), which is kept for later tiles while there is room, and is walked
+//! by [large].
+
+mod cells;
+mod depth;
+mod edges;
+mod large;
+mod primitives;
+mod samples;
+mod small;
+#[cfg(any(baseline_thumb, dsp))]
+mod small_assembly;
+
+use depth::{Nearer, Untested};
+use samples::General;
+pub use samples::{sample_depths, test_samples};
+
+use super::batch::Batch;
+use super::cache::{Arena, Rows};
+use super::projected::Vertices;
+use super::setup::{Interpolation, Setup};
+use super::slot::{Slot, Visible};
+use crate::primitive::Mapping;
+use crate::record::{MAX_VARYINGS, Placement, Plan, Program};
+use crate::state::{Compare, Depth};
+use crate::{Format, Samples};
+
+/// One draw in one tile.
+pub struct Rasterizer<'a> {
+    pub batch: Batch<'a>,
+    pub command: &'a Placement<'a>,
+    pub plan: &'a Plan,
+    pub mapping: &'a Mapping,
+    pub routines: &'a Routines,
+    /// The part of the tile that may be drawn: left and right, top and bottom.
+    pub bounds: [[i32; 2]; 2],
+    pub rows: Rows,
+}
+
+/// The code that a draw's state needs, and how that is to work.
+pub struct Routines {
+    /// Draws small triangles until a large primitive is next, and returns how many primitives are left.
+    small: fn(&mut Rasterizer, &Vertices, &[Visible]) -> usize,
+    large: fn(&mut Rasterizer, &Setup),
+    line: Option<fn(&mut Rasterizer, &Setup)>,
+    /// Sets up a primitive that needs clipping, or is more than a plain triangle.
+    decompose: fn(&mut Rasterizer, &mut primitives::Source, &mut primitives::Keeper),
+    interpolation: Interpolation,
+    stencil_reference: u8,
+    /// Whether the last stage tests and stores depth and stencil, since shading can drop a pixel. Each patch then ends
+    /// with its plane of depth, and the rasterizer only leaves out pixels that are sure to fail.
+    pub tests_late: bool,
+    /// Whether anything reads or writes the tile's depths.
+    pub uses_depth: bool,
+}
+
+/// The routines that walk triangles with one kind of depth test.
+type Walkers = (fn(&mut Rasterizer, &Vertices, &[Visible]) -> usize, fn(&mut Rasterizer, &Setup));
+
+#[inline(always)]
+fn walkers<T: depth::RowTest>() -> Walkers {
+    (small::draw::<T>, large::draw::<T>)
+}
+
+/// The default test, whose small triangles a Cortex-M walks with a routine in assembly.
+#[inline(always)]
+fn default_walkers<const WRITE: bool>() -> Walkers {
+    #[cfg(any(baseline_thumb, dsp))]
+    return (small_assembly::draw::<WRITE>, large::draw::<Nearer<WRITE, false>>);
+    #[cfg(not(any(baseline_thumb, dsp)))]
+    walkers::<Nearer<WRITE, false>>()
+}
+
+impl Routines {
+    /// `plan` is the pipeline's own as its view has changed it. For a static pipeline the compiler decides all that a
+    /// view cannot change, so firmware holds only the routines that it can reach.
+    #[inline(always)]
+    pub fn choose<G: Program, F: Format>(program: &G, plan: &Plan, samples: Samples) -> Self {
+        let fixed = program.plan();
+        let Depth { compare, write, .. } = fixed.state.depth;
+        let has_stencil = fixed.state.stencil.is_some();
+        let one_plain_sample = (!G::MULTISAMPLE || samples == Samples::One) && fixed.state.sample_mask & 1 != 0;
+        let tests_late = fixed.discards && (write || has_stencil);
+
+        let (small, large) = match compare {
+            _ if has_stencil || !one_plain_sample => walkers::<General>(),
+            Compare::Less if write && !tests_late => default_walkers::<true>(),
+            Compare::Less => default_walkers::<false>(),
+            Compare::LessEqual if write && !tests_late => walkers::<Nearer<true, true>>(),
+            Compare::LessEqual => walkers::<Nearer<false, true>>(),
+            Compare::Always if !write || tests_late => walkers::<Untested>(),
+            _ => walkers::<General>(),
+        };
+
+        // A view adds at most three varyings. Fewer of them keep the stack small.
+        let decompose = match (G::ONLY_TRIANGLES && fixed.plain_triangles, fixed.varyings + 3 <= 9) {
+            (true, true) => primitives::decompose::<9, true>,
+            (true, false) if fixed.varyings + 3 <= 14 => primitives::decompose::<14, true>,
+            (false, true) => primitives::decompose::<9, false>,
+            _ => primitives::decompose::<MAX_VARYINGS, false>,
+        };
+        // A step of RGB565 is 4 or 8 of these steps, and hides more.
+        let channel_error = if F::IS_565 { 4 } else { 1 };
+        Self {
+            small,
+            large,
+            line: if G::ONLY_TRIANGLES { None } else { Some(large::draw_line) },
+            decompose,
+            interpolation: Interpolation { values: plan.values, screen_linear: fixed.screen_linear, channel_error },
+            stencil_reference: program.bindings().stencil_reference,
+            tests_late,
+            uses_depth: write || compare != Compare::Always,
+        }
+    }
+}
+
+impl Rasterizer<'_> {
+    /// Draws what a slot has in the tile. The set-ups of a primitive that reaches the step of rows `again_from` are
+    /// kept in `setups`, if they fit.
+    #[inline]
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    pub fn draw(&mut self, slot: Slot, setups: &mut Arena, again_from: u8) {
+        let Slot { mut visible, inverse_ws, positions, .. } = slot;
+        let Placement { integer_vertices, draw, .. } = self.command;
+        let Some(vertices) = Vertices::new(self.plan, *integer_vertices, slot.vertices, draw.mesh, slot.first_vertex)
+        else {
+            return;
+        };
+        while let Some(next) = visible.first() {
+            if next.corners & Visible::LARGE == 0 {
+                let left = (self.routines.small)(self, &vertices, visible);
+                visible = visible.split_at_mut(visible.len().saturating_sub(left)).1;
+            }
+            let Some(large) = visible.split_off_first_mut() else { return };
+            if !large.rows.meets(self.rows) {
+                continue;
+            }
+            if large.rows.first == Visible::POOLED {
+                primitives::draw_kept(self, setups, large.corners & !Visible::LARGE);
+            } else {
+                let mut source = primitives::Source { vertices: &vertices, inverse_ws, positions, visible: large };
+                primitives::draw(self, &mut source, setups, again_from);
+            }
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Taking a large primitive from its slot to its set-ups, and keeping those for later tiles.
+//!
+//! Clipping or a fill mode can make several set-ups of one primitive. They are kept as a chain of blocks, each of which
+//! starts with the offset of the next, or 0.
+
+use glam::Vec4;
+
+use super::Rasterizer;
+use crate::compact::SUBPIXEL;
+use crate::compact::cache::{Arena, Rows};
+use crate::compact::halves::{Halves, Native, place};
+use crate::compact::projected::{DEPTH_BITS, Vertices, outcode};
+use crate::compact::setup::{Corners, Setup, Varying};
+use crate::compact::slot::Visible;
+use crate::math::{barrier, opaque};
+use crate::primitive::{Corner, Primitive, Shape};
+use crate::record::MAX_VARYINGS;
+
+/// A primitive in its slot.
+pub struct Source<'a> {
+    pub vertices: &'a Vertices<'a>,
+    pub inverse_ws: &'a [u16],
+    pub positions: &'a [[f32; 4]],
+    pub visible: &'a mut Visible,
+}
+
+impl Source<'_> {
+    #[inline(always)]
+    fn inverse_w(&self, index: usize) -> i32 {
+        self.inverse_ws.get(index).map_or(0, |&bits| bits.into())
+    }
+}
+
+/// Keeps one primitive's set-ups.
+pub struct Keeper<'a, 'w> {
+    setups: &'a mut Arena<'w>,
+    again_from: u8,
+    /// The primitive's last step of rows, and that of its set-ups so far.
+    last: u8,
+    reach: u8,
+    /// Whether each set-up that a later tile needs has found room.
+    keeping: bool,
+    /// The offsets of the chain's two ends.
+    first: u16,
+    latest: u16,
+}
+
+/// Draws a primitive whose set-ups were kept.
+#[inline(always)]
+pub fn draw_kept(rasterizer: &mut Rasterizer, setups: &mut Arena, first: u16) {
+    let mut at = usize::from(first);
+    while at != 0
+        && let Some([next, words @ ..]) = setups.words.get_mut(at..)
+        && let Some(setup) = Setup::new(words, rasterizer.plan.varyings)
+    {
+        (rasterizer.routines.large)(rasterizer, &setup);
+        at = *next as u16 as usize;
+    }
+}
+
+/// Sets up and draws a primitive. If its set-ups are kept, its entry in the slot then points at them.
+#[inline(never)]
+pub fn draw(rasterizer: &mut Rasterizer, source: &mut Source, setups: &mut Arena, again_from: u8) {
+    let last = source.visible.rows.last;
+    let mut keeper = Keeper { setups, again_from, last, reach: 0, keeping: last >= again_from, first: 0, latest: 0 };
+
+    let (vertices, indices) = (source.vertices, source.visible.corners());
+    let places = each!(3, |k| vertices.place(indices[k]));
+    let is_plain = rasterizer.plan.plain_triangles && rasterizer.command.draw.mesh.topology.corners() == 3;
+    if is_plain && outcode(places[0]) | outcode(places[1]) | outcode(places[2]) == 0 {
+        // Culling has left only the triangles that are drawn, and kept their winding wherever stencil needs it.
+        let is_back = (Native::area(places) > 0) == rasterizer.command.faces.clockwise_is_back;
+        let corners = Corners {
+            shape: if is_back { Shape::Back } else { Shape::Front },
+            places,
+            depths: each!(3, |k| vertices.depth(indices[k]) << DEPTH_BITS),
+            inverse_ws: each!(3, |k| source.inverse_w(indices[k])),
+        };
+        keeper.set_up(rasterizer, &corners, &|varyings| {
+            for (varying, to) in varyings.iter_mut().enumerate() {
+                *to.at_corners() = each!(3, |k| vertices.varying(indices[k], varying));
+                barrier();
+            }
+        });
+    } else {
+        (rasterizer.routines.decompose)(rasterizer, source, &mut keeper);
+    }
+    if keeper.keeping {
+        let rows = Rows { first: Visible::POOLED, last: last.min(keeper.reach) };
+        *source.visible = Visible { corners: keeper.first | Visible::LARGE, rows };
+    }
+}
+
+/// `N` is room for the plan's varyings. With `ONLY_CLIPS`, the primitive is a plain triangle but for clipping.
+#[inline(never)]
+pub fn decompose<const N: usize, const ONLY_CLIPS: bool>(
+    rasterizer: &mut Rasterizer,
+    source: &mut Source,
+    keeper: &mut Keeper,
+) {
+    let Rasterizer { plan, command, mapping, .. } = *rasterizer;
+    let mut primitive = Primitive {
+        mapping,
+        faces: command.faces,
+        corners: [Corner::<i32, N>::ZERO; 3],
+        outcodes: [0; 3],
+        positions: [Vec4::ZERO; 3],
+    };
+    // The count is hidden from the compiler, so that there is one copy of the loop's body.
+    let mut corner = 0;
+    while corner < 3 {
+        let index = usize::from(source.visible.corners >> (5 * corner) & 31);
+        source.vertices.to_corner(index, &mut primitive.corners[corner]);
+        primitive.corners[corner].inverse_w = source.inverse_w(index);
+        primitive.outcodes[corner] = outcode(source.vertices.place(index));
+        if let Some(position) = source.positions.get(index) {
+            primitive.positions[corner] = (*position).into();
+        }
+        corner = opaque(corner as i32 + 1) as usize;
+    }
+
+    let mut emit = |shape: Shape, given: &[Corner<i32, N>; 3]| {
+        let corners = Corners {
+            shape,
+            places: each!(3, |k| place(given[k].place[0], given[k].place[1])),
+            depths: each!(3, |k| given[k].depth),
+            inverse_ws: each!(3, |k| given[k].inverse_w),
+        };
+        keeper.set_up(rasterizer, &corners, &|varyings| {
+            for (varying, to) in varyings.iter_mut().enumerate().take(N) {
+                *to.at_corners() = each!(3, |k| given[k].varyings[varying]);
+                barrier();
+            }
+        });
+    };
+    if ONLY_CLIPS {
+        primitive.clip_triangle(plan, &mut emit);
+    } else {
+        primitive.decompose(plan, command.draw.mesh.topology.corners(), &mut emit);
+    }
+}
+
+impl Keeper<'_, '_> {
+    /// Sets up and draws one triangle or line, unless no tile needs it. `fill` gives its varyings at the corners.
+    #[inline(never)]
+    fn set_up(&mut self, rasterizer: &mut Rasterizer, corners: &Corners, fill: &dyn Fn(&mut [Varying])) -> Option<()> {
+        // A pixel more each way covers samples and the ends of lines.
+        let [[left, right], [top, bottom]] =
+            Native::ranges(corners.places).map(|[low, high]| [(low >> SUBPIXEL) - 1, (high >> SUBPIXEL) + 2]);
+        let (all, [_, rows]) = (&rasterizer.command.bounds, rasterizer.bounds);
+        if right < all.left() || left >= all.right() || bottom < rows[0] || top >= all.bottom() {
+            return None;
+        }
+        let words = Setup::words(rasterizer.plan.varyings);
+        let last = Rows::step(bottom.min(1023));
+        if self.keeping && last >= self.again_from {
+            if let Some((at, _)) = self.setups.allocate(1 + words, self.last) {
+                match self.latest {
+                    0 => self.first = at,
+                    latest => *self.setups.words.get_mut(usize::from(latest))? = at.into(),
+                }
+                self.latest = at;
+                self.reach = self.reach.max(last);
+                let (next, block) = self.setups.words.get_mut(at.into()..)?.split_first_mut()?;
+                *next = 0;
+                return finish(rasterizer, corners, fill, block);
+            }
+            self.keeping = false;
+        }
+        match rasterizer.plan.varyings {
+            _ if top >= rows[1] => None,
+            ..=6 => finish_on_stack::<{ Setup::words(6) }>(rasterizer, corners, fill),
+            _ => finish_on_stack::<{ Setup::words(MAX_VARYINGS) }>(rasterizer, corners, fill),
+        }
+    }
+}
+
+#[inline(never)]
+fn finish_on_stack<const WORDS: usize>(
+    rasterizer: &mut Rasterizer,
+    corners: &Corners,
+    fill: &dyn Fn(&mut [Varying]),
+) -> Option<()> {
+    finish(rasterizer, corners, fill, &mut [0; WORDS])
+}
+
+#[inline(never)]
+fn finish(
+    rasterizer: &mut Rasterizer,
+    corners: &Corners,
+    fill: &dyn Fn(&mut [Varying]),
+    words: &mut [i32],
+) -> Option<()> {
+    let mut setup = Setup::new(words, rasterizer.plan.varyings)?;
+    fill(setup.varyings);
+    setup.finish(corners, &rasterizer.routines.interpolation);
+    (rasterizer.routines.large)(rasterizer, &setup);
+    Some(())
+}

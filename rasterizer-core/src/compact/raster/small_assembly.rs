@@ -1,0 +1,158 @@
+//! Small triangles with the default depth test on a Cortex-M, for which compiled code spends a third of its time on
+//! spills. Each CPU's routine gives the patches that [`small`](super::small) does, which `cargo xtask firmware` checks.
+#![allow(unsafe_code, reason = "it saves a quarter of a frame of small triangles")]
+#![allow(named_asm_labels, reason = "the assembler numbers the labels of each copy")]
+
+use super::Rasterizer;
+use super::small::EDGE_BIAS;
+use crate::Cluster;
+use crate::compact::SUBPIXEL;
+use crate::compact::batch::Plane;
+use crate::compact::integer::{CHORDS, HEIGHT_INVERSES, SLOPE_BITS, SMALL_SIDE, ZEROS};
+use crate::compact::projected::{DEPTH_BITS, Vertices};
+use crate::compact::slot::Visible;
+
+// The routines spell these out.
+const _: () = assert!(SUBPIXEL == 4 && DEPTH_BITS == 14 && SLOPE_BITS == 21 && SMALL_SIDE == 480);
+const _: () = assert!(Cluster::MAX_VERTICES == 32 && size_of::<Visible>() == 4);
+
+/// A routine finishes the row in which the batch fills up. This is the most words that the spans and pixels of a small
+/// triangle's row can claim, and more than the spans of any row that it walks can take.
+const ROW_WORDS: usize = 48;
+
+/// What a routine reads. It is passed by value, so that its fields need no register to find. Distances are in bytes.
+#[repr(C)]
+struct Arguments {
+    list: *const Visible,
+    list_end: *const Visible,
+    /// The tile's first and last steps of rows.
+    steps: [u32; 2],
+    stride: usize,
+    vertices: *const i32,
+    /// The rows and the columns that may be drawn.
+    rows: [i32; 2],
+    columns: [i32; 2],
+    /// Where the depth of the target's top left pixel would be, and from one row to the next.
+    depths: *mut u16,
+    pitch: usize,
+    /// Where the next patch goes, and how far patches may go. The limit falls by a word for each pixel.
+    cursor: *mut i32,
+    limit: *mut i32,
+    /// From a patch's start to the end of its values' planes, to that of its channels', and to its spans.
+    to_channels: usize,
+    to_depth: usize,
+    to_spans: usize,
+    /// From a vertex to its values, unless they are these packed coordinates.
+    to_values: usize,
+    coordinates: *const [u16; 2],
+    coordinate_shift: u32,
+    coordinate_origin: [i32; 2],
+    progress: *mut Progress,
+}
+
+/// Where a routine stopped.
+#[repr(C)]
+struct Progress {
+    /// The entry after the last that it drew.
+    list: *const Visible,
+    cursor: *mut i32,
+    limit: *mut i32,
+    /// If the batch filled up: the next row of the last triangle. Otherwise 0.
+    row: i32,
+}
+
+/// [`small::draw`](super::small::draw) for the test `Less`, which stores depth if `WRITE`.
+#[inline]
+#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"))]
+pub fn draw<const WRITE: bool>(rasterizer: &mut Rasterizer, vertices: &Vertices, list: &[Visible]) -> usize {
+    let padded;
+    let coordinates = match &vertices.coordinates {
+        None => core::ptr::null(),
+        Some(coordinates) if coordinates.stored.len() >= Cluster::MAX_VERTICES => coordinates.stored.as_ptr(),
+        Some(coordinates) => {
+            padded = pad(coordinates.stored);
+            padded.as_ptr()
+        }
+    };
+    let all = list.as_ptr_range();
+    // What is drawn next: the rest of the list, or the rest of one triangle that filled the batch.
+    let mut next = all.clone();
+    let mut top = rasterizer.bounds[1][0];
+    loop {
+        let batch = &mut rasterizer.batch;
+        let reserve = batch.head_words() + ROW_WORDS;
+        if batch.free_words().1 <= reserve {
+            batch.flush();
+        }
+        let (cursor, room) = batch.free_words();
+        let limit = cursor.wrapping_add(room.saturating_sub(reserve));
+        let indexing = batch.tile.indexing;
+        let mut progress = core::mem::MaybeUninit::<Progress>::uninit();
+        let arguments = Arguments {
+            list: next.start,
+            list_end: next.end,
+            steps: [rasterizer.rows.first.into(), rasterizer.rows.last.into()],
+            stride: 4 * vertices.stride,
+            vertices: vertices.words.as_ptr(),
+            rows: [top, rasterizer.bounds[1][1]],
+            columns: rasterizer.bounds[0],
+            depths: batch.tile.depth.as_mut_ptr().wrapping_offset(indexing.origin as isize),
+            pitch: 2 * indexing.pitch as usize,
+            cursor,
+            limit,
+            to_channels: 4 + vertices.values * size_of::<Plane>(),
+            to_depth: 4 + vertices.varyings * size_of::<Plane>(),
+            to_spans: 4 * batch.head_words(),
+            to_values: 4 * vertices.first_value,
+            coordinates,
+            coordinate_shift: vertices.coordinates.as_ref().map_or(0, |coordinates| coordinates.shift),
+            coordinate_origin: vertices.coordinates.as_ref().map_or([0; 2], |coordinates| coordinates.origin),
+            progress: progress.as_mut_ptr(),
+        };
+        // SAFETY: there is a vertex and a pair of coordinates for every index of 5 bits. Rows and columns are cut to
+        // the bounds, which lie in the tile. An empty batch has room for the largest head and a row's spans, and the
+        // routine starts no row past the limit but its first. It fills in all of `progress`.
+        let progress = unsafe {
+            routine::<WRITE>(arguments);
+            progress.assume_init()
+        };
+        batch.claim((progress.cursor.addr() - cursor.addr()) / 4, (limit.addr() - progress.limit.addr()) / 4);
+
+        if progress.row != 0 {
+            batch.flush();
+            next = progress.list.wrapping_sub(1)..progress.list;
+            top = progress.row;
+        } else if progress.list == next.end && next.end != all.end {
+            next = next.end..all.end;
+            top = rasterizer.bounds[1][0];
+        } else {
+            return (all.end.addr() - progress.list.addr()) / size_of::<Visible>();
+        }
+    }
+}
+
+/// The coordinates of a mesh's last cluster, with zeros after them.
+#[inline(never)]
+fn pad(stored: &[[u16; 2]]) -> [[u16; 2]; Cluster::MAX_VERTICES] {
+    core::array::from_fn(|index| {
+        crate::math::barrier();
+        stored.get(index).copied().unwrap_or_default()
+    })
+}
+
+/// Draws the list until it ends, a large primitive is next, or the batch is full.
+#[unsafe(naked)]
+#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"))]
+unsafe extern "C" fn routine<const WRITE: bool>(arguments: Arguments) {
+    core::arch::naked_asm!(
+        env!("ALLOW_DSP"),
+        "/* {zeros} */",
+        include_str!("small_stack.s"),
+        include_str!(concat!("small_", env!("ASSEMBLY"), ".s")),
+        write = const WRITE as u32,
+        bias = const EDGE_BIAS,
+        chords = sym CHORDS,
+        inverses = sym HEIGHT_INVERSES,
+        zeros = sym ZEROS,
+    )
+}

@@ -1,0 +1,297 @@
+//! Choosing a draw's stages.
+//!
+//! The choice is made at run time, from the plan that the view has changed. But whatever no view can change is asked of
+//! the pipeline's own plan, which is a constant if the pipeline is static. The compiler then drops the stages that
+//! cannot be chosen, and firmware does not hold them.
+
+use super::fetch::{self, Destination, Sampling};
+use super::output::{ToBatch, ToTile};
+use super::recipe::{Layer, LayerAlpha, LayerColor, Recipe, is_cube};
+use super::store::equation;
+use super::{DITHERING, FOG, Ramp, Shading, Stage, general, gouraud, layer, light, merge, store};
+use crate::compact::batch::Work;
+use crate::record::{FixedFunction, Kernel, Placement, Plan, Program};
+use crate::shader::{Channels, Material, PixelShader, VertexShader};
+use crate::state::{Blend, BlendFactor, ColorMask, Compare, Equation};
+use crate::{Format, Profile, Rgba8, Samples};
+
+/// The same stage twice: for when another follows it, and for when it can be the last.
+type Twins = [Stage; 2];
+
+/// The stages so far. The latest waits here until it is known whether it can write to the tile.
+struct Chain<'s, 'a> {
+    shading: &'s mut Shading<'a>,
+    to_tile: Option<Stage>,
+}
+
+impl Chain<'_, '_> {
+    #[inline(never)]
+    fn push(&mut self, stage: Stage) {
+        let _ = self.shading.stages.push(stage);
+        self.to_tile = None;
+    }
+
+    #[inline(always)]
+    fn push_twins(&mut self, [to_batch, to_tile]: Twins) {
+        self.push(to_batch);
+        self.to_tile = Some(to_tile);
+    }
+
+    /// Ends it with a stage that only stores, unless the one before can do that itself.
+    #[inline(always)]
+    fn end_with_store(&mut self, store: Stage) {
+        match (self.to_tile, self.shading.stages.last_mut()) {
+            (Some(to_tile), Some(last)) => *last = to_tile,
+            _ => self.push(store),
+        }
+    }
+}
+
+impl<'a> Shading<'a> {
+    /// A shading with no stages yet. `plan` is the pipeline's as the view has changed it.
+    #[inline(always)]
+    pub fn new<P: Profile>(
+        command: &'a Placement<'a>,
+        plan: &'a Plan,
+        kernel: &'a dyn Kernel<P>,
+        ramp: &'a mut Ramp,
+        general: &'a dyn Fn(&Shading, &mut Work),
+    ) -> Self {
+        Self {
+            fused: None,
+            stages: heapless::Vec::new(),
+            buffers: 1,
+            plan,
+            command,
+            bindings: kernel.parts().1,
+            tint: Material::tint_of(kernel.material(), plan),
+            diffuse_planes: plan.diffuse as usize,
+            first_diffuse: plan.values,
+            fog_color: command.view.fog.color,
+            base: None,
+            layer: None,
+            tests_late: false,
+            ramp,
+            general,
+        }
+    }
+
+    /// Runs the general stage, which is only built for a pipeline that can need it.
+    #[inline(always)]
+    pub fn shade_generally<G: Program, F: Format>(&self, program: &G, work: &mut Work) {
+        let (may_be_needed, may_change) = const {
+            match G::PLAN {
+                Some(plan) => (
+                    Recipe::of(plan).is_none() || is_cube(plan.lookups[0]),
+                    plan.takes_fog() || plan.takes_light_color(),
+                ),
+                None => (true, G::Pixel::FIXED_FUNCTION && G::Vertex::OUTPUTS.is_none()),
+            }
+        };
+        if may_be_needed && may_change {
+            general::shade_each_pixel::<_, F>(&FixedFunction::of(program).with_plan(self.plan), self, work);
+        } else if may_be_needed {
+            general::shade_each_pixel::<G, F>(program, self, work);
+        }
+    }
+
+    #[inline(always)]
+    pub fn choose<G: Program, F: Format>(&mut self, program: &G, samples: Samples, tests_late: bool) {
+        self.tests_late = tests_late;
+        let fixed = program.plan();
+        let recipe = if G::STATIC { const { recipe_of::<G>() } } else { Recipe::of(fixed) };
+        let Some(recipe) = recipe else { return self.use_general() };
+        let one_sample = !G::MULTISAMPLE || samples == Samples::One;
+        let only_stores =
+            one_sample && fixed.state.color_mask == ColorMask::ALL && fixed.state.blend.is_none() && !fixed.discards;
+        // Whether a stage that ends the material's colour can write it to the tile.
+        let is_direct = F::IS_565 && only_stores && !self.plan.state.dither;
+        let has_fog = self.plan.vertex_fog || self.plan.pixel_fog;
+        let is_bare = is_direct && !has_fog && recipe.layer.is_none();
+        let has_specular = fixed.state.lighting.specular;
+
+        if let Some(base) = recipe.base {
+            Sampling::choose::<G, F>(program, self.plan, self.bindings, 0, &mut self.base);
+            let is_bound = G::TEXTURE_SHAPES[0].is_some() || self.base.is_some();
+            if is_cube(fixed.lookups[0]) && self.base.as_ref().is_some_and(|base| !base.has_flat_faces()) {
+                return self.use_general();
+            }
+            if !base.modulates_alpha && is_bound {
+                self.tint.a = 255;
+                self.diffuse_planes = self.diffuse_planes.min(3);
+            }
+        }
+        let has_texture = recipe.base.is_some() && (G::TEXTURE_SHAPES[0].is_some() || self.base.is_some());
+        let uses_diffuse = recipe.base.is_none_or(|base| base.modulates_color);
+        let is_white = self.tint.word() | Rgba8::BLACK.word() == -1;
+        let is_gray = self.diffuse_planes == 1 && is_white;
+        let is_lit = uses_diffuse && (fixed.diffuse != Channels::None || fixed.tinted && !is_white);
+
+        if is_bare && !has_texture && uses_diffuse {
+            self.buffers = 0;
+            self.fused = Some(if has_specular {
+                gouraud::store_colors::<true>
+            } else if fixed.diffuse == Channels::Gray && fixed.values == 0 && self.diffuse_planes == 1 {
+                self.ramp.set(self.tint);
+                gouraud::store_ramp
+            } else {
+                gouraud::store_colors::<false>
+            });
+            return;
+        }
+        if is_bare && has_texture && !has_specular && (!is_lit || is_gray) {
+            self.fuse_fetch::<G>(program, is_lit && fixed.diffuse == Channels::Gray);
+        }
+
+        let uses_alpha = F::HAS_ALPHA || fixed.discards || fixed.state.blend.is_some();
+        let fades = uses_alpha && (self.diffuse_planes == 4 || self.tint.a != 255);
+        let has_gray_highlights = has_specular && is_gray && has_gray_highlights(program, self.command);
+        let mut chain = Chain { shading: self, to_tile: None };
+        chain.push(match (has_texture, uses_diffuse) {
+            (true, _) => fetch::base,
+            (false, true) => gouraud::fill_colors,
+            (false, false) => |_, work| work.colors.fill(u32::MAX),
+        });
+        if fades {
+            chain.push(light::fade);
+        }
+        // Highlights are added after the layer, and with the light if there is none.
+        let lights_with_highlights = has_texture && is_lit && has_specular && recipe.layer.is_none();
+        if lights_with_highlights && fixed.diffuse == Channels::Gray && has_gray_highlights {
+            chain.push_twins(lights::<1, 1, F>(only_stores));
+        } else if lights_with_highlights {
+            chain.push_twins(lights::<3, 3, F>(only_stores));
+        } else if has_texture && is_lit && fixed.diffuse == Channels::Gray && is_gray {
+            chain.push_twins(lights::<1, 0, F>(only_stores));
+        } else if has_texture && is_lit {
+            chain.push_twins(lights::<3, 0, F>(only_stores));
+        }
+        if let Some(layer) = recipe.layer {
+            chain.push_layer::<G, F>(program, layer);
+        }
+        if has_specular && !lights_with_highlights {
+            chain.push_twins(lights::<0, 3, F>(only_stores));
+        }
+        let fog =
+            if fixed.vertex_fog || fixed.pixel_fog { Some(&FOG) } else { chain.shading.command.view.fog_stages.0 };
+        if let (true, Some(fog)) = (has_fog, fog) {
+            chain.push_twins(if chain.shading.plan.vertex_fog { fog.at_vertices } else { fog.at_pixels });
+        }
+        chain.end::<F>(fixed, one_sample, only_stores);
+    }
+
+    fn use_general(&mut self) {
+        self.fused = Some(|shading, work| (shading.general)(shading, work));
+        self.buffers = 0;
+    }
+
+    /// Lets the fetch write to the tile, dimmed by grey light if `is_lit`, where the texture's format allows that.
+    #[inline(always)]
+    fn fuse_fetch<G: Program>(&mut self, program: &G, is_lit: bool) {
+        let Some(base) = &mut self.base else { return };
+        if base.choose_fused(program, if is_lit { Destination::DimmedTile } else { Destination::Tile }) {
+            self.fused = Some(fetch::base_to_tile);
+            self.buffers = 0;
+        }
+    }
+}
+
+const fn recipe_of<G: Program>() -> Option<Recipe> {
+    match G::PLAN {
+        Some(plan) => Recipe::of(plan),
+        None => None,
+    }
+}
+
+/// A lighting stage's twins. Without `may_be_last`, the second is never chosen, and so is not linked.
+#[inline(always)]
+fn lights<const DIFFUSE: usize, const SPECULAR: usize, F: Format>(may_be_last: bool) -> Twins {
+    let to_batch = light::light::<DIFFUSE, SPECULAR, ToBatch>;
+    [to_batch, if F::IS_565 && may_be_last { light::light::<DIFFUSE, SPECULAR, ToTile> } else { to_batch }]
+}
+
+/// Whether every vertex's specular colour is grey, given that its diffuse light is.
+#[inline(always)]
+fn has_gray_highlights<G: Program>(program: &G, command: &Placement) -> bool {
+    let is_gray = |color: &glam::Vec3| color.x.to_bits() == color.y.to_bits() && color.y.to_bits() == color.z.to_bits();
+    !command.pretransformed
+        && program.vertex_shader().material().is_some_and(|material| is_gray(&material.specular))
+        && command.view.lights.iter().all(|light| is_gray(&light.specular))
+}
+
+impl Chain<'_, '_> {
+    #[inline(always)]
+    fn push_layer<G: Program, F: Format>(&mut self, program: &G, Layer { unit, color, alpha }: Layer) {
+        let factor = match (color, program.pixel_shader().stages()) {
+            (LayerColor::Emissive { has_factor: true }, Some(stages)) => stages.factor,
+            _ => Rgba8::WHITE,
+        };
+        let constants = self.shading.layer.insert(layer::Constants { color, alpha, factor, sampling: None });
+        let has_map = program.plan().lookups[unit].is_some();
+        if has_map {
+            Sampling::choose::<G, F>(program, self.shading.plan, self.shading.bindings, unit, &mut constants.sampling);
+        }
+        if constants.sampling.is_none() {
+            constants.alpha = LayerAlpha::Current;
+        }
+        self.push(match color {
+            LayerColor::Emissive { .. } if !has_map => layer::add_color,
+            LayerColor::Emissive { .. } => layer::apply_map::<true>,
+            LayerColor::LightMap { .. } => layer::apply_map::<false>,
+        });
+    }
+
+    /// Adds the stage that puts the colours in the tile, and counts the buffers.
+    #[inline(always)]
+    fn end<F: Format>(&mut self, fixed: &Plan, one_sample: bool, only_stores: bool) {
+        let state = &fixed.state;
+        let is_usual = F::IS_565 && one_sample && state.color_mask == ColorMask::ALL;
+        let cuts_out = is_usual
+            && state.blend.is_none()
+            && state.stencil.is_none()
+            && !state.alpha_to_coverage
+            && matches!(state.alpha_test, Compare::Greater | Compare::GreaterEqual)
+            && (!state.depth.write || matches!(state.depth.compare, Compare::Less | Compare::LessEqual));
+        let dithering = if state.dither { Some(&DITHERING) } else { self.shading.command.view.dithering.0 };
+        match dithering.filter(|_| F::IS_565 && self.shading.plan.state.dither) {
+            Some(dithering) if only_stores => self.push(dithering.replace),
+            Some(dithering) if cuts_out => self.push(dithering.cut_out),
+            Some(dithering) => self.push(dithering.merge),
+            None if only_stores && F::IS_565 => self.end_with_store(store::replace::<F>),
+            None if only_stores => self.push(store::replace::<F>),
+            None if cuts_out => self.push(store::cut_out::<false>),
+            None => {
+                let blend = state.blend.filter(|_| is_usual && !fixed.discards);
+                self.push(blend.and_then(blend_stage).unwrap_or(merge::merge::<F>));
+            }
+        }
+        self.shading.count_buffers();
+    }
+}
+
+impl Shading<'_> {
+    /// Blending two mip levels takes one more buffer, and so does a layer's map.
+    #[inline(never)]
+    fn count_buffers(&mut self) {
+        let needs =
+            |sampling: &Option<Sampling>| 1 + usize::from(sampling.as_ref().is_some_and(Sampling::blends_levels));
+        if self.fused.is_none() || needs(&self.base) > 1 {
+            self.buffers = needs(&self.base).max(self.layer.as_ref().map_or(0, |layer| 1 + needs(&layer.sampling)));
+        }
+    }
+}
+
+/// The loop for a blend onto RGB565, which has no alpha, if it has one of its own.
+#[inline(always)]
+fn blend_stage(blend: Blend) -> Option<Stage> {
+    use BlendFactor::{One, OneMinusSourceAlpha, SourceAlpha};
+    let Equation { source, destination, .. } = blend.color;
+    match (source, destination) {
+        _ if blend.color != Equation::add(source, destination) => None,
+        (SourceAlpha, OneMinusSourceAlpha) => Some(store::blend::<{ equation::OVER }>),
+        (One, OneMinusSourceAlpha) => Some(store::blend::<{ equation::PREMULTIPLIED }>),
+        (One, One) => Some(store::blend::<{ equation::ADD }>),
+        (SourceAlpha, One) => Some(store::blend::<{ equation::ADD_BY_ALPHA }>),
+        _ => None,
+    }
+}

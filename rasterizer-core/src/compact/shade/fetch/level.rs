@@ -1,0 +1,118 @@
+//! One mip level, as a kernel reads it.
+
+use crate::Texture;
+use crate::compact::batch::{Plane, VALUE_BITS};
+use crate::compact::integer::Reciprocal;
+use crate::state::Filter;
+
+/// From a value to a kernel's coordinate, which is a fraction of 32 bits and so wraps by itself.
+pub const TO_FRACTION: i32 = 1 << (32 - VALUE_BITS);
+
+/// How a kernel finds its coordinate along one side: `plane * factor + offset`. The lowest 12 bits of that are 0.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct Axis {
+    /// Which of a patch's planes it is.
+    pub plane: usize,
+    pub factor: i32,
+    pub offset: i32,
+    /// The length of the side.
+    pub texels: u32,
+}
+
+impl Axis {
+    #[inline(always)]
+    pub fn coordinates(&self, planes: &[Plane]) -> Option<Plane> {
+        Some(planes.get(self.plane)?.times(self.factor).raised(self.offset))
+    }
+}
+
+/// A coordinate's texel, which is less than `texels`, and how far it lies towards the next, as a fraction of 32 bits.
+#[inline(always)]
+pub fn locate(coordinate: u32, texels: u32) -> (usize, u32) {
+    if cfg!(baseline_thumb) {
+        // A side is at most 4096, so this is the same product, without a long multiply.
+        let position = (coordinate >> 12).wrapping_mul(texels);
+        ((position >> 20) as usize, position << 12)
+    } else {
+        let position = u64::from(coordinate) * u64::from(texels);
+        ((position >> 32) as usize, position as u32)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Level<'a> {
+    pub axes: [Axis; 2],
+    /// From the level's first texel, or the face's, to the end of the texture.
+    pub texels: &'a [u8],
+    /// Which of a patch's planes is the grey light.
+    pub light_plane: usize,
+    /// Half a texel along each side, as a value. It is 0 for a point filter, whose taps are not at texel centres.
+    pub half_texels: [i32; 2],
+    pub texture: &'a Texture<'a>,
+    pub number: u8,
+    pub face: u8,
+    pub filter: Filter,
+    /// Whether the linear kernel's weights have 5 bits, and not 8.
+    pub has_coarse_weights: bool,
+}
+
+impl<'a> Level<'a> {
+    /// It can be read once it has been moved to a level.
+    #[inline(always)]
+    pub fn new(texture: &'a Texture<'a>, first_plane: usize, light_plane: usize) -> Self {
+        let axes = each!(2, |axis| Axis { plane: first_plane + axis, factor: TO_FRACTION, offset: 0, texels: 1 });
+        Self {
+            axes,
+            texels: &[],
+            light_plane,
+            half_texels: [0; 2],
+            texture,
+            number: 0,
+            face: 0,
+            filter: Filter::Point,
+            has_coarse_weights: false,
+        }
+    }
+
+    /// `number` is that of a level which the texture has.
+    #[inline(never)]
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    pub fn move_to(&mut self, number: u8, filter: Filter, has_coarse_weights: bool) {
+        let (texture, level) = (self.texture, usize::from(number & 15));
+        self.texels =
+            texture.bytes.get(texture.offsets[level] as usize * texture.shape.format.alignment()..).unwrap_or_default();
+        for ((axis, half_texel), side) in self.axes.iter_mut().zip(&mut self.half_texels).zip(texture.shape.size) {
+            axis.texels = (u32::from(side) >> level).max(1);
+            *half_texel = if filter == Filter::Linear { half_of_one(axis.texels) } else { 0 };
+            // A little less is taken off, so that cutting a weight to its bits rounds it.
+            let rounding = *half_texel >> if has_coarse_weights { 5 } else { 8 };
+            axis.offset = (rounding - *half_texel).wrapping_mul(TO_FRACTION);
+        }
+        self.number = number;
+        self.filter = filter;
+        self.has_coarse_weights = has_coarse_weights;
+    }
+
+    /// Texels from one row to the next.
+    #[inline(always)]
+    pub fn pitch(&self) -> usize {
+        self.axes[0].texels as usize + usize::from(self.texture.shape.padded)
+    }
+
+    /// The level's texels as `T`, if they are all there. Every row and column that it has, with any padding, is then
+    /// within them.
+    #[inline(always)]
+    pub fn rows<T: bytemuck::Pod>(&self) -> Option<&'a [T]> {
+        let rows = self.axes[1].texels as usize + usize::from(self.texture.shape.padded);
+        bytemuck::try_cast_slice(self.texels.get(..self.pitch() * rows * size_of::<T>())?).ok()
+    }
+}
+
+/// Half a texel of a side, as a value.
+#[inline(always)]
+fn half_of_one(texels: u32) -> i32 {
+    let Reciprocal { mantissa, zeros } = Reciprocal::new(texels);
+    // The mantissa is 1 / texels with `47 - zeros` fraction bits, and `zeros` is at least 19.
+    ((mantissa << 4 >> (31 - zeros)) as i32 + 1) >> 1
+}

@@ -1,0 +1,165 @@
+//! Kernels for RGB565 texels on an RGB565 target, which weigh all three channels with one multiply.
+//!
+//! Moving green to the top half of a word leaves five spare bits above each channel, so weights have 5 bits:
+//!
+//! ```text
+//! 00000GGG GGG00000 RRRRR000 000BBBBB
+//! ```
+//!
+//! [`linear_kernel`] is the twin of the Cortex-M routines in `rgb565_assembly`. Change them together.
+
+use super::level::{Level, locate};
+use super::{Destination, Kernel, Output, is_565};
+use crate::compact::batch::{CHANNEL_BITS, Patches};
+use crate::compact::shade::output::{ALPHA, RED_BLUE, Stepper, pixel_of};
+use crate::math::{barrier, opaque};
+use crate::texture::Kind;
+use crate::{Rgb565, TexelFormat, TextureShape};
+
+pub const CHANNELS: u32 = 0x07e0_f81f;
+/// Half a step of each channel, in a sum with weights of 5 bits.
+pub const HALF: u32 = 16 << 21 | 16 << 11 | 16;
+/// A level of light has this many more bits than a weight.
+pub const LIGHT_SHIFT: u32 = CHANNEL_BITS + 3;
+
+const BATCH: u8 = Destination::Batch as u8;
+const DIMMED: u8 = Destination::DimmedTile as u8;
+
+#[inline(always)]
+pub fn suits(shape: TextureShape) -> bool {
+    is_565(shape.format)
+}
+
+/// The linear kernel for a shape that suits. `TO` is a [`Destination`].
+#[inline(always)]
+pub fn linear<const TO: u8>(shape: TextureShape) -> Kernel {
+    let is_native = shape.format == TexelFormat::Rgb565;
+    #[cfg(any(baseline_thumb, dsp))]
+    if is_native && shape.padded {
+        return super::rgb565_assembly::linear::<TO, true>;
+    } else if is_native && shape.kind == Kind::Cube && TO != DIMMED {
+        return super::rgb565_assembly::linear::<TO, false>;
+    }
+    if is_native && shape.padded && shape.kind == Kind::Flat {
+        linear_kernel::<TO, true>
+    } else {
+        linear_kernel::<TO, false>
+    }
+}
+
+/// The point kernel for a shape that suits, and a destination in the tile.
+#[inline(always)]
+pub fn point<const TO: u8>(shape: TextureShape) -> Kernel {
+    if shape.format == TexelFormat::Rgb565 { point_kernel::<TO, false> } else { point_kernel::<TO, true> }
+}
+
+#[inline(always)]
+fn spread(texel: u16) -> u32 {
+    // A Cortex-M0 would load a constant to multiply by.
+    let high = if cfg!(baseline_thumb) { opaque(i32::from(texel) << 16) as u32 } else { u32::from(texel) << 16 };
+    (high | u32::from(texel)) & CHANNELS
+}
+
+/// A weighted sum of spread texels, rounded to one.
+#[inline(always)]
+fn rounded(sum: u32) -> u32 {
+    sum.wrapping_add(HALF) >> 5 & CHANNELS
+}
+
+#[inline(always)]
+fn dimmed(texel: u32, light: u32) -> u32 {
+    rounded(texel.wrapping_mul(light >> LIGHT_SHIFT))
+}
+
+#[inline(always)]
+fn pixel(texel: u32) -> Rgb565 {
+    pixel_of(texel | texel >> 16)
+}
+
+/// A weighted sum of spread texels as RGBA8. A texel alone comes out with its top bits repeated.
+#[inline(always)]
+fn widened(sum: u32) -> u32 {
+    let red_blue = (sum >> 11 & 0x3ff | (sum & 0x3ff) << 16) * 33;
+    ALPHA | red_blue >> 7 & RED_BLUE | ((sum >> 21) * 65) >> 9 << 8
+}
+
+/// Puts what `sample` gives for each pixel's coordinates and light in the tile.
+#[inline(always)]
+fn for_each_pixel<const TO: u8>(
+    level: &Level,
+    patches: Patches,
+    output: &mut Output,
+    sample: impl Fn(u32, u32, u32) -> Rgb565,
+) -> Option<()> {
+    let indexing = output.tile.indexing;
+    let pixels = output.tile.colors::<Rgb565>();
+    for patch in patches {
+        let planes = [level.axes[0].coordinates(patch.planes)?, level.axes[1].coordinates(patch.planes)?];
+        let lights =
+            if TO == DIMMED { patch.planes.get(level.light_plane)?.raised(1 << (LIGHT_SHIFT - 1)) } else { planes[0] };
+        for &span in patch.spans {
+            let [mut u, mut v] = each!(2, |axis| Stepper::new(&planes[axis], span));
+            let mut light = Stepper::new(&lights, span);
+            for pixel in indexing.part(pixels, span)? {
+                *pixel = sample(u.next(), v.next(), if TO == DIMMED { light.next() } else { 0 });
+                barrier();
+            }
+        }
+    }
+    Some(())
+}
+
+#[inline]
+#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"))]
+#[allow(unsafe_code, reason = "a check costs a sixth of this kernel")]
+fn point_kernel<const TO: u8, const BIG_ENDIAN: bool>(level: &Level, patches: Patches, output: &mut Output) {
+    let Some(texels) = level.rows::<u16>() else { return };
+    let [width, height] = each!(2, |axis| level.axes[axis].texels);
+    let pitch = level.pitch();
+    for_each_pixel::<TO>(level, patches, output, |u, v, light| {
+        // SAFETY: `locate` gives a texel of the level, and `Level::rows` has them all.
+        let stored = unsafe { *texels.get_unchecked(locate(v, height).0 * pitch + locate(u, width).0) };
+        let texel = if BIG_ENDIAN { u16::from_be(stored) } else { stored };
+        if TO == DIMMED { pixel(dimmed(spread(texel), light)) } else { Rgb565::from_bits(texel) }
+    });
+}
+
+/// With `PADDED`, the texture must be padded and little-endian.
+#[inline]
+#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"))]
+#[allow(unsafe_code, reason = "checking each of four taps costs a fifth of this kernel")]
+fn linear_kernel<const TO: u8, const PADDED: bool>(level: &Level, patches: Patches, output: &mut Output) {
+    let shape = level.texture.shape;
+    let Some(texels) = level.rows::<u16>().filter(|_| !PADDED || shape.padded) else { return };
+    let [width, height] = each!(2, |axis| level.axes[axis].texels);
+    let pitch = level.pitch();
+    let after = |texel: usize, side: u32| if !PADDED && texel + 1 == side as usize { 0 } else { texel + 1 };
+    let is_swapped = !PADDED && shape.format == TexelFormat::Rgb565BigEndian;
+    let sum = |u: u32, v: u32| {
+        let ((left, across), (upper, down)) = (locate(u, width), locate(v, height));
+        let [across, down] = [across >> 27, down >> 27];
+        // The four weights sum to exactly 32, so that one rounding is enough.
+        let both = (across * down) >> 5;
+        let mut sum = 0;
+        let mut add = |column: usize, row: usize, weight: u32| {
+            // SAFETY: `locate` gives a texel of the level, `after` gives another or one of its padding, and
+            // `Level::rows` has them all.
+            let texel = unsafe { *texels.get_unchecked(row * pitch + column) };
+            sum += spread(if is_swapped { texel.swap_bytes() } else { texel }) * weight;
+            in_order!(sum);
+        };
+        add(left, upper, 32 + both - across - down);
+        add(after(left, width), upper, across - both);
+        add(left, after(upper, height), down - both);
+        add(after(left, width), after(upper, height), both);
+        sum
+    };
+    if TO == BATCH {
+        super::rgba::for_each_pixel(level, patches, output, |u, v| widened(sum(u, v)));
+    } else {
+        for_each_pixel::<TO>(level, patches, output, |u, v, light| {
+            let texel = rounded(sum(u, v));
+            pixel(if TO == DIMMED { dimmed(texel, light) } else { texel })
+        });
+    }
+}

@@ -1,0 +1,173 @@
+//! Kernels for every texel format, which filter with weights of 8 bits and put RGBA8 in the batch.
+
+use super::level::{Level, locate};
+use super::{Kernel, Output};
+use crate::color::Rgba;
+use crate::compact::batch::Patches;
+use crate::compact::shade::output::{RED_BLUE, Stepper};
+use crate::lanes::Scalar;
+use crate::math::barrier;
+use crate::state::Sampler;
+use crate::texture::{Unit, decode};
+use crate::{Rgba8, TexelFormat, TextureShape};
+
+/// The point kernel and the linear one for a shape.
+#[inline(always)]
+pub fn kernels(shape: TextureShape) -> [Kernel; 2] {
+    macro_rules! whole {
+        ($type:ty, $format:ident) => {{
+            const FORMAT: u8 = TexelFormat::$format as u8;
+            [point::<Whole<$type, FORMAT>>, linear::<Whole<$type, FORMAT>, false>]
+        }};
+    }
+    const RGBA8: u8 = TexelFormat::Rgba8 as u8;
+    match shape.format {
+        TexelFormat::Rgba8 if shape.padded => [point::<Whole<u32, RGBA8>>, linear::<Whole<u32, RGBA8>, true>],
+        TexelFormat::Rgba8 => whole!(u32, Rgba8),
+        TexelFormat::Rgb565 => whole!(u16, Rgb565),
+        TexelFormat::Argb4444 => whole!(u16, Argb4444),
+        TexelFormat::Argb1555 => whole!(u16, Argb1555),
+        TexelFormat::L8 => whole!(u8, L8),
+        TexelFormat::Palette8 => [point::<Indexed<8>>, linear::<Indexed<8>, false>],
+        TexelFormat::Palette4 => [point::<Indexed<4>>, linear::<Indexed<4>, false>],
+        _ => [point::<AnyFormat>, linear::<AnyFormat, false>],
+    }
+}
+
+/// A way to read a format.
+trait Texels {
+    type Reader<'a>;
+
+    fn reader<'a>(level: &Level<'a>) -> Option<Self::Reader<'a>>;
+
+    /// # Safety
+    /// The column and the row must be within the level, with its padding.
+    #[allow(unsafe_code, reason = "see `Whole::read`")]
+    unsafe fn read(reader: &Self::Reader<'_>, column: usize, row: usize) -> Rgba<Scalar>;
+}
+
+/// A format whose texels are each one `T`.
+struct Whole<T, const FORMAT: u8>(T);
+
+impl<T: bytemuck::Pod + Into<u32>, const FORMAT: u8> Texels for Whole<T, FORMAT> {
+    /// The texels and their pitch.
+    type Reader<'a> = (&'a [T], usize);
+
+    #[inline(always)]
+    fn reader<'a>(level: &Level<'a>) -> Option<Self::Reader<'a>> {
+        Some((level.rows()?, level.pitch()))
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "checking each of four taps costs a Cortex-M0 a fifth of the kernel")]
+    unsafe fn read(&(texels, pitch): &Self::Reader<'_>, column: usize, row: usize) -> Rgba<Scalar> {
+        use TexelFormat::*;
+        let format = const { [Rgba8, Rgb565, Argb4444, Argb1555, L8][FORMAT as usize] };
+        // SAFETY: `Level::rows` has every row and column that the caller may ask for.
+        let bits: u32 = unsafe { *texels.get_unchecked(row * pitch + column) }.into();
+        decode(format, Scalar(bits as i32))
+    }
+}
+
+/// Indices of `BITS` bits into a palette.
+struct Indexed<const BITS: usize>;
+
+impl<const BITS: usize> Texels for Indexed<BITS> {
+    /// The indices, the bytes in a row of them, and the palette.
+    type Reader<'a> = (&'a [u8], usize, &'a [Rgba8]);
+
+    #[inline(always)]
+    fn reader<'a>(level: &Level<'a>) -> Option<Self::Reader<'a>> {
+        Some((level.texels, (level.pitch() * BITS).div_ceil(8), level.texture.palette))
+    }
+
+    #[inline(always)]
+    #[allow(unsafe_code, reason = "the trait's signature")]
+    unsafe fn read(&(indices, pitch, palette): &Self::Reader<'_>, column: usize, row: usize) -> Rgba<Scalar> {
+        let byte = indices.get(row * pitch + column * BITS / 8).map_or(0, |&byte| usize::from(byte));
+        let index = if BITS == 4 { byte >> (4 * (column & 1)) & 15 } else { byte };
+        Rgba::splat(palette.get(index).copied().unwrap_or_default())
+    }
+}
+
+/// The rest, compressed blocks among them, through the decoder that Full uses.
+struct AnyFormat;
+
+impl Texels for AnyFormat {
+    /// The texture, and the level and face to read.
+    type Reader<'a> = (Unit<'a>, u8, u8);
+
+    #[inline(always)]
+    fn reader<'a>(level: &Level<'a>) -> Option<Self::Reader<'a>> {
+        Some((Unit::new(level.texture, level.texture.shape, &Sampler::TRILINEAR)?, level.number, level.face))
+    }
+
+    #[inline(never)]
+    #[allow(unsafe_code, reason = "the trait's signature")]
+    unsafe fn read((unit, level, face): &Self::Reader<'_>, column: usize, row: usize) -> Rgba<Scalar> {
+        unit.texel(*level, [column as i32, row as i32, (*face).into()])
+    }
+}
+
+/// Puts what `sample` gives for each pixel's coordinates in the batch.
+#[inline(always)]
+pub fn for_each_pixel(
+    level: &Level,
+    patches: Patches,
+    output: &mut Output,
+    sample: impl Fn(u32, u32) -> u32,
+) -> Option<()> {
+    for patch in patches {
+        let planes = [level.axes[0].coordinates(patch.planes)?, level.axes[1].coordinates(patch.planes)?];
+        for &span in patch.spans {
+            let [mut u, mut v] = each!(2, |axis| Stepper::new(&planes[axis], span));
+            for word in output.colors.split_off_mut(..span.len())? {
+                *word = sample(u.next(), v.next());
+                barrier();
+            }
+        }
+    }
+    Some(())
+}
+
+#[inline]
+#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"))]
+#[allow(unsafe_code, reason = "see `Whole::read`")]
+fn point<T: Texels>(level: &Level, patches: Patches, output: &mut Output) {
+    let Some(reader) = T::reader(level) else { return };
+    let [width, height] = each!(2, |axis| level.axes[axis].texels);
+    for_each_pixel(level, patches, output, |u, v| {
+        // SAFETY: `locate` gives a texel of the level.
+        unsafe { T::read(&reader, locate(u, width).0, locate(v, height).0) }.pack().0 as u32
+    });
+}
+
+/// With `PADDED`, the texture must be padded.
+#[inline]
+#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"))]
+#[allow(unsafe_code, reason = "see `Whole::read`")]
+fn linear<T: Texels, const PADDED: bool>(level: &Level, patches: Patches, output: &mut Output) {
+    let Some(reader) = T::reader(level).filter(|_| !PADDED || level.texture.shape.padded) else { return };
+    let [width, height] = each!(2, |axis| level.axes[axis].texels);
+    let after = |texel: usize, side: u32| if !PADDED && texel + 1 == side as usize { 0 } else { texel + 1 };
+    for_each_pixel(level, patches, output, |u, v| {
+        let ((left, across), (upper, down)) = (locate(u, width), locate(v, height));
+        let [across, down] = [across >> 24, down >> 24];
+        // The four weights sum to exactly 256, so that one rounding is enough.
+        let both = (across * down + 128) >> 8;
+        let mut red_blue = 0x0080_0080;
+        let mut green_alpha = 0x0080_0080;
+        let mut add = |column: usize, row: usize, weight: u32| {
+            // SAFETY: `locate` gives a texel of the level, and `after` gives another or one of its padding.
+            let texel = unsafe { T::read(&reader, column, row) };
+            red_blue += texel.red_blue.0 as u32 * weight;
+            green_alpha += texel.green_alpha.0 as u32 * weight;
+            in_order!(red_blue, green_alpha);
+        };
+        add(left, upper, 256 + both - across - down);
+        add(after(left, width), upper, across - both);
+        add(left, after(upper, height), down - both);
+        add(after(left, width), after(upper, height), both);
+        red_blue >> 8 & RED_BLUE | green_alpha & !RED_BLUE
+    });
+}

@@ -1,0 +1,91 @@
+//! Shading: from patches of visible pixels to colours in the tile.
+//!
+//! ```text
+//! fetch -> light -> alpha -> layer -> highlight -> fog -> alpha test, blend, dither, store
+//! ```
+//!
+//! Each stage is one short loop over a whole batch, and a draw has only those that its material needs. They are
+//! [chosen](choose) at run time, so a pipeline that is made at run time is as fast as a static one. Colours pass from
+//! stage to stage as RGBA8 words, and where it can, the last stage writes straight to the tile.
+//!
+//! What the short stages cannot draw, such as a user's pixel shader, is one [general] stage behind the same seam.
+
+mod choose;
+mod fetch;
+mod fog;
+mod general;
+mod gouraud;
+mod layer;
+mod light;
+mod merge;
+mod output;
+mod recipe;
+mod store;
+
+pub use fog::{FOG, FogStages};
+pub use gouraud::Ramp;
+pub use store::{DITHERING, Dithering};
+
+use super::batch::{Plane, Shade, Work};
+use crate::Rgba8;
+use crate::record::{Bindings, Placement, Plan};
+use fetch::Sampling;
+
+/// One step of shading, which it takes for every pixel of a batch.
+type Stage = fn(&Shading, &mut Work);
+
+/// One draw's stages, and what they read.
+pub struct Shading<'a> {
+    /// One stage that does all that `stages` do, if the material has one. It may hand some patches on to them.
+    fused: Option<Stage>,
+    stages: heapless::Vec<Stage, 8>,
+    /// How many words of colour a pixel needs between the stages.
+    pub buffers: usize,
+
+    pub plan: &'a Plan,
+    command: &'a Placement<'a>,
+    bindings: &'a Bindings<'a>,
+    /// The part of the diffuse colour that is not interpolated.
+    tint: Rgba8,
+    /// Which of the diffuse colour's channels a patch has planes for, and the first of them.
+    diffuse_planes: usize,
+    first_diffuse: usize,
+    fog_color: Rgba8,
+    base: Option<Sampling<'a>>,
+    layer: Option<layer::Constants<'a>>,
+    /// See [`Routines::tests_late`](super::raster::Routines::tests_late).
+    tests_late: bool,
+    ramp: &'a mut Ramp,
+    /// The pipeline's own copy of the general stage.
+    general: &'a dyn Fn(&Shading, &mut Work),
+}
+
+impl Shade for Shading<'_> {
+    #[inline]
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    fn shade(&self, work: &mut Work) {
+        match self.fused {
+            Some(fused) => fused(self, work),
+            None => self.run_stages(work),
+        }
+    }
+}
+
+impl Shading<'_> {
+    #[inline(always)]
+    fn run_stages(&self, work: &mut Work) {
+        for stage in &self.stages {
+            stage(self, work);
+        }
+    }
+
+    /// One channel of the diffuse colour before it is tinted, given a patch's planes.
+    #[inline(always)]
+    fn diffuse(&self, planes: &[Plane], channel: usize) -> Plane {
+        let index = match self.diffuse_planes {
+            1 if channel < 3 => Some(0),
+            count => (channel < count).then_some(channel),
+        };
+        index.and_then(|index| planes.get(self.first_diffuse + index)).copied().unwrap_or(light::WHITE)
+    }
+}
