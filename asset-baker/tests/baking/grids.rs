@@ -149,8 +149,8 @@ fn whole_repeats_are_taken_off_coordinates() {
 
 #[test]
 fn each_cluster_of_a_floor_with_thousands_of_repeats_has_its_own_taken_off() {
-    // The tiles in view have one repeat each, and the others 36.
-    let document = floor(64, WRAP, |uv| uv + (uv - uv.clamp(Vec2::splat(-2.0), Vec2::splat(2.0))) * 35.0 + 0.3);
+    // The tiles in view have one repeat each, and the others 18.
+    let document = floor(128, WRAP, |uv| uv + (uv - uv.clamp(Vec2::splat(-2.0), Vec2::splat(2.0))) * 17.0 + 0.3);
     let baked = document.bake();
     assert!(parts(&baked).iter().all(is_packed));
     assert_drawn_like(&baked, &document.lossless(), camera_at_floor(), None);

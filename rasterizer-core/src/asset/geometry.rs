@@ -87,6 +87,11 @@ impl<'a> Asset<'a> {
         Extension::read(if part.has(attribute::EXTENDED) { self.slice(part.extension) } else { &[] }, 0)
     }
 
+    /// The same in place, for each frame.
+    pub(crate) fn extension_of(&self, part: &Part) -> Option<&'a Extension> {
+        part.has(attribute::EXTENDED).then(|| bytemuck::try_from_bytes(self.bytes_of(part.extension)).ok())?
+    }
+
     /// Each builder brings its code into firmware, so it is called only for what the part has.
     const fn extended(&self, mut vertices: PackedVertices<'a>, more: &Extension) -> PackedVertices<'a> {
         if more.fine_positions.len > 0 {

@@ -64,6 +64,17 @@ fn local_light(record: &format::Light) -> Light {
     light.with_range(record.range).with_attenuation(0.0, 0.0, 1.0)
 }
 
+/// A function for each table that gives one of its records, if there is such a one.
+macro_rules! records_at {
+    ($($name:ident: $field:ident of $record:ident,)*) => {$(
+        #[inline(never)]
+        pub(crate) fn $name(&self, index: u32) -> Option<&'a format::$record> {
+            let size = size_of::<format::$record>() as u32;
+            bytemuck::try_from_bytes(self.record_bytes(core::mem::offset_of!(Header, $field), index, size)?).ok()
+        }
+    )*};
+}
+
 impl<'a> Asset<'a> {
     /// The newest version of the format, which the baker writes.
     pub const VERSION: u32 = format::VERSION;
@@ -144,21 +155,58 @@ impl<'a> Asset<'a> {
         translucent: translucent of Batch,
     }
 
-    /// The rest weights of a node's morph targets.
-    pub(crate) fn weights(&self, node: &format::Node) -> &'a [f32] {
-        self.groups().get(node.mesh as usize).map_or(&[], |mesh| self.values(mesh.weights))
+    records_at! {
+        node_at: nodes of Node,
+        group_at: meshes of Mesh,
+        part_at: parts of Part,
+        material_at: materials of Material,
+        skin_at: skins of Skin,
     }
 
-    /// The nodes of a node's skin, and their inverse binds.
-    pub(crate) fn joints(&self, node: &format::Node) -> (&'a [u32], &'a [Affine3]) {
-        let skin = self.skins().get(node.skin as usize);
-        skin.map_or((&[], &[]), |skin| (self.values(skin.joints), self.values(skin.inverse_binds)))
+    /// The bytes of one record of the table whose span lies at `field` in the header. Finding one this way takes no
+    /// division, which a Cortex-M0 lacks and the length of a whole table needs.
+    #[inline(never)]
+    fn record_bytes(&self, field: usize, index: u32, size: u32) -> Option<&'a [u8]> {
+        let table: &Span = bytemuck::try_from_bytes(self.bytes.get(field..)?.get(..size_of::<Span>())?).ok()?;
+        // Records are under 128 bytes, so this keeps the product within 32 bits.
+        let start = Some(index).filter(|&index| index < 1 << 25)? * size;
+        self.slice(*table).get(start as usize..)?.get(..size as usize)
+    }
+
+    /// [`slice`](Self::slice) out of line, for code that is not worked out when compiling.
+    #[inline(never)]
+    pub(crate) fn bytes_of(&self, span: Span) -> &'a [u8] {
+        self.slice(span)
+    }
+
+    /// [`nodes`](Self::nodes) out of line.
+    #[inline(never)]
+    pub(crate) fn node_records(&self) -> &'a [format::Node] {
+        self.nodes()
+    }
+
+    /// The rest weights of a node's morph targets.
+    #[inline(never)]
+    pub(crate) fn weights(&self, node: &format::Node) -> &'a [f32] {
+        self.group_at(node.mesh).map_or(&[], |mesh| crate::math::cast(self.bytes_of(mesh.weights)))
+    }
+
+    /// The nodes of a node's skin.
+    #[inline(never)]
+    pub(crate) fn joints(&self, node: &format::Node) -> &'a [u32] {
+        self.skin_at(node.skin).map_or(&[], |skin| crate::math::cast(self.bytes_of(skin.joints)))
+    }
+
+    /// The inverse binds of a node's skin.
+    #[inline(never)]
+    pub(crate) fn inverse_binds(&self, node: &format::Node) -> &'a [Affine3] {
+        self.skin_at(node.skin).map_or(&[], |skin| crate::math::cast(self.bytes_of(skin.inverse_binds)))
     }
 
     /// The parts that a node draws.
+    #[inline(never)]
     pub(crate) fn part_numbers(&self, node: &format::Node) -> core::ops::Range<u32> {
-        let mesh = self.groups().get(node.mesh as usize);
-        mesh.map_or(0..0, |mesh| mesh.first_part..mesh.first_part.saturating_add(mesh.part_count))
+        self.group_at(node.mesh).map_or(0..0, |mesh| mesh.first_part..mesh.first_part.saturating_add(mesh.part_count))
     }
 
     #[inline(always)]

@@ -130,12 +130,12 @@ impl World {
         }
     }
 
-    /// A joint's matrix, if this is the place of its node.
+    /// Sets `joint` to a joint's matrix, if this is the place of its node.
     #[inline(never)]
-    pub fn times(&self, inverse_bind: &Affine3) -> Affine3 {
+    pub fn times(&self, inverse_bind: &Affine3, joint: &mut Affine3) {
         let mut matrix = Matrix::from_floats(inverse_bind);
         self.apply_to(&mut matrix);
-        matrix.to_floats()
+        *joint = matrix.to_floats();
     }
 
     /// Sets it to the place of a node with `transform` under `parent`.
@@ -217,7 +217,9 @@ mod tests {
                 let child = transform(seed + 1, inner);
                 let expected = parent * in_floats(&child);
                 assert!(mirrors(&parent) && !mirrors(&expected));
-                for actual in [placed_under(&parent, &child), World::Floats(parent).times(&matrix_of(&child))] {
+                let mut joint = Affine3::IDENTITY;
+                World::Floats(parent).times(&matrix_of(&child), &mut joint);
+                for actual in [placed_under(&parent, &child), joint] {
                     for axis in 0..3 {
                         assert_near(actual.matrix3.col(axis), expected.matrix3.col(axis), outer * inner);
                     }

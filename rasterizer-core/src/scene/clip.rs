@@ -49,7 +49,7 @@ pub(super) struct Cursor<'a> {
 impl<'a> Cursor<'a> {
     #[inline(never)]
     pub fn new(clip: Clip<'a>, seconds: f32) -> Self {
-        let later = clip.asset.values(clip.record.channels);
+        let later = crate::math::cast(clip.asset.bytes_of(clip.record.channels));
         Self { asset: clip.asset, moment: Moment::new(seconds), own: &[], later }
     }
 

@@ -4,7 +4,7 @@ use glam::Affine3;
 
 use super::affine::World;
 use super::needs::Palette;
-use super::node::{AnyModel, Content};
+use super::node::{AnyModel, Content, Member};
 use super::{Needs, Node, NodeId, Player, Transform};
 use crate::asset::{Model, Pipelines, format};
 use crate::{Compact, Error, Profile};
@@ -89,17 +89,17 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
         let parent = parent.map_or(format::NONE, |parent| parent.0);
         self.put(root, Node { parent, content: Content::Model(model), ..Node::EMPTY });
         let mut palette = Palette::NONE;
-        for (index, record) in (0..).zip(asset.nodes()) {
+        for (index, record) in (0..).zip(asset.node_records()) {
             let parent = if record.parent < index { root + 1 + record.parent } else { root };
             let mut node = Node { parent, ..Node::EMPTY.named(asset.text(record.name)).at(Transform::at_rest(record)) };
             if record.mesh != format::NONE {
                 self.joints = self.joints.saturating_add(palette.joints_added_by(&asset, record));
-                let joints = self.joints.saturating_sub(asset.joints(record).0.len()) as u32;
+                let joints = self.joints.saturating_sub(asset.joints(record).len()) as u32;
                 node.content = Content::Part { root, joints, weights: weights as u32 };
                 let rest = asset.weights(record);
                 self.weights.iter_mut().skip(weights).zip(rest).for_each(|(weight, rest)| *weight = *rest);
                 weights += rest.len();
-                let parts = asset.part_numbers(record).map_while(|part| asset.parts().get(part as usize));
+                let parts = asset.part_numbers(record).map_while(|part| asset.part_at(part));
                 for part in parts.filter(|part| part.has_float_targets()) {
                     self.morphed = self.morphed.saturating_add(part.vertices.len as usize / 4);
                 }
@@ -120,6 +120,7 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
         Ok(NodeId(core::mem::replace(&mut self.needs, needs).nodes as u32))
     }
 
+    #[inline(never)]
     fn put(&mut self, index: u32, node: Node<'a, P>) {
         if let Some(slot) = self.storage.get_mut(index as usize) {
             *slot = node;
@@ -127,6 +128,7 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
         self.mark_stale(NodeId(index));
     }
 
+    #[inline(never)]
     fn mark_stale(&mut self, NodeId(index): NodeId) {
         if let Some(node) = self.storage.get_mut(index as usize) {
             node.stale = true;
@@ -174,7 +176,7 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
 
     /// The weights of a node's morph targets. Most nodes have none.
     pub fn weights_mut(&mut self, id: NodeId) -> &mut [f32] {
-        let range = self.part(id.0).map_or(0..0, |part| part.weights());
+        let range = self.part(id.0).map_or(0..0, |(model, member)| member.weights(&model.asset));
         self.weights.get_mut(range).unwrap_or_default()
     }
 
@@ -193,7 +195,7 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
         let asset = self.model(root.0).map(|model| model.asset).filter(|asset| player.plays_from(asset));
         let asset = asset.ok_or(Error::State("a clip can only pose the node that its own model was added as"))?;
         let mut pose = player.pose();
-        for (index, record) in (0..).zip(asset.nodes()).filter(|(_, record)| record.animated != 0) {
+        for (index, record) in (0..).zip(asset.node_records()).filter(|(_, record)| record.animated != 0) {
             let id = NodeId(root.0.saturating_add(1 + index));
             let transform = pose.transform(index, Transform::at_rest(record));
             if let Some(node) = self.storage.get_mut(id.0 as usize)
@@ -213,11 +215,13 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
         if let Content::Model(model) = self.nodes().get(root as usize)?.content { Some(model) } else { None }
     }
 
-    pub(super) fn part(&self, index: u32) -> Option<ModelNode<'a, P>> {
+    /// If a node is one of a model's and has a mesh, that model and what the node is in it.
+    #[inline(never)]
+    pub(super) fn part(&self, index: u32) -> Option<(&'a AnyModel<'a, P>, Member<'a>)> {
         let Content::Part { root, joints, weights } = self.nodes().get(index as usize)?.content else { return None };
         let model = self.model(root)?;
-        let record = model.asset.nodes().get(index.checked_sub(root + 1)? as usize)?;
-        Some(ModelNode { model, record, root, first_joint: joints as usize, first_weight: weights as usize })
+        let record = model.asset.node_at(index.checked_sub(root + 1)?)?;
+        Some((model, Member { record, root, first_joint: joints as usize, first_weight: weights as usize }))
     }
 
     /// The world transform of the node that is number `index` in the model under `root`.
@@ -250,26 +254,6 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
             }
         }
         self.storage.get_mut(changed).unwrap_or_default().iter_mut().for_each(|node| node.stale = false);
-    }
-}
-
-/// One of a model's nodes that has a mesh.
-pub(super) struct ModelNode<'a, P: Profile> {
-    pub model: &'a AnyModel<'a, P>,
-    pub record: &'a format::Node,
-    pub root: u32,
-    first_joint: usize,
-    first_weight: usize,
-}
-
-impl<P: Profile> ModelNode<'_, P> {
-    /// Which of the scene's are its own.
-    pub fn joints(&self) -> core::ops::Range<usize> {
-        self.first_joint..self.first_joint.saturating_add(self.model.asset.joints(self.record).0.len())
-    }
-
-    pub fn weights(&self) -> core::ops::Range<usize> {
-        self.first_weight..self.first_weight.saturating_add(self.model.asset.weights(self.record).len())
     }
 }
 

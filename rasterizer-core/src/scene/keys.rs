@@ -9,6 +9,7 @@ use super::fixed::{Fixed, Scaled};
 use super::rotation::Rotation;
 use crate::asset::Asset;
 use crate::asset::format::{Channel, Ticks, packing};
+use crate::math::cast;
 
 /// A time in a clip, in the units of both kinds of keys.
 #[derive(Clone, Copy)]
@@ -84,17 +85,17 @@ impl<'a> Keys<'a> {
     #[inline(never)]
     pub fn at(asset: &Asset<'a>, channel: &Channel, moment: Moment) -> Self {
         let mut place = if channel.packing & packing::TIMES != 0 {
-            Place::among_ticks(asset.values(channel.times), moment.ticks)
+            Place::among_ticks(cast(asset.bytes_of(channel.times)), moment.ticks)
         } else {
-            Place::among_seconds(asset.values(channel.times), moment.seconds)
+            Place::among_seconds(cast(asset.bytes_of(channel.times)), moment.seconds)
         };
         if channel.interpolation == Channel::STEP {
             place = Place::at_key(place.before);
         }
         let values = if channel.packing & packing::VALUES != 0 {
-            Values::Packed(asset.values(channel.values), channel.exponent.into())
+            Values::Packed(cast(asset.bytes_of(channel.values)), channel.exponent.into())
         } else {
-            Values::Floats(asset.values(channel.values))
+            Values::Floats(cast(asset.bytes_of(channel.values)))
         };
         Self { values, place, cubic: channel.interpolation == Channel::CUBIC }
     }

@@ -24,6 +24,7 @@ mod deform;
 mod fixed;
 mod frustum;
 mod graph;
+mod item;
 mod keys;
 mod needs;
 mod node;

@@ -16,6 +16,7 @@ impl Palette {
     pub const NONE: Self = Self([Span { offset: 0, len: 0 }; 2]);
 
     /// How many more joints a scene must pose for a model's next node.
+    #[inline(never)]
     pub const fn joints_added_by(&mut self, asset: &Asset, node: &Node) -> usize {
         let Skin { joints, inverse_binds, .. } = Skin::read(table!(asset, skins), node.skin as usize);
         let [last_joints, last_binds] = self.0;
@@ -80,6 +81,7 @@ impl Needs {
 
     /// For both.
     #[must_use]
+    #[inline(never)]
     pub const fn and(self, other: Self) -> Self {
         Self {
             nodes: self.nodes.saturating_add(other.nodes),

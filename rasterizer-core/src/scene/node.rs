@@ -1,10 +1,12 @@
 //! The nodes of a scene.
 
+use core::ops::Range;
+
 use glam::{Affine3, Quat, Vec3};
 
 use super::affine::{self, World};
 use super::turn::slerp;
-use crate::asset::{Model, Pipelines, format};
+use crate::asset::{Asset, Model, Pipelines, format};
 use crate::shader::{PixelShader, VertexShader};
 use crate::state::{Cull, Winding};
 use crate::{Compact, Mesh, Pipeline, Profile, StateSource};
@@ -43,6 +45,7 @@ impl Transform {
     }
 
     /// Whether it has the very same bits as `other`.
+    #[inline(never)]
     pub(super) fn is_same_as(&self, other: &Self) -> bool {
         affine::same_bits(self.rotation.as_ref(), other.rotation.as_ref())
             && affine::same_bits(self.translation.as_ref(), other.translation.as_ref())
@@ -50,13 +53,14 @@ impl Transform {
     }
 
     /// Whether it turns left hands into right ones.
+    #[inline(never)]
     pub(super) fn mirrors(&self) -> bool {
-        self.scale
-            .as_ref()
-            .iter()
-            .fold(false, |mirrors, scale| mirrors != (scale.is_sign_negative() && !scale.is_nan()))
+        /// The bits of the floats below zero. Those of a NaN, whose sign varies by CPU, lie beyond.
+        const NEGATIVE: core::ops::RangeInclusive<u32> = (-0f32).to_bits() + 1..=f32::NEG_INFINITY.to_bits();
+        self.scale.as_ref().iter().fold(false, |mirrors, scale| mirrors != NEGATIVE.contains(&scale.to_bits()))
     }
 
+    #[inline(never)]
     pub(super) const fn at_rest(node: &format::Node) -> Self {
         Self { translation: node.translation, rotation: Quat::from_array(node.rotation), scale: node.scale }
     }
@@ -96,6 +100,27 @@ pub(super) enum Content<'a, P: Profile> {
         joints: u32,
         weights: u32,
     },
+}
+
+/// One of a model's nodes that has a mesh.
+pub(super) struct Member<'a> {
+    pub record: &'a format::Node,
+    /// The node that its model was added as.
+    pub root: u32,
+    pub first_joint: usize,
+    pub first_weight: usize,
+}
+
+impl Member<'_> {
+    /// Which of the scene's joints are its own.
+    pub fn joints(&self, asset: &Asset) -> Range<usize> {
+        self.first_joint..self.first_joint.saturating_add(asset.joints(self.record).len())
+    }
+
+    /// Which of the scene's morph weights are its own.
+    pub fn weights(&self, asset: &Asset) -> Range<usize> {
+        self.first_weight..self.first_weight.saturating_add(asset.weights(self.record).len())
+    }
 }
 
 /// A transform under a parent, with a name and perhaps something to draw.

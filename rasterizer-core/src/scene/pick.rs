@@ -3,6 +3,7 @@
 use glam::{Affine3, Vec2, Vec3, Vec4, Vec4Swizzles};
 
 use super::bounds::union;
+use super::item::Item;
 use super::node::Layer;
 use super::{NodeId, Scene, Scratch};
 use crate::input::{Assembler, Attribute, Groups};
@@ -103,8 +104,9 @@ impl<'a, P: Profile> Scene<'_, 'a, P> {
         let across = (Vec2::new(x.into(), y.into()) + 0.5 - Vec2::from(viewport.corner)) / Vec2::from(viewport.size);
         let point = (across * 2.0 - 1.0) * Vec2::new(1.0, -1.0);
         let ((posed, mut scratch, _), mut nearest) = (self.pose(scratch)?, None::<Hit>);
+        let mut item = Item::empty();
         for place in posed.shown().filter(|_| point.abs().max_element() <= 1.0) {
-            let item = posed.finished(place, &mut scratch)?;
+            posed.finish(&mut item, place, &mut scratch)?;
             if item.surface.layer == Layer::Sky || item.bounds().is_some_and(|bounds| misses(view, point, bounds)) {
                 continue;
             }
@@ -131,8 +133,9 @@ impl<'a, P: Profile> Scene<'_, 'a, P> {
         'a: 'f,
     {
         let ((posed, mut scratch, _), mut all) = (self.pose(scratch)?, None);
+        let mut item = Item::empty();
         for place in posed.shown() {
-            let item = posed.finished(place, &mut scratch)?;
+            posed.finish(&mut item, place, &mut scratch)?;
             let known =
                 if item.draw.joints.is_empty() && item.draw.morph_weights.is_empty() { item.bounds() } else { None };
             let own = known.or_else(|| {

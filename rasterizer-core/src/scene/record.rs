@@ -13,14 +13,15 @@
 
 use core::cell::Cell;
 
-use super::deform::{Item, Posed};
+use super::deform::Posed;
 use super::frustum::{Corners, Frustum};
+use super::item::Item;
 use super::node::{Content, Layer};
 use super::{Scene, Scratch, Transform, skybox};
 use crate::asset::format::{self, attribute, standing};
 use crate::asset::{Asset, order, solid};
 use crate::record::Sides;
-use crate::{CommandList, Draw, Error, Profile, View};
+use crate::{CommandList, Error, Profile, View};
 
 impl<'a, P: Profile> Scene<'_, 'a, P> {
     /// Records every visible node that may be in view: the opaque ones from front to back, then any skybox, then the
@@ -39,13 +40,14 @@ impl<'a, P: Profile> Scene<'_, 'a, P> {
     {
         let (posed, mut scratch, room) = self.pose(scratch)?;
         let sorter = Sorter { posed: &posed, view, frustum: Frustum::new(view), cut_nodes: Cell::new([u32::MAX, 0]) };
+        let mut item = Item::empty();
         order::ascending(room, &|add| sorter.list_keys(add), &mut |[_, node, part]| {
-            let mut item = posed.finished([node, part], &mut scratch)?;
+            let pipelines = posed.finish(&mut item, [node, part], &mut scratch)?;
             if item.surface.layer == Layer::Sky {
                 item.draw.world = skybox::around_eye(view, &item.draw.world);
             }
-            sorter.leave_out_hidden_work(&mut item.draw, [node, part]);
-            item.pipelines.draw(list, view, item.material, item.draw)
+            sorter.leave_out_hidden_work(&mut item, [node, part]);
+            pipelines.draw(list, view, item.material, item.draw)
         })
     }
 
@@ -55,9 +57,10 @@ impl<'a, P: Profile> Scene<'_, 'a, P> {
         let is_unchanged = |(node, record): (&super::Node<P>, &format::Node)| {
             !record.is(standing::STILL) || node.visible && node.transform.is_same_as(&Transform::at_rest(record))
         };
+        let records = asset.node_records();
         // The baker puts stand-ins last.
-        asset.nodes().last().is_some_and(|last| last.is(standing::STAND_IN))
-            && self.nodes().iter().skip(root + 1).zip(asset.nodes()).all(is_unchanged)
+        records.last().is_some_and(|last| last.is(standing::STAND_IN))
+            && self.nodes().get(root + 1..).unwrap_or_default().iter().zip(records).all(is_unchanged)
     }
 }
 
@@ -72,10 +75,12 @@ struct Sorter<'s, 'p, 'f, 'a, P: Profile> {
 
 impl<'f, 'a: 'f, P: Profile> Sorter<'_, '_, 'f, 'a, P> {
     /// Hands `add` the key of each part that may be in view.
+    #[inline(never)]
     fn list_keys(&self, add: &mut order::Add) {
         let scene = self.posed.scene;
         // A model's nodes follow its root, so this is always that of the model in hand.
         let mut left_out = standing::STAND_IN;
+        let mut item = Item::empty();
         for (index, node) in (0..).zip(scene.nodes()).filter(|(_, node)| node.shown) {
             let (parts, record) = match (node.content, scene.part(index)) {
                 (Content::Model(model), _) => {
@@ -84,14 +89,14 @@ impl<'f, 'a: 'f, P: Profile> Sorter<'_, '_, 'f, 'a, P> {
                     continue;
                 }
                 (Content::Mesh(..), _) => (0..1, None),
-                (_, Some(owner)) if !owner.record.is(left_out) => {
-                    (owner.model.asset.part_numbers(owner.record), Some(owner.record))
+                (_, Some((model, member))) if !member.record.is(left_out) => {
+                    (model.asset.part_numbers(member.record), Some(member.record))
                 }
                 _ => continue,
             };
             for part in parts {
                 // What is wrong with a part is reported when it is visited.
-                let key = self.posed.item([index, part]).map_or(Some(0), |item| self.key(&item, index, record));
+                let key = self.posed.fill(&mut item, [index, part]).map_or(Some(0), |_| self.key(&item, index, record));
                 if let Some(key) = key {
                     add([key, index, part]);
                 }
@@ -101,13 +106,16 @@ impl<'f, 'a: 'f, P: Profile> Sorter<'_, '_, 'f, 'a, P> {
 
     /// The sort key of one of a node's parts, unless it is out of view.
     #[inline(never)]
-    fn key(&self, item: &Item<P>, node: u32, record: Option<&format::Node>) -> Option<u32> {
+    fn key(&self, item: &Item, node: u32, record: Option<&format::Node>) -> Option<u32> {
         let layer = item.surface.layer;
         let corners = item.bounds().and_then(|bounds| Corners::new(&bounds));
         if layer == Layer::Opaque && corners.as_ref().is_none_or(|corners| self.frustum.cuts(corners)) {
             self.cut_nodes.update(|[first, last]| [first.min(node), last.max(node)]);
         }
-        if layer != Layer::Sky && !item.morphed && corners.as_ref().is_some_and(|it| self.frustum.excludes(it)) {
+        if layer != Layer::Sky
+            && !item.has_float_targets()
+            && corners.as_ref().is_some_and(|it| self.frustum.excludes(it))
+        {
             return None;
         }
 
@@ -128,12 +136,13 @@ impl<'f, 'a: 'f, P: Profile> Sorter<'_, '_, 'f, 'a, P> {
 
     /// Tells the draw of a model's part which of its faces can be seen, and which of its clusters are nearest.
     #[inline(never)]
-    fn leave_out_hidden_work(&self, draw: &mut Draw<'f>, [node, part]: [u32; 2]) {
-        let Some(owner) = self.posed.scene.part(node) else { return };
-        let (asset, shortcuts) = (owner.model.asset, &owner.model.shortcuts);
+    fn leave_out_hidden_work(&self, item: &mut Item<'f>, [node, part]: [u32; 2]) {
+        let Some((model, member)) = self.posed.scene.part(node) else { return };
+        let (asset, shortcuts) = (model.asset, &model.shortcuts);
+        let draw = &mut item.draw;
         draw.sides = Sides::FrontsFirst;
         if let Some(is_seen_from_outside) = shortcuts.is_seen_from_outside
-            && asset.parts().get(part as usize).is_some_and(|part| part.has(attribute::CLOSED))
+            && item.part.is_some_and(|part| part.has(attribute::CLOSED))
         {
             let [first_cut, last_cut] = self.cut_nodes.get();
             let may_be_cut = (first_cut..=last_cut).contains(&node);
@@ -142,7 +151,7 @@ impl<'f, 'a: 'f, P: Profile> Sorter<'_, '_, 'f, 'a, P> {
             }
         }
         // A stand-in holds many objects, and is not turned within its model, so the rest pose's order suits it.
-        if let Some(order_for) = shortcuts.order_for.filter(|_| owner.record.is(standing::STAND_IN)) {
+        if let Some(order_for) = shortcuts.order_for.filter(|_| member.record.is(standing::STAND_IN)) {
             let is_own = |&(batch, _): &(usize, _)| asset.opaque().get(batch).is_some_and(|batch| batch.part == part);
             draw.order = order_for(asset, self.view, &draw.world).find(is_own).map_or(&[], |(_, order)| order);
         }
