@@ -109,7 +109,7 @@ pub struct Effort(usize);
 impl Effort {
     /// Enough for any ordinary mesh of this many triangles, where each touches a dozen or two.
     pub fn for_triangles(count: usize) -> Self {
-        Self(2_000_000 + 100 * count)
+        Self(200_000 + 100 * count)
     }
 
     /// Counts one pair, or fails if that is too many.

@@ -26,8 +26,8 @@ const MOST_INSTANCES: usize = 3;
 /// A node that is a smaller share of the model's size would lose detail on a stand-in's grid.
 const LEAST_SIZE: f64 = 1.0 / 256.0;
 
-/// What primitives must share to be merged: their material, and which attributes they have.
-type Kind = (usize, [bool; 4]);
+/// What primitives must share to be merged: their material, which attributes they have, and whether they are closed.
+type Kind = (usize, [bool; 4], bool);
 
 /// Fails for a primitive that is never merged.
 fn kind(model: &Model, primitive: &Primitive) -> Option<Kind> {
@@ -35,7 +35,13 @@ fn kind(model: &Model, primitive: &Primitive) -> Option<Kind> {
     let can_merge = primitive.topology == Topology::TriangleList
         && primitive.targets.is_empty()
         && model.materials[*material].alpha != Alpha::Blend;
-    can_merge.then(|| (*material, [normals.is_empty(), coordinates.is_empty(), colors.is_empty(), joints.is_empty()]))
+    can_merge.then(|| {
+        (
+            *material,
+            [normals.is_empty(), coordinates.is_empty(), colors.is_empty(), joints.is_empty()],
+            primitive.is_closed,
+        )
+    })
 }
 
 fn append(to: &mut Primitive, from: &Primitive) {
@@ -50,8 +56,13 @@ fn append(to: &mut Primitive, from: &Primitive) {
 }
 
 /// Merges each primitive into the first of its kind in its mesh that comes after all that it ties with. Making clusters
-/// reorders triangles, so two that tie are never merged.
-pub fn primitives_of_meshes(model: &mut Cow<Model>, surfaces: &[Surface], ties: &BTreeSet<[usize; 2]>) {
+/// reorders triangles, so two that tie are never merged. Returns the new primitives of each mesh that changes.
+pub fn primitives_of_meshes(
+    model: &Model,
+    surfaces: &[Surface],
+    ties: &BTreeSet<[usize; 2]>,
+) -> Vec<(usize, Vec<Primitive>)> {
+    let mut changes = Vec::new();
     let mut must_follow: HashMap<[usize; 2], BTreeSet<usize>> = HashMap::new();
     for [earlier, later] in ties.iter().map(|pair| pair.map(|surface| &surfaces[surface])) {
         if earlier.node == later.node && earlier.number != later.number {
@@ -84,23 +95,17 @@ pub fn primitives_of_meshes(model: &mut Cow<Model>, surfaces: &[Surface], ties: 
                     None => merged.push(primitive.clone()),
                 }
             }
-            model.to_mut().meshes[mesh].primitives = merged;
+            changes.push((mesh, merged));
         }
     }
+    changes
 }
 
-/// What the nodes of one stand-in share. No two of one rank tie, so they can be drawn in any order.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Company {
-    rank: u8,
-    /// Whether they have closed, double-sided parts, or else only open ones.
-    is_closed: bool,
-}
-
-/// Adds a stand-in for each company of nodes that it can draw in fewer parts.
-pub fn add_stand_ins(model: &mut Cow<Model>, worlds: &[DAffine3], arrangement: &mut Arrangement) {
+/// Adds a stand-in for the small nodes of each rank. No two of those tie, so they can be drawn in any order.
+pub fn add_stand_ins(model: &mut Cow<Model>, arrangement: &mut Arrangement) {
+    let worlds = &model.worlds();
     let mut stand_in_of = HashMap::new();
-    for (company, mut nodes) in companies(model, worlds, arrangement) {
+    for (rank, mut nodes) in candidates(model, worlds, arrangement) {
         // A node that shares no kind with another would only be stored twice.
         let kinds_of = |node: usize| primitives(model, node).iter().filter_map(|primitive| kind(model, primitive));
         let mut counts: HashMap<Kind, usize> = HashMap::new();
@@ -109,12 +114,11 @@ pub fn add_stand_ins(model: &mut Cow<Model>, worlds: &[DAffine3], arrangement: &
         if nodes.is_empty() {
             continue;
         }
-        let (stand_in, mesh) = merged_copy(model, &nodes);
-        let closed = nodes.iter().filter_map(|&node| model.nodes[node].mesh).flat_map(|mesh| &arrangement.closed[mesh]);
-        arrangement.closed.push(closed.copied().collect());
+        let (stand_in, mesh) = merged_copy(model, worlds, &nodes);
         let is_backdrop = nodes.iter().any(|&node| arrangement.nodes[node].is_backdrop);
         arrangement.nodes.push(Standing {
-            rank: company.rank,
+            rank,
+            hides_itself: true,
             is_backdrop,
             keeps_part_order: false,
             role: Role::StandIn,
@@ -137,8 +141,8 @@ fn primitives(model: &Model, node: usize) -> &[Primitive] {
     model.nodes[node].mesh.map_or(&[], |mesh| &model.meshes[mesh].primitives)
 }
 
-/// The nodes that may be copied, by company.
-fn companies(model: &Model, worlds: &[DAffine3], arrangement: &Arrangement) -> BTreeMap<Company, Vec<usize>> {
+/// The nodes that may be copied, by rank.
+fn candidates(model: &Model, worlds: &[DAffine3], arrangement: &Arrangement) -> BTreeMap<u8, Vec<usize>> {
     let mut moves = vec![false; model.nodes.len()];
     model.clips.iter().flat_map(|clip| &clip.channels).for_each(|channel| moves[channel.node] = true);
     let mut instances = vec![0; model.meshes.len()];
@@ -162,31 +166,27 @@ fn companies(model: &Model, worlds: &[DAffine3], arrangement: &Arrangement) -> B
         if !(is_still && is_free && is_worth_it && own.iter().all(|primitive| kind(model, primitive).is_some())) {
             return None;
         }
-        let closed = &arrangement.closed[mesh];
-        let is_open = |own: &Primitive| model.materials[own.material].double_sided && !closed.contains(&own.material);
-        let is_mixed = !closed.is_empty() && own.iter().any(is_open);
         let positions = own.iter().flat_map(|primitive| &primitive.positions);
         let points: Vec<_> = positions.map(|position| worlds[node].transform_point3(position.as_dvec3())).collect();
         let keeps_detail = Bounds::around(&points).size() >= least_size && worlds[node].matrix3.inverse().is_finite();
-        (keeps_detail && !is_mixed).then_some((mean, vertices, node, Company { rank, is_closed: !closed.is_empty() }))
+        keeps_detail.then_some((mean, vertices, node, rank))
     };
     let mut candidates: Vec<_> = (0..model.nodes.len()).filter_map(candidate).collect();
     candidates.sort_unstable();
 
-    let mut companies: BTreeMap<Company, Vec<usize>> = BTreeMap::new();
+    let mut by_rank: BTreeMap<u8, Vec<usize>> = BTreeMap::new();
     let mut copied = 0;
-    for (_, vertices, node, company) in candidates {
+    for (_, vertices, node, rank) in candidates {
         if copied + vertices <= MOST_COPIED {
             copied += vertices;
-            companies.entry(company).or_default().push(node);
+            by_rank.entry(rank).or_default().push(node);
         }
     }
-    companies
+    by_rank
 }
 
 /// A node at the top of the tree, and a mesh for it with one primitive of each kind that `nodes` have.
-fn merged_copy(model: &Model, nodes: &[usize]) -> (Node, Mesh) {
-    let worlds = model.worlds();
+fn merged_copy(model: &Model, worlds: &[DAffine3], nodes: &[usize]) -> (Node, Mesh) {
     let points = nodes.iter().flat_map(|&node| {
         let world = worlds[node];
         let positions = primitives(model, node).iter().flat_map(|primitive| &primitive.positions);
@@ -198,7 +198,8 @@ fn merged_copy(model: &Model, nodes: &[usize]) -> (Node, Mesh) {
     let mut merged: BTreeMap<Option<Kind>, Primitive> = BTreeMap::new();
     for &node in nodes {
         for primitive in primitives(model, node) {
-            let empty = || Primitive { material: primitive.material, ..Primitive::default() };
+            let empty =
+                || Primitive { material: primitive.material, is_closed: primitive.is_closed, ..Primitive::default() };
             let placed = transformed(primitive, &(DAffine3::from_translation(-translation) * worlds[node]));
             append(merged.entry(kind(model, primitive)).or_insert_with(empty), &placed);
         }

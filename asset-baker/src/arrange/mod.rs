@@ -1,8 +1,8 @@
 //! Finding work that a frame can leave out without changing its picture.
 //!
-//! A model goes in. Out comes the same model with small parts merged, and an [`Arrangement`] that says:
+//! A model goes in. Out comes the same model with its closed, double-sided parts flagged, so that their back faces need
+//! not be drawn ([`solid`]), and with small parts merged. An [`Arrangement`] beside it says:
 //!
-//! - which double-sided parts are closed, so that their back faces need not be drawn ([`solid`]);
 //! - which parts overlap in a plane, so that they must keep the file's order ([`ties`]). All others may be drawn
 //!   nearest first;
 //! - which nodes have merged copies that can be drawn in their place ([`merge`]).
@@ -14,6 +14,7 @@ mod ranks;
 mod solid;
 mod surface;
 mod ties;
+mod winding;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -22,7 +23,6 @@ use glam::DAffine3;
 use tilebeam_core::asset::format::{self, attribute, standing};
 
 use crate::Baker;
-use crate::geometry::Part;
 use crate::model::Model;
 use surface::Surface;
 
@@ -56,6 +56,8 @@ pub struct Standing {
     pub rank: u8,
     /// Whether the rest of the model stands in front of it, as of a floor or the walls of a room.
     pub is_backdrop: bool,
+    /// Whether it has so many layers that its clusters are worth putting in order.
+    pub hides_itself: bool,
     /// Whether some of its own parts overlap in a plane.
     pub keeps_part_order: bool,
     pub role: Role,
@@ -63,8 +65,6 @@ pub struct Standing {
 
 #[derive(Debug, Default)]
 pub struct Arrangement {
-    /// For each mesh, the double-sided materials whose back faces cannot be seen from outside it.
-    pub closed: Vec<BTreeSet<usize>>,
     /// For each node.
     pub nodes: Vec<Standing>,
     /// The pairs that overlap in a plane, the one that is drawn first in front. A coat may overlap itself. It is
@@ -74,43 +74,37 @@ pub struct Arrangement {
 
 /// `worlds` places the model's nodes at rest.
 pub fn arrange<'a>(model: &'a Model, worlds: &[DAffine3], baker: &Baker) -> (Cow<'a, Model>, Arrangement) {
-    let mut arrangement = Arrangement {
-        closed: solid::closed_materials(model),
-        nodes: vec![Standing::default(); model.nodes.len()],
-        ties: None,
-    };
+    let mut arrangement = Arrangement { nodes: vec![Standing::default(); model.nodes.len()], ties: None };
     let mut arranged = Cow::Borrowed(model);
+    solid::mark_closed(model, &mut arranged);
     let drawn = model.drawn(|primitive| primitive.indices.len().div_ceil(3));
     if drawn > MOST_ARRANGED {
         return (arranged, arrangement);
     }
-    let surfaces = Surface::all(model, worlds, &arrangement.closed);
+    let surfaces = Surface::all(&arranged, worlds);
     let Some(ties) = ties::find(&surfaces) else { return (arranged, arrangement) };
     ranks::assign(&surfaces, &ties, &mut arrangement.nodes);
     arrangement.ties = Some(ties.iter().map(|pair| pair.map(|surface| surfaces[surface].coat())).collect());
 
-    merge::primitives_of_meshes(&mut arranged, &surfaces, &ties);
+    for (mesh, primitives) in merge::primitives_of_meshes(&arranged, &surfaces, &ties) {
+        arranged.to_mut().meshes[mesh].primitives = primitives;
+    }
     // Copies would not be simplified just as their originals are.
     if baker.spends_flash_on_speed() && baker.triangles.is_none() {
-        merge::add_stand_ins(&mut arranged, worlds, &mut arrangement);
+        merge::add_stand_ins(&mut arranged, &mut arrangement);
     }
     (arranged, arrangement)
 }
 
-impl Arrangement {
-    /// Flags the closed ones among the `records` of a mesh's `parts`.
-    pub fn mark_closed(&self, mesh: usize, parts: &[Part], records: &mut [format::Part]) {
-        let corners = parts.iter().map(|part| part.record.bounds);
-        let Some(bounds) = corners.reduce(|all, [min, max]| [all[0].min(min), all[1].max(max)]) else { return };
-        for (part, record) in parts.iter().zip(records) {
-            if self.closed[mesh].contains(&(part.record.material as usize)) {
-                record.attributes |= attribute::CLOSED;
-                // It may be closed only with the others, and then an eye outside its own box can be inside the mesh.
-                record.bounds = bounds;
-            }
-        }
-    }
+/// Gives the closed ones among a mesh's parts the box around them all. A part may be closed only with the others, and
+/// then an eye that is outside its own box can be inside the mesh.
+pub fn widen_closed(parts: &mut [format::Part]) {
+    let boxes = parts.iter().map(|part| part.bounds);
+    let bounds = boxes.reduce(|all, [min, max]| [all[0].min(min), all[1].max(max)]).unwrap_or_default();
+    parts.iter_mut().filter(|part| part.attributes & attribute::CLOSED != 0).for_each(|part| part.bounds = bounds);
+}
 
+impl Arrangement {
     /// Gives the records of the model's nodes their ranks and flags.
     pub fn mark_nodes(&self, records: &mut [format::Node]) {
         // Children come after their parents, so going backwards hands `STILL` all the way up.

@@ -9,14 +9,15 @@ use crate::model::{Channel, Clip, Model, Node, Primitive};
 const POSES: usize = 12;
 
 /// The world transforms of the nodes at rest, and then in each of some poses that are spread over the clips.
-pub fn samples(model: &Model) -> Vec<Vec<DAffine3>> {
+/// Fails if a clip mirrors a node, which a few poses might miss.
+pub fn samples(model: &Model) -> Option<Vec<Vec<DAffine3>>> {
     let sample = |number: usize| {
         // The whole part picks a clip, and the fraction a time in it.
         let along = (number as f32 + 0.5) / POSES as f32 * model.clips.len() as f32;
         let clip = model.clips.get(along as usize)?;
         Some(Model { nodes: posed_nodes(model, clip, along.fract()), ..Model::default() }.worlds())
     };
-    [model.worlds()].into_iter().chain((0..POSES).filter_map(sample)).collect()
+    (!any_clip_mirrors(model)).then(|| [model.worlds()].into_iter().chain((0..POSES).filter_map(sample)).collect())
 }
 
 /// The nodes at the last keys before a share of a clip's length.
@@ -46,7 +47,7 @@ fn value_before(channel: &Channel, time: f32) -> &[f32] {
 }
 
 /// Whether any clip gives a node a negative scale, which turns what it moves inside out.
-pub fn any_clip_mirrors(model: &Model) -> bool {
+fn any_clip_mirrors(model: &Model) -> bool {
     let mirrors = |channel: &Channel| {
         channel.property == format::Channel::SCALE
             && channel.times.iter().any(|&time| value_before(channel, time).iter().any(|&scale| scale < 0.0))

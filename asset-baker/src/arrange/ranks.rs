@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 use tilebeam_core::asset::format::Node;
 
 use super::Standing;
@@ -14,7 +14,17 @@ const BACKDROP_RANK: u8 = Node::LAST_RANK / 2;
 /// A backdrop is at least this share of the model's size.
 const LEAST_BACKDROP: f64 = 1.0 / 3.0;
 
+/// A node hides much of itself if, seen along an axis, its faces would cover its box this many times over. Drawing
+/// the clusters of a rounder mesh nearest first, such as Spot's, was measured to gain nothing.
+const LEAST_LAYERS: f64 = 1.5;
+
 pub fn assign(surfaces: &[Surface], ties: &BTreeSet<[usize; 2]>, nodes: &mut [Standing]) {
+    for own in surfaces.chunk_by(|a, b| a.node == b.node) {
+        let Bounds { min, max } = bounds_of(own);
+        let outlines = (max - min).yzx() * (max - min).zxy();
+        nodes[own[0].node].hides_itself =
+            own.iter().map(shown_areas).sum::<DVec3>().cmpgt(LEAST_LAYERS * outlines).any();
+    }
     for node in backdrops(surfaces) {
         nodes[node].is_backdrop = true;
         nodes[node].rank = BACKDROP_RANK;
@@ -30,10 +40,20 @@ pub fn assign(surfaces: &[Surface], ties: &BTreeSet<[usize; 2]>, nodes: &mut [St
     }
 }
 
+fn bounds_of(surfaces: &[Surface]) -> Bounds {
+    surfaces.iter().fold(Bounds::EMPTY, |bounds, surface| bounds.union(&surface.bounds))
+}
+
+/// The area that a surface's drawn faces cover when it is seen along each axis, as a mean of the two ways.
+fn shown_areas(surface: &Surface) -> DVec3 {
+    let corners = surface.primitive.triangles().iter().map(|&triangle| surface.corners(triangle));
+    let all: DVec3 = corners.map(|[a, b, c]| (b - a).cross(c - a).abs() * 0.5).sum();
+    if surface.shows_backs { all } else { all * 0.5 }
+}
+
 /// The large nodes that face the middle of the others. They can hide little, however near their own middles are.
 fn backdrops(surfaces: &[Surface]) -> Vec<usize> {
     let nodes: Vec<&[Surface]> = surfaces.chunk_by(|a, b| a.node == b.node).collect();
-    let bounds_of = |all: &[Surface]| all.iter().fold(Bounds::EMPTY, |bounds, surface| bounds.union(&surface.bounds));
     let least_size = LEAST_BACKDROP * bounds_of(surfaces).size();
     let sum_of_centers: DVec3 = nodes.iter().map(|own| bounds_of(own).center()).sum();
     let is_backdrop = |own: &&&[Surface]| {

@@ -1,7 +1,5 @@
 //! The opaque primitives of the rest pose, placed in the world.
 
-use std::collections::BTreeSet;
-
 use glam::{DAffine3, DVec3};
 
 use super::Coat;
@@ -28,7 +26,7 @@ pub struct Surface<'a> {
 
 impl<'a> Surface<'a> {
     /// In the file's order. Blended primitives are left out, since they are drawn last and write no depth.
-    pub fn all(model: &'a Model, worlds: &[DAffine3], closed: &[BTreeSet<usize>]) -> Vec<Self> {
+    pub fn all(model: &'a Model, worlds: &[DAffine3]) -> Vec<Self> {
         let mut surfaces = Vec::new();
         for (index, node) in model.nodes.iter().enumerate() {
             let Some(mesh) = node.mesh else { continue };
@@ -54,7 +52,7 @@ impl<'a> Surface<'a> {
                     bounds: Bounds::around(&points),
                     points,
                     mirrored: placement.matrix3.determinant() < 0.0,
-                    shows_backs: material.double_sided && !closed[mesh].contains(&primitive.material),
+                    shows_backs: material.double_sided && !primitive.is_closed,
                 });
             }
         }

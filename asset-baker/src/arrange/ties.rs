@@ -59,7 +59,7 @@ pub fn find(surfaces: &[Surface]) -> Option<BTreeSet<[usize; 2]>> {
                 // Each pair of faces is tried once, from the side of the smaller.
                 (Some(face), Some(larger)) if (face.size, at) < (larger.size, other) => {
                     let shows_backs = surfaces[pair[0]].shows_backs || surfaces[pair[1]].shows_backs;
-                    face.ties_with(larger, gap, shows_backs)
+                    face.may_tie_with(larger, shows_backs) && !ties.contains(&pair) && face.overlaps(larger, gap)
                 }
                 (Some(_), _) => false,
                 (None, _) => true,
@@ -123,13 +123,15 @@ impl Face {
         corners.iter().all(is_plain).then_some((primitive.material, color.copied()))
     }
 
-    /// Whether the two overlap within `gap` of each other, can be seen from the same side, and look different.
-    fn ties_with(&self, other: &Self, gap: f64, shows_backs: bool) -> bool {
+    /// Whether the two are parallel, can be seen from the same side, and look different.
+    fn may_tie_with(&self, other: &Self, shows_backs: bool) -> bool {
         let cosine = self.normal.dot(other.normal);
         let is_parallel = cosine >= PARALLEL || (shows_backs && -cosine >= PARALLEL);
-        if !is_parallel || (self.plain.is_some() && self.plain == other.plain) {
-            return false;
-        }
+        is_parallel && (self.plain.is_none() || self.plain != other.plain)
+    }
+
+    /// Whether some of the other lies over or under this one, within `gap`.
+    fn overlaps(&self, other: &Self, gap: f64) -> bool {
         let overlap = clip_to_prism(&other.corners, &self.corners, self.normal, self.size * LEAST_OVERLAP);
         let heights = || overlap.iter().map(|point| (*point - self.corners[0]).dot(self.normal));
         heights().any(|height| height <= gap) && heights().any(|height| height >= -gap)

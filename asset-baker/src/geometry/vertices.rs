@@ -27,6 +27,7 @@ pub fn attributes(primitive: &Primitive) -> u8 {
         (attribute::COORDINATES, primitive.coordinates.is_empty()),
         (attribute::COLORS, primitive.colors.is_empty()),
         (attribute::JOINTS, primitive.joints.is_empty()),
+        (attribute::CLOSED, !primitive.is_closed),
     ];
     bits.iter().filter(|(_, absent)| !absent).map(|(bit, _)| bit).sum()
 }

@@ -21,6 +21,8 @@ pub struct Primitive {
     pub weights: Vec<Vec4>,
     /// Empty, or one for each of the mesh's weights.
     pub targets: Vec<Target>,
+    /// Whether it is double-sided, and part of a surface that hides its back faces. Loaders leave this false.
+    pub is_closed: bool,
 }
 
 /// What a morph target adds to each vertex. Either may be empty.
@@ -44,6 +46,7 @@ impl Default for Primitive {
             joints: Vec::new(),
             weights: Vec::new(),
             targets: Vec::new(),
+            is_closed: false,
         }
     }
 }
@@ -71,6 +74,7 @@ impl Primitive {
             joints: gather(&self.joints, order),
             weights: gather(&self.weights, order),
             targets: self.targets.iter().map(target).collect(),
+            is_closed: self.is_closed,
         }
     }
 

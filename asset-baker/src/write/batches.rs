@@ -53,7 +53,7 @@ impl<'a> RestPose<'a> {
             }
             // Two-sided lighting draws the front faces of a whole batch before any back face. Instances that tie can
             // share it only where their back faces are hidden.
-            let is_closed = instance.is_closed(model, arrangement);
+            let is_closed = instance.part.record.attributes & attribute::CLOSED != 0;
             let gap = usize::from(material.double_sided && !material.unlit && !is_closed);
             let before = rest.must_follow[number].iter().filter_map(|&earlier| batch_of[earlier]);
             let earliest = before.map(|batch: usize| batch + gap).max().unwrap_or(0);
@@ -90,10 +90,6 @@ impl<'a> RestPose<'a> {
 impl Instance<'_> {
     pub fn is_skinned(&self) -> bool {
         self.record.skin != NONE
-    }
-
-    fn is_closed(&self, model: &Model, arrangement: &Arrangement) -> bool {
-        model.nodes[self.coat.node].mesh.is_some_and(|mesh| arrangement.closed[mesh].contains(&self.coat.material))
     }
 }
 

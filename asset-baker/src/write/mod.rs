@@ -11,7 +11,7 @@ use std::collections::HashMap;
 use bytemuck::Pod;
 use tilebeam_core::asset::format::{self, Header, NONE, Span, attribute};
 
-use crate::arrange::Arrangement;
+use crate::arrange::{Arrangement, widen_closed};
 use crate::geometry::Part;
 use crate::materials::Materials;
 use crate::model::{Model, Skin};
@@ -147,12 +147,12 @@ pub fn write(
     let mut writer = Writer { bytes: vec![0; size_of::<Header>()], known: HashMap::new() };
     let mut materials = Materials::new(model, baker, textures, stage);
     let (mut meshes, mut parts) = (Vec::new(), Vec::new());
-    for (number, (mesh, own)) in model.meshes.iter().zip(geometry).enumerate() {
+    for (mesh, own) in model.meshes.iter().zip(geometry) {
         let weights = writer.shared(&mesh.weights);
         meshes.push(format::Mesh { first_part: parts.len() as u32, part_count: own.len() as u32, weights });
         parts.extend(own.iter().map(|part| writer.part(part, materials.number_for(&part.record))));
         let first = parts.len() - own.len();
-        arrangement.mark_closed(number, own, &mut parts[first..]);
+        widen_closed(&mut parts[first..]);
     }
     let named = |&(name, record): &(&str, format::Material)| format::Material { name: writer.name(name), ..record };
     let materials: Vec<_> = materials.records.iter().map(named).collect();

@@ -28,7 +28,8 @@ pub fn chunk(rest: &RestPose, arrangement: &Arrangement, baker: &Baker) -> Vec<u
         [only] if baker.spends_flash_on_speed() => {
             let instance = &rest.instances[only];
             let count = instance.part.clusters.len();
-            count >= LEAST_CLUSTERS && fits(count) && !instance.is_skinned() && !ties.contains(&[instance.coat; 2])
+            let is_worth_it = count >= LEAST_CLUSTERS && arrangement.nodes[instance.coat.node].hides_itself;
+            is_worth_it && fits(count) && !instance.is_skinned() && !ties.contains(&[instance.coat; 2])
         }
         _ => false,
     };

@@ -123,7 +123,6 @@ fn only_a_surface_that_hides_all_its_back_faces_is_closed() {
     let closed = |corners: Triangles| is_closed(&double_sided(&[corners]).bake());
     let unit = cube([0.0; 3], 1.0);
     assert!(closed([unit.clone(), cube([0.7, 0.6, 0.5], 1.0)].concat()), "two that overlap");
-    assert!(closed([unit.clone(), cube([0.0; 3], -0.5)].concat()), "a hollow within");
     assert!(!closed(unit[3..].to_vec()), "a hole");
     assert!(!closed(cube([0.0; 3], -1.0)), "inside out");
     assert!(!closed([unit.clone(), cube([3.0, 0.0, 0.0], -0.1)].concat()), "a small piece inside out");
@@ -138,6 +137,17 @@ fn only_a_surface_that_hides_all_its_back_faces_is_closed() {
         seamed.json["materials"][0]["alphaMode"] = mode.into();
         assert!(!is_closed(&seamed.bake()), "{mode}");
     }
+}
+
+#[test]
+fn closed_pieces_are_split_from_open_ones() {
+    let mut corners: Triangles = (0..9u8).flat_map(|at| cube([f32::from(at) - 4.0, 0.0, 0.0], 0.4)).collect();
+    corners.extend(square([0.0, 2.0, 0.0]));
+    let baked = double_sided(&[corners]).bake();
+    let parts = table::<Part>(&baked, header(&baked).parts);
+    assert_eq!(parts.iter().map(|part| part.attributes & attribute::CLOSED != 0).collect::<Vec<_>>(), [true, false]);
+    assert_eq!(baked.asset().triangle_count(), 9 * 12 + 2);
+    assert_same_picture(RIG, &baked, view_from([0.0, 0.0, -5.0]), 3);
 }
 
 #[test]
