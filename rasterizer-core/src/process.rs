@@ -62,8 +62,8 @@ pub fn process_vertices<'a, S: StateSource, V: VertexShader, X: PixelShader>(
     out: &mut [ScreenVertex],
 ) -> Result<usize, Error> {
     let draw = draw.into();
-    let changed = pipeline.plan().in_view(view);
-    let plan = changed.as_ref().unwrap_or(pipeline.plan());
+    let mut changed = None;
+    let plan = pipeline.plan().in_view(view, &mut changed);
     if let Some(problem) = plan.problem {
         return Err(Error::State(problem));
     }

@@ -60,8 +60,8 @@ pub(crate) trait Probe {
 impl<G: Program> Probe for G {
     fn probe_vertex(&self, sources: &Sources, instance: &Instance, index: i32) -> ClipVertex {
         if const { G::Vertex::OUTPUTS.is_none() } {
-            let changed = self.plan().in_view(instance.view);
-            let program = FixedFunction::of(self).with_plan(changed.as_ref().unwrap_or(self.plan()));
+            let mut changed = None;
+            let program = FixedFunction::of(self).with_plan(self.plan().in_view(instance.view, &mut changed));
             fixed_function_vertex(&program, sources, instance, index)
         } else {
             vertex(self, sources, instance, index)

@@ -180,8 +180,8 @@ impl<'a> Shader<'a> {
             lookup.run::<L>(batch, len);
         }
         tile.destination.fetch_row();
-        let changed = self.changing_view.and_then(|view| self.plan.in_view(view));
-        let plan = changed.as_ref().unwrap_or(self.plan);
+        let mut changed = None;
+        let plan = self.changing_view.map_or(self.plan, |view| self.plan.in_view(view, &mut changed));
         match Self::finish(plan, tile) {
             Finish::REPLACE => return enter!(L, self.finish_plain::<L, { Finish::REPLACE }>(plan, batch, len, tile)),
             Finish::OVER => return enter!(L, self.finish_plain::<L, { Finish::OVER }>(plan, batch, len, tile)),

@@ -34,31 +34,32 @@ impl Plan {
         view.dither && self.fixed_function && !self.state.dither
     }
 
-    /// Whether [`in_view`](Self::in_view) gives another plan.
-    #[inline(always)]
-    pub(crate) fn changes_in(&self, view: &View) -> bool {
-        self.gains_light_color(view) || self.gains_fog(view) || self.gains_dither(view)
+    /// The plan as `view` changes it. That is this one, or else a copy that is kept in `changed`. A plan with a shader
+    /// of the user's never changes, since that shader is compiled for its own plan.
+    #[inline(never)]
+    pub(crate) fn in_view<'p>(&'p self, view: &View, changed: &'p mut Option<Self>) -> &'p Self {
+        if !(self.gains_light_color(view) || self.gains_fog(view) || self.gains_dither(view)) {
+            return self;
+        }
+        let copy = changed.insert(*self);
+        copy.follow(view);
+        copy
     }
 
-    /// The plan as `view` changes it, or `None` if it changes nothing. A plan with a shader of the user's never
-    /// changes, since that shader is compiled for its own plan.
+    /// It is a function of its own so that the plan is copied in one piece, and not field by field.
     #[inline(never)]
-    pub(crate) fn in_view(&self, view: &View) -> Option<Self> {
-        let mut changed = self.changes_in(view).then_some(*self);
-        let Some(plan) = &mut changed else { return None };
+    fn follow(&mut self, view: &View) {
         if self.gains_light_color(view) {
-            plan.light_in_color();
+            self.light_in_color();
         }
         if self.gains_fog(view) {
-            plan.add_fog(view);
+            self.add_fog(view);
         }
-        plan.state.dither |= view.dither;
-        if plan.state.rasterizer.shading == Shading::Flat {
-            let colors = plan.diffuse as usize + 3 * usize::from(plan.specular);
-            plan.flat = ((1 << colors) - 1) << plan.values;
+        self.state.dither |= view.dither;
+        if self.state.rasterizer.shading == Shading::Flat {
+            let colors = self.diffuse as usize + 3 * usize::from(self.specular);
+            self.flat = ((1 << colors) - 1) << self.values;
         }
-        plan.plain_triangles &= plan.flat == 0;
-        changed
     }
 
     /// One grey varying becomes three, which hold the material's colour too. Only its alpha is left to the tint.
@@ -127,7 +128,8 @@ mod tests {
                 view = view.with_ambient(Vec3::X);
             }
 
-            let patched = Plan::new::<Material, Stages>(state).in_view(&view);
+            let mut patched = None;
+            Plan::new::<Material, Stages>(state).in_view(&view, &mut patched);
             assert_eq!(patched.is_some(), has(7) || has(8) || has(9) && has(0));
             if let Some(patched) = patched {
                 let made = Plan::new::<Material, Stages>(patched.state);

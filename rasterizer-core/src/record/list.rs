@@ -26,11 +26,7 @@ impl<P: Profile> DrawCommand<'_, P> {
     /// kept in `changed`.
     #[inline(always)]
     pub fn plan<'p>(&'p self, changed: &'p mut Option<Plan>) -> &'p Plan {
-        let plan = self.kernel.parts().0;
-        if plan.changes_in(self.view) {
-            *changed = plan.in_view(self.view);
-        }
-        changed.as_ref().unwrap_or(plan)
+        self.kernel.parts().0.in_view(self.view, changed)
     }
 
     /// The part of the diffuse colour that is not interpolated, when it is drawn with `plan`.
@@ -136,20 +132,28 @@ impl<'s, 'a, P: Profile> CommandList<'s, 'a, P> {
         if !pipeline.multisample && self.target.samples != Samples::One {
             return Err(Error::State("a static pipeline needs MULTISAMPLE to draw to a target with several samples"));
         }
-        self.push_draw(pipeline.kernel, &(pipeline.place)(pipeline.kernel.parts().0, &self.target, view, draw)?)
+        let plan = pipeline.kernel.parts().0;
+        // The placement stays where it was returned, since a chip takes much code to move it.
+        let mut placed = (pipeline.place)(plan, &self.target, view, draw);
+        let placement = placed.as_mut().map_err(|error| *error)?;
+
+        let culls = culls(plan, draw);
+        if self.storage.len() - self.len < culls.len() {
+            return Err(Error::ListFull);
+        }
+        for &cull in culls {
+            placement.faces = Faces::new(&plan.state, cull, draw.flipped);
+            self.push_draw(pipeline.kernel, placement);
+        }
+        Ok(())
     }
 
-    fn push_draw(&mut self, kernel: &'a dyn Kernel<P>, placement: &Placement<'a>) -> Result<(), Error> {
-        let plan = kernel.parts().0;
-        let has_faces = placement.draw.mesh.topology.corners() == 3;
-        let culls = if has_faces { placement.draw.sides.culls(plan) } else { &[Cull::None] };
-        let room = self.storage.get_mut(self.len..self.len + culls.len()).ok_or(Error::ListFull)?;
-        for (command, &cull) in room.iter_mut().zip(culls) {
-            let faces = Faces::new(&plan.state, cull, placement.draw.flipped);
-            *command = Command(Action::Draw(DrawCommand { kernel, placement: Placement { faces, ..*placement } }));
+    #[inline(never)]
+    fn push_draw(&mut self, kernel: &'a dyn Kernel<P>, placement: &Placement<'a>) {
+        if let Some(command) = self.storage.get_mut(self.len) {
+            *command = Command(Action::Draw(DrawCommand { kernel, placement: *placement }));
+            self.len += 1;
         }
-        self.len += culls.len();
-        Ok(())
     }
 
     /// Adds the commands of a list that was recorded apart, perhaps on another thread.
@@ -174,4 +178,11 @@ impl<'s, 'a, P: Profile> CommandList<'s, 'a, P> {
     pub(crate) fn starts_with_clear(&self) -> bool {
         matches!(self.commands(), [Command(Action::Clear(Clear { color: Some(_), area: None, .. })), ..])
     }
+}
+
+/// The faces that each of a draw's commands culls. Lighting both sides of a surface takes a command for each.
+#[inline(never)]
+fn culls<'p>(plan: &'p Plan, draw: &Draw) -> &'p [Cull] {
+    let has_faces = draw.mesh.topology.corners() == 3;
+    if has_faces { draw.sides.culls(plan) } else { &[Cull::None] }
 }
