@@ -5,7 +5,6 @@ use super::batch::BATCH_WORDS;
 use super::cache::{Cache, Demand};
 use super::drawing::Workspace;
 use super::fill::fill;
-use super::slot::Lengths;
 use super::tile::Tile;
 use crate::math::cast_mut;
 use crate::record::{Action, Command, MAX_VARYINGS};
@@ -20,7 +19,7 @@ pub(super) const fn tile_words<F>(target: &Target) -> [usize; 3] {
 
 /// Words for a batch, and for the slot that is being filled with the most varyings. What a list's pipelines do not need
 /// of the slot is cache.
-pub(super) const SCRATCH_WORDS: usize = BATCH_WORDS + Lengths::LARGEST.words(4 + MAX_VARYINGS - 8);
+pub(super) const SCRATCH_WORDS: usize = BATCH_WORDS + Cache::working_words(4 + MAX_VARYINGS - 8);
 
 /// A frame in progress, from [`CompactRenderer::begin`](super::CompactRenderer::begin).
 pub struct CompactFrame<'a, F: Format> {

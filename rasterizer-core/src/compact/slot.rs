@@ -105,13 +105,6 @@ impl<'a> Slot<'a> {
         Self::new(words, bytemuck::must_cast_ref(head))
     }
 
-    /// The largest slot, as far as it was filled.
-    #[inline(always)]
-    pub fn filled(words: &'a mut [i32], lengths: &Lengths) -> Option<Self> {
-        let slot = Self::new(words, &Lengths { first_vertex: lengths.first_vertex, ..Lengths::LARGEST })?;
-        Some(Self { visible: slot.visible.get_mut(..lengths.visible.into())?, ..slot })
-    }
-
     /// Copies it to a block of `Lengths::WORDS + lengths.words(stride)`.
     #[inline(always)]
     pub fn store(&self, lengths: &Lengths, stride: usize, mut block: &mut [i32]) {
@@ -127,7 +120,7 @@ impl<'a> Slot<'a> {
 
 /// Several words at a time, which a chip's `memcpy` does not do.
 #[inline(never)]
-fn copy_words(from: &[i32], len: usize, to: &mut &mut [i32]) -> Option<()> {
+pub fn copy_words(from: &[i32], len: usize, to: &mut &mut [i32]) -> Option<()> {
     let ((from, from_rest), (to, to_rest)) =
         (from.get(..len)?.as_chunks::<8>(), to.split_off_mut(..len)?.as_chunks_mut());
     for (to, from) in to.iter_mut().zip(from) {

@@ -1,8 +1,7 @@
 //! Taking one group through a tile: culling it whole, shading it into a slot, keeping that, and drawing it.
 
-use super::heap::block_below;
-use super::walk::Instance;
-use super::{Arena, Cache, Pass, Progress, Rows};
+use super::walk::Walk;
+use super::{Arena, Cache, Progress, Rows};
 use crate::compact::projected::stride;
 use crate::compact::slot::{Lengths, Slot};
 use crate::compact::vertex::{Context, Shared, VertexJob};
@@ -11,97 +10,58 @@ use crate::compact::vertex::{Context, Shared, VertexJob};
 /// Shading it twice costs less than what the slot would keep out meanwhile.
 const MOST_STEPS_AHEAD: u8 = 4;
 
-impl Instance<'_> {
-    #[inline(always)]
-    fn context<'c>(&'c self, pool: &'c [i32]) -> Option<&'c Context> {
-        self.fresh
-            .or_else(|| pool.get(self.kept_at..)?.first_chunk::<{ Context::WORDS }>().map(bytemuck::must_cast_ref))
-    }
+#[inline(always)]
+fn context_at(words: &[i32], at: usize) -> Option<&Context> {
+    words.get(at..)?.first_chunk::<{ Context::WORDS }>().map(bytemuck::must_cast_ref)
 }
 
 impl Cache<'_> {
-    /// Draws a group from the slot that is kept for it, and frees the slot if no later tile needs it.
+    /// Draws the group that comes at `position` in its draw's order.
     #[inline(never)]
-    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-    pub(super) fn draw_kept(&mut self, pass: &mut Pass, progress: Progress) -> Progress {
-        let header = usize::from(progress.block);
-        let limit = self.limit_beside(self.blocks.used);
-        let start = block_below(self.words, header).start;
-        if let Some((below, block)) = self.words.split_at_mut_checked(start)
-            && let Some(slot) = Slot::stored(block)
-        {
-            let mut setups = Arena { words: below, heap: &mut self.setups, limit };
-            pass.stages.shade_pixels(slot, &mut setups, self.again_from);
+    pub(super) fn draw_group(&mut self, walk: &mut Walk, position: usize, mut progress: Progress) -> Progress {
+        // How many primitives the slot that was just filled has. A stored slot holds no more than are visible.
+        let mut visible = u8::MAX;
+        if progress.block == 0 {
+            let group = walk.pass.command.draw.cluster_order().get(position).map_or(position, |&group| group.into());
+            if progress.is_unknown() {
+                progress.rows = self.cull(walk, group).unwrap_or(progress.rows);
+            }
+            if progress.rows.meets(walk.pass.rows) {
+                visible = self.shade(walk, group, &mut progress).unwrap_or(0);
+            }
+            if !progress.rows.meets(walk.pass.rows) {
+                return progress;
+            }
         }
-        if progress.rows.last >= self.again_from {
-            return progress;
-        }
-        self.blocks.free(self.words, header);
-        Progress::FINISHED
+        self.draw_slot(walk, progress.block, visible);
+        self.release(progress)
     }
 
-    /// Draws the group at `position` in its draw's order, which has no slot. Its instance lies within `instance_rows`.
-    #[inline(never)]
-    pub(super) fn draw_group(
-        &mut self,
-        pass: &mut Pass,
-        instance: &mut Instance,
-        position: usize,
-        progress: Progress,
-        instance_rows: Rows,
-        remembered: bool,
-    ) -> Progress {
-        let group = pass.command.draw.cluster_order().get(position).map_or(position, |&group| group.into());
-        if progress.is_unknown() {
-            let mut rows = instance_rows;
-            if rows != Rows::NONE
-                && let Some((cluster, _)) = instance.groups.cluster(group)
-                && let Some(context) = instance.context(self.words)
-            {
-                let shared = &mut Shared::new(&mut self.latest, self.joints);
-                rows = rows.intersection(context.rows(pass, instance.number, cluster, shared));
-            }
-            if !rows.meets(pass.rows) {
-                return Progress { rows, block: 0 };
-            }
-        }
-        let Some((lengths, rows)) = self.shade(pass, instance, group) else { return Progress::FINISHED };
-        let mut progress = Progress { rows, block: 0 };
-        if rows.first > pass.rows.last.saturating_add(MOST_STEPS_AHEAD) {
-            return progress;
-        }
-        self.statistics.count(0, 0, lengths.visible.into());
-
-        let is_needed_again = rows.last >= self.again_from;
-        if is_needed_again {
-            match remembered.then(|| self.keep_slot(pass, &lengths, rows.last)).flatten() {
-                Some(header) => progress.block = header,
-                None => self.count_miss(),
-            }
-        }
-        if rows.meets(pass.rows) {
-            if progress.block != 0 {
-                return self.draw_kept(pass, progress);
-            }
-            self.draw_filled(pass, &lengths);
-        }
-        if is_needed_again { progress } else { Progress::FINISHED }
-    }
-
-    /// Runs the vertex stage into the slot that is being filled. Returns how much of that it used, and the rows that
-    /// the visible primitives touch.
+    /// The rows that a group can touch, if it is a cluster.
     #[inline(always)]
-    fn shade(&mut self, pass: &mut Pass, instance: &mut Instance, group: usize) -> Option<(Lengths, Rows)> {
-        let (pool, filling) = self.words.split_at_mut_checked(self.pool_len)?;
+    fn cull(&mut self, walk: &Walk, group: usize) -> Option<Rows> {
+        let (cluster, _) = walk.groups.cluster(group)?;
+        let shared = &mut Shared::new(&mut self.latest, self.joints);
+        Some(context_at(self.words, walk.context_at)?.rows(walk.pass, walk.instance, cluster, shared))
+    }
+
+    /// Runs the vertex stage into the slot that is being filled, and keeps a copy if that is worth it and there is room.
+    /// Returns how many primitives are visible.
+    #[inline(never)]
+    fn shade(&mut self, walk: &mut Walk, group: usize, progress: &mut Progress) -> Option<u8> {
+        let pass = &*walk.pass;
+        let limit = self.limit_beside(self.setups.used);
+        let (before, filling) = self.words.split_at_mut_checked(self.pool_len + Context::WORDS)?;
+        let (head, filling) = filling.split_first_chunk_mut::<{ Lengths::WORDS }>()?;
         let mut job = VertexJob {
             command: pass.command,
             plan: pass.plan,
             shared: Shared::new(&mut self.latest, self.joints),
             mapping: pass.mapping,
             target: &self.target,
-            context: instance.context(pool)?,
-            instance: instance.number,
-            groups: instance.groups,
+            context: context_at(before, walk.context_at)?,
+            instance: walk.instance,
+            groups: walk.groups,
             group,
             top: self.top,
             slot: Slot::new(filling, &Lengths::LARGEST)?,
@@ -110,32 +70,45 @@ impl Cache<'_> {
             rows: Rows::NONE,
         };
         pass.stages.shade_vertices(&mut job);
-        let shaded = (job.lengths, job.rows);
-        let restart = job.groups.restart();
-        instance.groups.continue_from(restart);
-        Some(shaded)
-    }
-
-    /// Copies the slot that was just filled into the pool, if there is room, and returns its header.
-    #[inline(always)]
-    fn keep_slot(&mut self, pass: &Pass, lengths: &Lengths, last: u8) -> Option<u16> {
-        let stride = stride(pass.plan, pass.command.integer_vertices);
-        let len = Lengths::WORDS + lengths.words(stride);
-        let limit = self.limit_beside(self.setups.used);
-        let header = self.blocks.allocate(self.words, limit, len, last)?;
-        let (pool, filling) = self.words.split_at_mut_checked(self.pool_len)?;
-        Slot::new(filling, &Lengths::LARGEST)?.store(lengths, stride, pool.get_mut(header.wrapping_sub(len)..header)?);
-        Some(header as u16)
-    }
-
-    /// Draws the slot that was just filled, and is not kept.
-    #[inline(always)]
-    fn draw_filled(&mut self, pass: &mut Pass, lengths: &Lengths) {
-        if let Some((pool, filling)) = self.words.split_at_mut_checked(self.pool_len)
-            && let Some(slot) = Slot::filled(filling, lengths)
-        {
-            // Set-ups are only found again through a slot that is kept, so it asks for none to be.
-            pass.stages.shade_pixels(slot, &mut Arena { words: pool, heap: &mut self.setups, limit: 0 }, u8::MAX);
+        walk.groups.continue_from(job.groups.restart());
+        let VertexJob { lengths, rows, .. } = job;
+        // With this head, the slot can be read as a stored one is.
+        *head = bytemuck::must_cast(Lengths { first_vertex: lengths.first_vertex, ..Lengths::LARGEST });
+        progress.rows = rows;
+        if rows.first > pass.rows.last.saturating_add(MOST_STEPS_AHEAD) {
+            return None;
         }
+        self.statistics.count(0, 0, lengths.visible.into());
+
+        if rows.last >= self.again_from {
+            let stride = stride(pass.plan, pass.command.integer_vertices);
+            let len = Lengths::WORDS + lengths.words(stride);
+            match walk.is_remembered.then(|| self.blocks.allocate(before, limit, len, rows.last)).flatten() {
+                Some(header) => {
+                    let block = before.get_mut(header.wrapping_sub(len)..)?;
+                    Slot::new(filling, &Lengths::LARGEST)?.store(&lengths, stride, block);
+                    progress.block = header as u16;
+                }
+                None => self.count_miss(),
+            }
+        }
+        Some(lengths.visible)
+    }
+
+    /// Draws the first `visible` primitives of the slot under `header`, or with 0 those of the slot that was just filled.
+    #[inline(always)]
+    fn draw_slot(&mut self, walk: &mut Walk, header: u16, visible: u8) -> Option<()> {
+        let limit = self.limit_beside(self.blocks.used);
+        // Set-ups are only found again through a slot that is kept, so any other asks for none to be.
+        let (start, again_from) = match header {
+            0 => (self.pool_len + Context::WORDS, u8::MAX),
+            _ => (self.block(header).start, self.again_from),
+        };
+        let (below, block) = self.words.split_at_mut_checked(start)?;
+        let mut slot = Slot::stored(block)?;
+        let len = slot.visible.len().min(visible.into());
+        slot.visible = slot.visible.get_mut(..len)?;
+        walk.pass.stages.shade_pixels(slot, &mut Arena { words: below, heap: &mut self.setups, limit }, again_from);
+        Some(())
     }
 }

@@ -16,7 +16,7 @@
 //! other leaves, and the pixel stage can add set-ups while it holds a slot:
 //!
 //! ```text
-//! | a Progress for each command | set-ups ->    free    <- lists, contexts, slots | the slot that is being filled |
+//! | a Progress for each command | joints | set-ups ->  free  <- lists, contexts, slots | latest context and slot |
 //! ```
 //!
 //! Nothing here is generic, so firmware has one copy of it, built as this crate's profile says.
@@ -32,11 +32,13 @@ pub use rows::Rows;
 
 use heap::Heap;
 use progress::Progress;
+use walk::Walk;
 
 use crate::compact::fill::fill;
 use crate::compact::projected::stride;
 use crate::compact::slot::{Lengths, Slot};
-use crate::compact::vertex::{Latest, Shared, VertexJob};
+use crate::compact::vertex::{Context, Latest, Shared, VertexJob};
+use crate::input::Groups;
 use crate::primitive::Mapping;
 use crate::record::{Placement, Plan};
 use crate::{Rect, Statistics, Target};
@@ -75,7 +77,7 @@ impl Demand {
 
 /// What one frame keeps from tile to tile.
 pub struct Cache<'a> {
-    /// The pool, and after it the slot that is being filled. So every slot is followed by room for the largest.
+    /// The pool, the latest context, and the slot that is being filled. So every slot is followed by room for the largest.
     words: &'a mut [i32],
     pool_len: usize,
     blocks: Heap,
@@ -106,10 +108,15 @@ impl<'a> Cache<'a> {
     /// A block is known by 16 bits.
     const MOST_WORDS: usize = 0xffff;
 
-    /// Fails only if `memory` cannot hold the slot that is being filled.
+    /// The words that it cannot do without, for vertices of `stride` words: a context, and the slot that is being filled.
+    pub const fn working_words(stride: usize) -> usize {
+        Context::WORDS + Lengths::WORDS + Lengths::LARGEST.words(stride)
+    }
+
+    /// Fails only if `memory` is less than [`working_words`](Self::working_words).
     #[inline(never)]
     pub fn new(target: &Target, command_count: usize, demand: &Demand, mut memory: &'a mut [i32]) -> Option<Self> {
-        let room = memory.len().checked_sub(Lengths::LARGEST.words(demand.stride))?;
+        let room = memory.len().checked_sub(Self::working_words(demand.stride))?;
         let commands = memory.split_off_mut(..command_count.min(room / 2))?;
         let joints = memory.split_off_mut(..Shared::joint_words(demand.joints, room / 4))?;
         let pool_len = (room - commands.len() - joints.len()).min(Self::MOST_WORDS);
@@ -183,7 +190,9 @@ impl<'a> Cache<'a> {
     pub fn draw(&mut self, pass: &mut Pass) {
         let index = self.next_command.wrapping_sub(1);
         let before = self.commands.get(index).map(|&word| Progress::from_word(word));
-        let after = self.draw_instances(pass, before.unwrap_or(Progress::UNKNOWN), before.is_some());
+        let groups = Groups::new(&pass.command.draw);
+        let mut walk = Walk { pass, is_remembered: before.is_some(), instance: 0, context_at: 0, groups };
+        let after = self.draw_instances(&mut walk, before.unwrap_or(Progress::UNKNOWN));
         if let Some(word) = self.commands.get_mut(index) {
             *word = after.to_word();
         }

@@ -41,14 +41,4 @@ impl Rows {
     pub(super) fn union(self, other: Self) -> Self {
         Self { first: self.first.min(other.first), last: self.last.max(other.last) }
     }
-
-    /// The rows that are in both.
-    #[inline(always)]
-    pub(super) fn intersection(self, other: Self) -> Self {
-        if self.meets(other) {
-            Self { first: self.first.max(other.first), last: self.last.min(other.last) }
-        } else {
-            Self::NONE
-        }
-    }
 }

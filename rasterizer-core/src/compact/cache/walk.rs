@@ -1,7 +1,6 @@
 //! Walking a draw's instances, and each instance's groups, past those that do not touch the tile.
 //!
-//! Each function takes the [`Progress`] of what it draws and returns the new one. Where `remembered` is false, the
-//! caller has nowhere to put that, so nothing is kept.
+//! Each function takes the [`Progress`] of what it draws, and returns the new one.
 
 use core::ops::Range;
 
@@ -11,88 +10,110 @@ use crate::compact::fill::fill;
 use crate::compact::vertex::{Context, Shared};
 use crate::input::Groups;
 
-/// An instance whose groups are being drawn.
-pub(super) struct Instance<'a> {
-    pub number: u32,
-    pub groups: Groups<'a>,
-    /// Where its context starts in the pool, if it is kept there.
-    pub kept_at: usize,
-    /// Its context, if that was worked out for this tile.
-    pub fresh: Option<&'a Context>,
+/// Where the walk through one draw in one tile has got to.
+pub(super) struct Walk<'w, 'p> {
+    pub pass: &'w mut Pass<'p>,
+    /// Whether the progress in hand has a place in a list. If not, nothing could find a block that was kept for it.
+    pub is_remembered: bool,
+    /// The instance in hand, and where its context starts in the cache's words.
+    pub instance: u32,
+    pub context_at: usize,
+    pub groups: Groups<'p>,
 }
 
-impl Cache<'_> {
+/// Draws the instance or the group that comes at a position in its order.
+type Visit<'a> = fn(&mut Cache<'a>, &mut Walk, usize, Progress) -> Progress;
+
+impl<'a> Cache<'a> {
     /// Draws every instance of a draw.
     #[inline(always)]
-    pub(super) fn draw_instances(&mut self, pass: &mut Pass, mut progress: Progress, remembered: bool) -> Progress {
-        let draw = &pass.command.draw;
-        let groups = Groups::new(draw);
-        let count = draw.instance_count as usize;
+    pub(super) fn draw_instances(&mut self, walk: &mut Walk, mut progress: Progress) -> Progress {
+        let count = walk.pass.command.draw.instance_count as usize;
         if count == 1 {
-            return self.draw_instance(pass, &groups, 0, progress, remembered);
+            return self.draw_instance(walk, 0, progress);
         }
-        if remembered && progress.block == 0 && count > 0 {
-            progress.block = self.keep_list(count.min(self.pool_len / 2), u8::MAX);
+        if walk.is_remembered && progress.block == 0 {
+            progress.block = self.keep_list(0, count, u8::MAX);
         }
-        let list = self.block(progress.block);
-        let mut at = list.start;
-        let mut all_rows = Rows::NONE;
-        while let Some(found) = self.next_meeting(&mut at, list.end, pass.rows) {
-            let after = self.draw_instance(pass, &groups, at - list.start, found, true);
-            self.put(&mut at, after);
-            all_rows = all_rows.union(after.rows);
-        }
-        for position in list.len()..count {
-            self.draw_instance(pass, &groups, position, Progress::UNKNOWN, false);
-        }
-        // Only a list that is new has had every instance looked at.
-        if list.len() == count && progress.is_unknown() {
-            progress.rows = all_rows;
+        let rows = self.visit_list(walk, self.block(progress.block), count, Self::draw_instance);
+        // Only the first tile looks at every instance.
+        if progress.is_unknown() {
+            progress.rows = rows;
         }
         progress
     }
 
-    /// Draws the instance that comes at `position` in its draw's order.
+    /// Visits those of `count` things that may touch the tile, and returns the rows that they go on to. The first ones
+    /// have their progress in `list`, and the rest are unknown in every tile.
     #[inline(never)]
-    fn draw_instance(
-        &mut self,
-        pass: &mut Pass,
-        groups: &Groups,
-        position: usize,
-        mut progress: Progress,
-        remembered: bool,
-    ) -> Progress {
-        // The slot of an only group is all that later tiles need, so the instance's progress can be the group's.
-        let is_its_group = groups.len() == 1;
-        if is_its_group && progress.block != 0 {
-            return self.draw_kept(pass, progress);
+    fn visit_list(&mut self, walk: &mut Walk, list: Range<usize>, count: usize, visit: Visit<'a>) -> Rows {
+        let mut all_rows = Rows::NONE;
+        let mut position = 0;
+        loop {
+            let rest = self.words.get(list.start + position..list.end).unwrap_or_default();
+            let skipped = Progress::first_meeting(rest, walk.pass.rows);
+            position += skipped;
+            if position >= count {
+                return all_rows;
+            }
+            let before = rest.get(skipped).copied();
+            walk.is_remembered = before.is_some();
+            let after = visit(self, walk, position, before.map_or(Progress::UNKNOWN, Progress::from_word));
+            if let Some(word) = self.words.get_mut(list.start + position).filter(|_| before.is_some()) {
+                *word = after.to_word();
+            }
+            all_rows = all_rows.union(after.rows);
+            position += 1;
         }
-        let number = pass.command.draw.instance_at(position as u32);
-        let mut instance = Instance { number, groups: *groups, kept_at: 0, fresh: None };
-        let mut words;
+    }
+
+    #[inline(never)]
+    fn draw_instance(&mut self, walk: &mut Walk, position: usize, mut progress: Progress) -> Progress {
+        let group_count = walk.groups.len();
+        walk.instance = walk.pass.command.draw.instance_at(position as u32);
+        walk.context_at = self.pool_len;
         if progress.block == 0 {
-            words = [0; Context::WORDS];
-            let context: &mut Context = bytemuck::must_cast_mut(&mut words);
-            let rows = context.prepare(pass, number, &mut Shared::new(&mut self.latest, self.joints));
-            instance.fresh = Some(bytemuck::must_cast_ref(&words));
-            if is_its_group {
-                return self.draw_group(pass, &mut instance, 0, progress, rows, remembered);
+            let rows = self.prepare_context(walk);
+            if progress.is_unknown() {
+                progress.rows = rows;
             }
-            progress.rows = rows;
+            let is_in_tile = progress.rows.meets(walk.pass.rows);
             // A context that is not needed yet is kept only while the pool is nearly empty.
-            let is_wanted = rows.meets(pass.rows) || self.used() < self.pool_len / 4;
-            if remembered && is_wanted && rows.last >= self.again_from {
-                progress.block = self.keep_context(&words, groups.len(), rows.last);
+            let is_wanted = group_count > 1 && (is_in_tile || self.used() < self.pool_len / 4);
+            if is_wanted && walk.is_remembered && rows.last >= self.again_from {
+                progress.block = self.keep_list(Context::WORDS, group_count, rows.last);
             }
-            if !rows.meets(pass.rows) {
+            if !is_in_tile {
                 return progress;
             }
         }
+        // The slot of an only group is all that later tiles need, so the instance's progress is the group's.
+        if group_count == 1 {
+            return self.draw_group(walk, 0, progress);
+        }
 
-        let block = self.block(progress.block);
-        instance.kept_at = block.start;
-        let list = (block.start + Context::WORDS).min(block.end)..block.end;
-        self.draw_groups(pass, &mut instance, list, progress.rows);
+        let mut list = self.block(progress.block);
+        if progress.block != 0 {
+            walk.context_at = list.start;
+            list.start += Context::WORDS;
+        }
+        self.visit_list(walk, list, group_count, Self::draw_group);
+        self.release(progress)
+    }
+
+    /// Works out the context of the instance in hand, just after the pool, and returns the rows that it can touch.
+    #[inline(always)]
+    fn prepare_context(&mut self, walk: &Walk) -> Rows {
+        let spare = self.words.get_mut(self.pool_len..).and_then(<[i32]>::first_chunk_mut::<{ Context::WORDS }>);
+        let Some(words) = spare else { return Rows::NONE };
+        fill(words, 0);
+        let context: &mut Context = bytemuck::must_cast_mut(words);
+        context.prepare(walk.pass, walk.instance, &mut Shared::new(&mut self.latest, self.joints))
+    }
+
+    /// Frees what is kept for something, if no later tile needs it.
+    #[inline(never)]
+    pub(super) fn release(&mut self, progress: Progress) -> Progress {
         if progress.rows.last >= self.again_from {
             return progress;
         }
@@ -102,69 +123,29 @@ impl Cache<'_> {
         Progress::FINISHED
     }
 
-    /// Draws an instance's groups, which lie within `rows`. The first ones have their progress in `list`.
-    #[inline(always)]
-    fn draw_groups(&mut self, pass: &mut Pass, instance: &mut Instance, list: Range<usize>, rows: Rows) {
-        let mut at = list.start;
-        while let Some(found) = self.next_meeting(&mut at, list.end, pass.rows) {
-            let after = match found.block {
-                0 => self.draw_group(pass, instance, at - list.start, found, rows, true),
-                _ => self.draw_kept(pass, found),
-            };
-            self.put(&mut at, after);
-        }
-        for group in list.len()..instance.groups.len() {
-            self.draw_group(pass, instance, group, Progress::UNKNOWN, rows, false);
-        }
-    }
-
-    /// Moves `at` on to the next progress before `end` that meets `rows`, and returns that.
-    #[inline(always)]
-    fn next_meeting(&self, at: &mut usize, end: usize, rows: Rows) -> Option<Progress> {
-        let rest = self.words.get(*at..end)?;
-        let skipped = Progress::first_meeting(rest, rows);
-        *at += skipped;
-        rest.get(skipped).map(|&word| Progress::from_word(word))
-    }
-
-    /// Writes a progress back to its list, and moves `at` past it.
-    #[inline(always)]
-    fn put(&mut self, at: &mut usize, progress: Progress) {
-        if let Some(word) = self.words.get_mut(*at) {
-            *word = progress.to_word();
-        }
-        *at += 1;
-    }
-
     /// The words of the block that a progress names. There are none if it names none.
-    #[inline(always)]
-    fn block(&self, header: u16) -> Range<usize> {
+    #[inline(never)]
+    pub(super) fn block(&self, header: u16) -> Range<usize> {
         if header == 0 { 0..0 } else { block_below(self.words, header.into()) }
     }
 
-    /// Makes a block of `len` words that each say [`Progress::UNKNOWN`], and returns its header, or 0 if there is no
-    /// room. It may take any part of the pool.
+    /// Keeps `context_words` of the context that was just worked out, and after them a list of `count` unknown things,
+    /// or of as many as leave some of the pool for slots. Returns the block's header, or 0 if there is no room.
     #[inline(never)]
-    fn keep_list(&mut self, len: usize, last: u8) -> u16 {
-        // A slot of this length may have failed only because of its lower limit.
+    fn keep_list(&mut self, context_words: usize, count: usize, last: u8) -> u16 {
+        // A list may take any part of the pool, so it may fit where a slot of its length did not.
         self.blocks.hopeless = usize::MAX;
-        let limit = self.pool_len - self.setups.used;
-        let Some(header) = self.blocks.allocate(self.words, limit, len.max(1), last) else {
+        let len = context_words + count.min(self.pool_len / 2);
+        let Some(header) = self.blocks.allocate(self.words, self.pool_len - self.setups.used, len, last) else {
             self.count_miss();
             return 0;
         };
-        let block = self.block(header as u16);
-        fill(self.words.get_mut(block).unwrap_or_default(), Progress::UNKNOWN.to_word());
-        header as u16
-    }
-
-    /// Keeps a context with the list of its groups, or of as many as leave some of the pool for slots.
-    fn keep_context(&mut self, context: &[i32; Context::WORDS], groups: usize, last: u8) -> u16 {
-        let header = self.keep_list(Context::WORDS + groups.min(self.pool_len / 2), last);
-        let block = self.block(header);
-        if let Some(to) = self.words.get_mut(block).and_then(|block| block.first_chunk_mut()) {
-            *to = *context;
+        if let Some((pool, context)) = self.words.split_at_mut_checked(self.pool_len)
+            && let Some(mut block) = pool.get_mut(header.wrapping_sub(len)..header)
+        {
+            crate::compact::slot::copy_words(context, context_words, &mut block);
+            fill(block, Progress::UNKNOWN.to_word());
         }
-        header
+        header as u16
     }
 }
