@@ -1,4 +1,7 @@
 //! Cutting triangles into clusters.
+//!
+//! A primitive goes in, and patches of at most 32 vertices come out. A renderer culls each as a whole, by a sphere and a
+//! cone of normals, and works on its vertices once. So a good patch is full, round and flat, and has few joints.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -9,12 +12,19 @@ use tilebeam_core::Cluster;
 use super::skin;
 use crate::model::Primitive;
 
-/// What a candidate's cost counts, against 1 for each vertex that it adds. Flat patches get narrow cones.
+/// What a candidate's cost counts. A vertex in a place that the patch already has, as at a hard edge, must be lit again
+/// but not projected.
+const PER_NEW_VERTEX: f32 = 0.5;
+const PER_NEW_PLACE: f32 = 0.5;
 const PER_OPEN_NEIGHBOR: f32 = 0.03;
 const PER_EDGE_OF_DISTANCE: f32 = 0.5;
+/// Flat patches get narrow cones. One that several joints move cannot be culled by its cone.
 const PER_BEND: f32 = 4.0;
+const PER_BEND_OF_SKIN: f32 = 0.5;
 /// A skinned cluster is culled by a sphere for each of its joints, so few joints make it both tight and quick.
 const PER_NEW_JOINT: f32 = 1.5;
+/// A separate piece may join a patch whose centre is within this many of the patch's edges.
+const NEARBY_EDGES: f32 = 8.0;
 /// These bound the work for each triangle, even around the hub of a huge fan.
 const MAX_NEIGHBORS: usize = 16;
 const MAX_CANDIDATES: usize = 128;
@@ -81,8 +91,9 @@ struct Grower<'a> {
     skipped: Vec<u32>,
     /// How many faces around each place are not taken.
     open: Vec<u32>,
-    /// The number of the last patch that used each vertex, and that had each face as a candidate.
+    /// The number of the last patch that used each vertex and each place, and that had each face as a candidate.
     vertex_stamps: Vec<u32>,
+    place_stamps: Vec<u32>,
     face_stamps: Vec<u32>,
     /// Faces beside finished patches. Starting from the most enclosed leaves few scraps.
     rim: BinaryHeap<Reverse<(u32, u32)>>,
@@ -138,6 +149,7 @@ impl<'a> Grower<'a> {
             taken: vec![false; faces.len()],
             face_stamps: vec![0; faces.len()],
             vertex_stamps: vec![0; points.len()],
+            place_stamps: vec![0; place_count],
             skipped: starts.clone(),
             rim: BinaryHeap::new(),
             loose: loose.into_iter().map(|Reverse((_, face))| face).collect(),
@@ -154,6 +166,10 @@ impl<'a> Grower<'a> {
 
     fn new_vertices(&self, face: u32, stamp: u32) -> usize {
         self.faces[face as usize].corners.iter().filter(|&&corner| self.vertex_stamps[corner as usize] != stamp).count()
+    }
+
+    fn new_places(&self, face: u32, stamp: u32) -> usize {
+        self.faces[face as usize].places.iter().filter(|&&place| self.place_stamps[place as usize] != stamp).count()
     }
 
     /// The joints that move a face and not yet the patch.
@@ -195,6 +211,7 @@ impl<'a> Grower<'a> {
         self.joints.extend(self.new_joints(face));
         corners.iter().for_each(|&corner| self.vertex_stamps[corner as usize] = stamp);
         for place in places.map(|place| place as usize) {
+            self.place_stamps[place] = stamp;
             self.open[place] -= 1;
             let rest = &self.around[self.skipped[place] as usize..self.starts[place + 1] as usize];
             let taken = rest.iter().take_while(|&&face| self.taken[face as usize]).count();
@@ -225,26 +242,30 @@ impl<'a> Grower<'a> {
             if candidates.is_empty() {
                 // A small separate piece shares a cluster with one close by.
                 next = self.next_loose().filter(|&face| {
-                    let near = self.faces[face as usize].center.distance(center) * per_step < 8.0;
+                    let near = self.faces[face as usize].center.distance(center) * per_step < NEARBY_EDGES;
                     near && patch.has_room(self.new_vertices(face, stamp)) && self.new_joints(face).is_empty()
                 });
                 continue;
             }
             let mut best = (f32::INFINITY, None);
             for (at, &candidate) in candidates.iter().enumerate() {
-                let (face, new) = (&self.faces[candidate as usize], self.new_vertices(candidate, stamp));
-                if new as f32 >= best.0 || !patch.has_room(new) {
+                let new_vertices = self.new_vertices(candidate, stamp);
+                let for_vertices =
+                    PER_NEW_VERTEX * new_vertices as f32 + PER_NEW_PLACE * self.new_places(candidate, stamp) as f32;
+                if for_vertices >= best.0 || !patch.has_room(new_vertices) {
                     continue;
                 }
                 let new_joints = self.new_joints(candidate).len();
                 if !self.has_room_for_joints(new_joints) {
                     continue;
                 }
-                let cost = new as f32
+                let face = &self.faces[candidate as usize];
+                let per_bend = if self.joints.len() > 1 { PER_BEND_OF_SKIN } else { PER_BEND };
+                let cost = for_vertices
                     + PER_NEW_JOINT * new_joints as f32
                     + PER_OPEN_NEIGHBOR * self.openness(candidate) as f32
                     + PER_EDGE_OF_DISTANCE * face.center.distance(center) * per_step
-                    + PER_BEND * (1.0 - face.normal.dot(normal));
+                    + per_bend * (1.0 - face.normal.dot(normal));
                 if cost < best.0 {
                     best = (cost, Some(at));
                 }

@@ -161,6 +161,7 @@ impl<'a> Asset<'a> {
         part_at: parts of Part,
         material_at: materials of Material,
         skin_at: skins of Skin,
+        camera_at: cameras of Camera,
     }
 
     /// The bytes of one record of the table whose span lies at `field` in the header. Finding one this way takes no
@@ -230,8 +231,9 @@ impl<'a> Asset<'a> {
         crate::math::cast(self.slice(span))
     }
 
+    #[inline(never)]
     pub(crate) fn text(&self, span: Span) -> &'a str {
-        core::str::from_utf8(self.slice(span)).unwrap_or_default()
+        core::str::from_utf8(self.bytes_of(span)).unwrap_or_default()
     }
 }
 

@@ -53,7 +53,8 @@ pub(crate) fn ascending(
         heapsort(keys);
         keys.iter().try_for_each(|&key| visit(key))?;
         match keys.last() {
-            Some(&highest) if more => last = Some(highest),
+            // A copy of the whole key would bring `memmove` into firmware.
+            Some(&[rank, node, part]) if more => last = Some([rank, node, part]),
             _ => return Ok(()),
         }
     }

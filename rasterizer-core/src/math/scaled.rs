@@ -151,7 +151,9 @@ impl Vector {
     /// The matrix with these `columns`, times the vector.
     #[inline(never)]
     pub fn turned_by(&self, columns: &[Self; 3]) -> Self {
-        let exponent = largest_exponent(columns);
+        // A column that counts for nothing must not cost the others their bits, however long it is.
+        let [x, y, z] = each!(3, |i| if self.parts[i] == 0 { ZERO_EXPONENT } else { columns[i].exponent });
+        let exponent = x.max(y).max(z);
         let weights = each!(3, |i| shift_down(self.parts[i], exponent - columns[i].exponent));
         let [x, y, z] = each!(3, |row| dot_high(&each!(3, |i| columns[i].parts[row]), &weights));
         Self::new(x, y, z, exponent + self.exponent + 32)

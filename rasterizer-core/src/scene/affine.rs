@@ -3,102 +3,74 @@
 //! Transforms come in as floats, and draws take floats, but converting a matrix either way costs as much as multiplying
 //! it. So a node that draws nothing, such as a joint, keeps its place in the world as an integer [`Matrix`].
 
-use glam::Affine3;
+use glam::{Affine3, Vec3};
 
 use super::Transform;
-use super::fixed::{Fixed, Scaled, dot};
+use super::fixed::Fixed;
 use super::rotation::Rotation;
-use crate::math::barrier;
+use crate::math::fixed::to_float;
+use crate::math::scaled::{Real, Vector};
 
 /// The X, Y and Z columns, and then the translation.
 pub(super) type Columns = [[f32; 3]; 4];
-const TRANSLATION: usize = 3;
 
 pub(super) fn columns(matrix: &Affine3) -> &Columns {
     bytemuck::must_cast_ref(matrix)
 }
 
-/// An affine matrix whose columns each have their own power of two, and so their own 28 bits of precision.
+/// An exponent beyond this means zero or infinity. Holding it there keeps a long chain of nodes from overflowing it.
+const MOST_EXPONENT: i32 = 1 << 16;
+
+#[inline(never)]
+pub(super) fn to_floats(vector: &Vector) -> Vec3 {
+    Vec3::from(each!(3, |i| to_float(vector.parts[i], vector.exponent)))
+}
+
+/// An affine matrix whose columns each have their own power of two, and so their own 26 bits of precision.
 #[derive(Clone, Copy)]
 pub(super) struct Matrix {
-    columns: [[Fixed; 3]; 4],
-    exponents: [i16; 4],
+    pub axes: [Vector; 3],
+    pub translation: Vector,
 }
 
 impl Matrix {
-    #[inline(always)]
-    fn column(&self, at: usize) -> Scaled<3> {
-        Scaled { parts: self.columns[at], exponent: self.exponents[at].into() }
-    }
-
-    #[inline(always)]
-    fn set_column(&mut self, at: usize, column: Scaled<3>) {
-        self.columns[at] = column.parts;
-        self.exponents[at] = column.exponent as i16;
-    }
-
     #[inline(never)]
     pub fn from_floats(floats: &Affine3) -> Self {
-        let scaled = each!(4, |i| Scaled::vector(&columns(floats)[i]));
-        Self { columns: each!(4, |i| scaled[i].parts), exponents: each!(4, |i| scaled[i].exponent as i16) }
+        let [x, y, z, translation]: &[Vec3; 4] = bytemuck::must_cast_ref(floats);
+        Self {
+            axes: [Vector::from_floats(x), Vector::from_floats(y), Vector::from_floats(z)],
+            translation: Vector::from_floats(translation),
+        }
     }
 
     #[inline(never)]
-    pub fn from_transform(transform: &Transform) -> Self {
-        let translation = Scaled::vector(transform.translation.as_ref());
-        let [x, y, z] = Rotation::from_unit(&transform.rotation).axes();
+    fn from_transform(transform: &Transform) -> Self {
         let mut matrix =
-            Self { columns: [x, y, z, translation.parts], exponents: [0, 0, 0, translation.exponent as i16] };
-        for (at, &scale) in transform.scale.as_ref().iter().enumerate() {
+            Self { translation: Vector::from_floats(&transform.translation), axes: bytemuck::Zeroable::zeroed() };
+        let turned = Rotation::from_unit(&transform.rotation).axes();
+        for ((axis, &[x, y, z]), &scale) in matrix.axes.iter_mut().zip(&turned).zip(transform.scale.as_ref()) {
+            *axis = Vector::new(x.0, y.0, z.0, -(Fixed::FRACTION_BITS as i32));
             if scale.to_bits() != 1f32.to_bits() {
-                let Scaled { parts: [factor], exponent } = Scaled::new(&[scale]);
-                matrix.columns[at].iter_mut().for_each(|part| *part = *part * factor);
-                matrix.exponents[at] = exponent as i16;
+                *axis = axis.scaled(Real::from_float(scale));
             }
         }
         matrix
     }
 
     #[inline(never)]
-    pub fn to_floats(&self) -> Affine3 {
-        let floats: Columns = each!(4, |i| self.column(i).to_floats());
-        bytemuck::must_cast(floats)
+    fn to_floats(&self) -> Affine3 {
+        let [x, y, z] = &self.axes;
+        Affine3::from_cols(to_floats(x), to_floats(y), to_floats(z), to_floats(&self.translation))
     }
 
     /// Makes it `after * self`.
     #[inline(never)]
-    pub fn put_before(&mut self, after: &Self) {
-        for at in 0..=TRANSLATION {
-            let mut column = after.turn(&self.columns[at]);
-            column.exponent += i32::from(self.exponents[at]);
-            column.normalize();
-            if at == TRANSLATION {
-                column.add(&after.column(TRANSLATION));
-                column.normalize();
-            }
-            self.set_column(at, column);
+    fn put_before(&mut self, after: &Self) {
+        for column in self.axes.iter_mut().chain([&mut self.translation]) {
+            *column = column.turned_by(&after.axes);
+            column.exponent = column.exponent.clamp(-MOST_EXPONENT, MOST_EXPONENT);
         }
-    }
-
-    /// The sum of its axes, each times a part of `vector`.
-    #[inline(never)]
-    fn turn(&self, vector: &[Fixed; 3]) -> Scaled<3> {
-        // An axis that counts for nothing must not cost the others their bits, however long it is.
-        let [x, y, z] =
-            each!(3, |i| if vector[i] == Fixed::ZERO { Scaled::<3>::OF_ZERO } else { self.exponents[i].into() });
-        let mut sum = Scaled { parts: [Fixed::ZERO; 3], exponent: x.max(y).max(z) };
-        for ((axis, &exponent), &part) in self.columns.iter().zip(&self.exponents).zip(vector) {
-            if part != Fixed::ZERO {
-                let weight = part.shifted_down(sum.exponent - i32::from(exponent));
-                // One product at a time fits the registers of a Cortex-M0.
-                sum.parts[0] = sum.parts[0] + axis[0] * weight;
-                barrier();
-                sum.parts[1] = sum.parts[1] + axis[1] * weight;
-                barrier();
-                sum.parts[2] = sum.parts[2] + axis[2] * weight;
-            }
-        }
-        sum
+        self.translation = self.translation.add(&after.translation);
     }
 }
 
@@ -170,17 +142,13 @@ pub(super) fn matrix_of(transform: &Transform) -> Affine3 {
 /// Whether a matrix turns left hands into right ones: the sign of its determinant.
 #[inline(never)]
 pub(super) fn mirrors(floats: &Affine3) -> bool {
-    let [x, y, z, _] = Matrix::from_floats(floats).columns;
-    let cross = each!(3, |i| {
-        let [next, last] = [(i + 1) % 3, (i + 2) % 3];
-        dot(&[x[next], -x[last]], &[y[last], y[next]]).halved()
-    });
-    dot(&cross, &z) < Fixed::ZERO
+    let [x, y, z] = Matrix::from_floats(floats).axes;
+    x.cross(&y).dot(&z).mantissa < 0
 }
 
 #[cfg(test)]
 mod tests {
-    use glam::{Quat, Vec3};
+    use glam::Quat;
 
     use super::*;
 

@@ -2,10 +2,10 @@
 
 use glam::{Affine3, Vec3};
 
-use super::affine::{Columns, columns, same_bits};
-use super::fixed::{Fixed, Scaled, dot};
+use super::affine::{Columns, Matrix, columns, same_bits, to_floats};
 use crate::asset::format::JointBox;
 use crate::math::fixed::{exponent_of, from_float, to_float};
+use crate::math::scaled::Vector;
 
 /// The box around two boxes.
 pub(super) fn union(a: [Vec3; 2], b: [Vec3; 2]) -> [Vec3; 2] {
@@ -15,24 +15,19 @@ pub(super) fn union(a: [Vec3; 2], b: [Vec3; 2]) -> [Vec3; 2] {
 /// The box around a transformed box.
 #[inline(never)]
 pub(super) fn transformed(transform: &Affine3, bounds: [Vec3; 2]) -> [Vec3; 2] {
-    let [x, y, z, translation] = columns(transform);
     if same_bits(columns(transform).as_flattened(), columns(&Affine3::IDENTITY).as_flattened()) {
         return bounds;
     }
-    let corners = Scaled::<6>::new(bytemuck::must_cast_ref(&bounds));
-    let center: [Fixed; 3] = each!(3, |i| (corners.parts[3 + i] + corners.parts[i]).halved());
-    let half: [Fixed; 3] = each!(3, |i| (corners.parts[3 + i] - corners.parts[i]).halved());
-    let mut result = [[0.0; 3]; 2];
-    for at in 0..3 {
-        let row = Scaled::vector(&[x[at], y[at], z[at]]);
-        let middle = dot(&row.parts, &center);
-        let reach = dot(&each!(3, |i| row.parts[i].abs()), &half);
-        let mut ends =
-            Scaled { parts: [middle - reach, middle + reach, Fixed::ZERO], exponent: row.exponent + corners.exponent };
-        ends.add(&Scaled::vector(&[translation[at]; 3]));
-        [result[0][at], result[1][at]] = each!(2, |i| ends.parts[i].to_f32(ends.exponent));
-    }
-    bytemuck::must_cast(result)
+    let Matrix { mut axes, translation } = Matrix::from_floats(transform);
+    // Half of each corner, so that their sum is the centre.
+    let [low, high] = each!(2, |i| {
+        let corner = Vector::from_floats(&bounds[i]);
+        Vector { exponent: corner.exponent - 1, ..corner }
+    });
+    let center = high.add(&low).turned_by(&axes).add(&translation);
+    axes.iter_mut().flat_map(|axis| &mut axis.parts).for_each(|part| *part = part.wrapping_abs());
+    let reach = high.add(&low.negated()).turned_by(&axes);
+    [to_floats(&center.add(&reach.negated())), to_floats(&center.add(&reach))]
 }
 
 /// The bits that [`skinned`] keeps of a joint's axes and of a box's corners. Three products of them and a translation

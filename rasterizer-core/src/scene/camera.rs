@@ -80,9 +80,9 @@ impl Camera {
 
     /// A camera whose +Z is along `back`, and whose +Y is as near `up` as that allows.
     pub(super) fn from_axes(position: Vec3, back: Vec3, up: Vec3, lens: Lens) -> Self {
-        let back = back.normalize_or(Vec3::Z);
-        let right = up.cross(back).normalize_or(back.any_orthonormal_vector());
-        Self::new(position, Quat::from_mat3(&Mat3::from_cols(right, back.cross(right), back)), lens)
+        let back = unit_or(&back, Vec3::Z);
+        let right = unit_or(&small::cross(&up, &back), back.any_orthonormal_vector());
+        Self::new(position, Quat::from_mat3(&Mat3::from_cols(right, small::cross(&back, &right), back)), lens)
     }
 
     /// A camera that shows a whole box from the front, a little to the right and above. Its near and far planes lie
@@ -140,6 +140,11 @@ impl Camera {
             self.lens.projection(aspect),
         )
     }
+}
+
+#[inline(never)]
+pub(super) fn unit_or(vector: &Vec3, fallback: Vec3) -> Vec3 {
+    vector.normalize_or(fallback)
 }
 
 #[inline(never)]

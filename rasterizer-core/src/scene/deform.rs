@@ -3,7 +3,6 @@
 use glam::Affine3;
 
 use super::Scene;
-pub(super) use super::bounds::transformed;
 use super::bounds::union;
 use super::needs::{JOINT_WORDS, KEY_WORDS};
 use crate::asset::Asset;

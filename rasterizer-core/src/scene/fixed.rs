@@ -1,9 +1,9 @@
-//! The integer arithmetic that poses a scene.
+//! Fixed-point numbers near 1, for rotations and for blending keys.
 //!
-//! Without an FPU, a product and a sum of floats take about 350 cycles, and of integers about 20. But a scene may
-//! measure anything from atoms to planets, so no single binary point suits it. Each short vector therefore brings its
-//! own power of two, as a [`Scaled`], and the arithmetic is done on what is left, as [`Fixed`] numbers near 1. That
-//! keeps the range of `f32` and nearly all of its precision, and gives the same bits on every CPU.
+//! Without an FPU, a product and a sum of floats take about 350 cycles, and of these about 20. A key may measure
+//! anything from atoms to planets, so the numbers that are blended share a power of two, as a [`Scaled`], and the
+//! arithmetic is done on what is left. That keeps the range of `f32` and nearly all of its precision, and gives the same
+//! bits on every CPU.
 
 use core::ops::{Add, Mul, Neg, Sub};
 
@@ -53,12 +53,6 @@ impl Fixed {
 
     pub const fn doubled(self) -> Self {
         Self(self.0 << 1)
-    }
-
-    /// This number over `2^bits`. A negative count of bits is only for zero.
-    #[inline(always)]
-    pub const fn shifted_down(self, bits: i32) -> Self {
-        Self(if (bits as u32) < i32::BITS { self.0 >> bits } else { 0 })
     }
 
     pub const fn abs(self) -> Self {
@@ -134,10 +128,6 @@ pub(super) struct Scaled<const N: usize> {
 }
 
 impl<const N: usize> Scaled<N> {
-    /// The exponents of a vector of zeros and of one that is not finite. Both lie far beyond those of floats.
-    pub const OF_ZERO: i32 = -1000;
-    const OF_INFINITY: i32 = 1000;
-
     /// The largest component is kept exactly, and the others to 28 bits of that one.
     #[inline(always)]
     pub fn new(floats: &[f32; N]) -> Self {
@@ -154,78 +144,15 @@ fn share_exponent(floats: &[f32], parts: &mut [Fixed]) -> i32 {
     if largest == INFINITE_EXPONENT {
         // The bits of a NaN vary by CPU, so none is read. What follows from these parts is infinite or zero.
         parts.iter_mut().for_each(|part| *part = Fixed::HALF);
-        return Scaled::<0>::OF_INFINITY;
+        return 4 * INFINITE_EXPONENT;
     }
-    if largest == 0 {
-        return Scaled::<0>::OF_ZERO;
+    for (part, float) in parts.iter_mut().zip(floats) {
+        let exponent = stored_exponent(float.to_bits());
+        if exponent != 0 {
+            *part = Fixed::from_float_bits(float.to_bits(), 0, (largest - exponent) as u32);
+        }
     }
-    parts.iter_mut().zip(floats).for_each(|(part, float)| *part = part_of(float.to_bits(), largest));
     largest - EXPONENT_OF_HALF
-}
-
-/// A float as a part of a vector whose largest component has this stored exponent.
-#[inline(always)]
-fn part_of(bits: u32, largest: i32) -> Fixed {
-    match stored_exponent(bits) {
-        0 => Fixed::ZERO,
-        exponent => Fixed::from_float_bits(bits, 0, (largest - exponent) as u32),
-    }
-}
-
-impl Scaled<3> {
-    /// The same as [`new`](Self::new), in half the time.
-    #[inline(never)]
-    pub fn vector(floats: &[f32; 3]) -> Self {
-        let bits = each!(3, |i| floats[i].to_bits());
-        match stored_exponent(bits[0]).max(stored_exponent(bits[1])).max(stored_exponent(bits[2])) {
-            0 | INFINITE_EXPONENT => Self::new(floats),
-            largest => Self { parts: each!(3, |i| part_of(bits[i], largest)), exponent: largest - EXPONENT_OF_HALF },
-        }
-    }
-
-    #[inline(never)]
-    pub fn to_floats(self) -> [f32; 3] {
-        each!(3, |i| self.parts[i].to_f32(self.exponent))
-    }
-
-    /// After a sum or a product, brings its largest part back to between a quarter and 1.
-    #[inline(always)]
-    pub fn normalize(&mut self) {
-        let sizes = self.parts[0].0.unsigned_abs() | self.parts[1].0.unsigned_abs() | self.parts[2].0.unsigned_abs();
-        if !(Fixed::HALF.halved().0..Fixed::ONE.0).contains(&(sizes as i32)) {
-            self.shift_into_range(sizes);
-        }
-        self.exponent = self.exponent.clamp(Self::OF_ZERO, Self::OF_INFINITY);
-    }
-
-    /// `sizes` has its highest bit where the largest part does.
-    #[inline(never)]
-    fn shift_into_range(&mut self, mut sizes: u32) {
-        if sizes == 0 {
-            self.exponent = Self::OF_ZERO;
-            return;
-        }
-        while sizes >= Fixed::ONE.0 as u32 {
-            self.parts = each!(3, |i| self.parts[i].halved());
-            self.exponent += 1;
-            sizes >>= 1;
-        }
-        while sizes < Fixed::HALF.halved().0 as u32 {
-            self.parts = each!(3, |i| self.parts[i].doubled());
-            self.exponent -= 1;
-            sizes <<= 1;
-        }
-    }
-
-    /// Adds `other`. Its parts may then be as large as both were together.
-    #[inline(never)]
-    pub fn add(&mut self, other: &Self) {
-        let exponent = self.exponent.max(other.exponent);
-        for (own, more) in self.parts.iter_mut().zip(&other.parts) {
-            *own = own.shifted_down(exponent - self.exponent) + more.shifted_down(exponent - other.exponent);
-        }
-        self.exponent = exponent;
-    }
 }
 
 #[cfg(test)]
@@ -244,7 +171,7 @@ mod tests {
     #[test]
     fn products_beyond_the_range_of_floats_are_infinite_or_zero() {
         let square = |value: f32| {
-            let [a, b] = [value, value.abs()].map(|x| Scaled::vector(&[x, 0.0, 0.0]));
+            let [a, b] = [value, value.abs()].map(|x| Scaled::new(&[x]));
             dot(&a.parts, &b.parts).to_f32(a.exponent + b.exponent)
         };
         assert_eq!([3.0, 1e30, -1e30, 1e-30].map(square), [9.0, f32::INFINITY, f32::NEG_INFINITY, 0.0]);

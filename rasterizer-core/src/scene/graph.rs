@@ -3,7 +3,7 @@
 use glam::Affine3;
 
 use super::affine::World;
-use super::needs::Palette;
+use super::needs::{Palette, morphed_words};
 use super::node::{AnyModel, Content, Member};
 use super::{Needs, Node, NodeId, Player, Transform};
 use crate::asset::{Model, Pipelines, format};
@@ -67,7 +67,9 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
             }
         };
         let id = self.reserve(parent, needs)?;
-        self.put(id.0, Node { parent: parent.map_or(format::NONE, |parent| parent.0), ..node });
+        if let Some(added) = self.put(id.0, parent.map_or(format::NONE, |parent| parent.0), node.content) {
+            *added = Node { parent: added.parent, stale: true, ..node };
+        }
         Ok(id)
     }
 
@@ -84,31 +86,30 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
     }
 
     fn add_any_model(&mut self, parent: Option<NodeId>, model: &'a AnyModel<'a, P>) -> Result<NodeId, Error> {
-        let (asset, mut weights) = (model.asset, self.needs.weights);
-        let NodeId(root) = self.reserve(parent, Needs::of_model(&asset))?;
-        let parent = parent.map_or(format::NONE, |parent| parent.0);
-        self.put(root, Node { parent, content: Content::Model(model), ..Node::EMPTY });
+        let asset = &model.asset;
+        let mut first_weight = self.needs.weights;
+        let NodeId(root) = self.reserve(parent, Needs::of_model(asset))?;
+        self.put(root, parent.map_or(format::NONE, |parent| parent.0), Content::Model(model));
         let mut palette = Palette::NONE;
         for (index, record) in (0..).zip(asset.node_records()) {
-            let parent = if record.parent < index { root + 1 + record.parent } else { root };
-            let mut node = Node { parent, ..Node::EMPTY.named(asset.text(record.name)).at(Transform::at_rest(record)) };
+            let mut content = Content::None;
             if record.mesh != format::NONE {
-                self.joints = self.joints.saturating_add(palette.joints_added_by(&asset, record));
+                self.joints = self.joints.saturating_add(palette.joints_added_by(asset, record));
                 let joints = self.joints.saturating_sub(asset.joints(record).len()) as u32;
-                node.content = Content::Part { root, joints, weights: weights as u32 };
-                let rest = asset.weights(record);
-                self.weights.iter_mut().skip(weights).zip(rest).for_each(|(weight, rest)| *weight = *rest);
-                weights += rest.len();
-                let parts = asset.part_numbers(record).map_while(|part| asset.part_at(part));
-                for part in parts.filter(|part| part.has_float_targets()) {
-                    self.morphed = self.morphed.saturating_add(part.vertices.len as usize / 4);
-                }
+                content = Content::Part { root, joints, weights: first_weight as u32 };
+                first_weight += set_rest_weights(self.weights.get_mut(first_weight..), asset.weights(record));
+                self.morphed = self.morphed.saturating_add(morphed_words(asset, record));
             }
-            self.put(root + 1 + index, node);
+            let parent = if record.parent < index { root + 1 + record.parent } else { root };
+            if let Some(node) = self.put(root + 1 + index, parent, content) {
+                node.name = asset.text(record.name);
+                node.transform = Transform::at_rest(record);
+            }
         }
         Ok(NodeId(root))
     }
 
+    #[inline(never)]
     fn reserve(&mut self, parent: Option<NodeId>, more: Needs) -> Result<NodeId, Error> {
         if parent.is_some_and(|parent| self.node(parent).is_none()) {
             return Err(NO_SUCH_NODE);
@@ -120,12 +121,13 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
         Ok(NodeId(core::mem::replace(&mut self.needs, needs).nodes as u32))
     }
 
+    /// Starts a node afresh.
     #[inline(never)]
-    fn put(&mut self, index: u32, node: Node<'a, P>) {
-        if let Some(slot) = self.storage.get_mut(index as usize) {
-            *slot = node;
-        }
+    fn put(&mut self, index: u32, parent: u32, content: Content<'a, P>) -> Option<&mut Node<'a, P>> {
         self.mark_stale(NodeId(index));
+        let node = self.storage.get_mut(index as usize)?;
+        *node = Node { parent, content, stale: true, ..Node::EMPTY };
+        Some(node)
     }
 
     #[inline(never)]
@@ -175,6 +177,7 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
     }
 
     /// The weights of a node's morph targets. Most nodes have none.
+    #[inline(never)]
     pub fn weights_mut(&mut self, id: NodeId) -> &mut [f32] {
         let range = self.part(id.0).map_or(0..0, |(model, member)| member.weights(&model.asset));
         self.weights.get_mut(range).unwrap_or_default()
@@ -192,7 +195,7 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
     /// # Errors
     /// If `root` holds no model, or the player's clips are another's.
     pub fn animate(&mut self, root: NodeId, player: &Player) -> Result<(), Error> {
-        let asset = self.model(root.0).map(|model| model.asset).filter(|asset| player.plays_from(asset));
+        let asset = self.model(root.0).map(|model| &model.asset).filter(|asset| player.plays_from(asset));
         let asset = asset.ok_or(Error::State("a clip can only pose the node that its own model was added as"))?;
         let mut pose = player.pose();
         for (index, record) in (0..).zip(asset.node_records()).filter(|(_, record)| record.animated != 0) {
@@ -225,6 +228,7 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
     }
 
     /// The world transform of the node that is number `index` in the model under `root`.
+    #[inline(never)]
     pub(super) fn world_in_model(&self, root: u32, index: u32) -> Affine3 {
         self.place_in_model(root, index).to_floats()
     }
@@ -255,6 +259,13 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
         }
         self.storage.get_mut(changed).unwrap_or_default().iter_mut().for_each(|node| node.stale = false);
     }
+}
+
+/// Copies a node's rest weights to the start of `weights`, and returns how many they are.
+#[inline(never)]
+fn set_rest_weights(weights: Option<&mut [f32]>, rest: &[f32]) -> usize {
+    weights.unwrap_or_default().iter_mut().zip(rest).for_each(|(weight, rest)| *weight = *rest);
+    rest.len()
 }
 
 impl<P: Profile> core::fmt::Debug for Scene<'_, '_, P> {

@@ -31,6 +31,13 @@ impl Palette {
     }
 }
 
+/// The words that a node's morphed vertices of floats take.
+#[inline(never)]
+pub(super) fn morphed_words(asset: &Asset, node: &Node) -> usize {
+    let parts = asset.part_numbers(node).map_while(|part| asset.part_at(part)).filter(|part| part.has_float_targets());
+    parts.fold(0, |words, part| words.saturating_add(part.vertices.len as usize / 4))
+}
+
 /// The lengths of the storage that a scene takes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -56,6 +63,7 @@ impl Needs {
     }
 
     /// For a model, each time that it is added.
+    #[inline(never)]
     pub const fn of_model(asset: &Asset) -> Self {
         let mut needs = Self { nodes: 1 + asset.node_count(), ..Self::NOTHING };
         let mut palette = Palette::NONE;

@@ -14,16 +14,36 @@ struct Track<'a> {
 }
 
 impl Track<'_> {
+    #[inline(never)]
     fn seek(&mut self, time: f32, looping: bool) {
         let duration = self.clip.duration();
         let time = if looping && !(0.0..=duration).contains(&time) {
-            let within = libm::fmodf(time, duration);
-            if within < 0.0 { within + duration } else { within }
+            let within = remainder(time.abs(), duration);
+            if time < 0.0 && within > 0.0 { duration - within } else { within }
         } else {
             time
         };
         self.time = if time > 0.0 { time.min(duration) } else { 0.0 };
     }
+}
+
+/// What is left of `time` after whole `period`s, exactly; or 0 if there is no such thing. This is long division in binary,
+/// in a tenth of the code that `fmodf` takes.
+fn remainder(mut time: f32, period: f32) -> f32 {
+    if !(period > 0.0 && time < f32::INFINITY) {
+        return 0.0;
+    }
+    let mut periods = period;
+    while periods + periods <= time {
+        periods += periods;
+    }
+    while periods >= period {
+        if time >= periods {
+            time -= periods;
+        }
+        periods *= 0.5;
+    }
+    time
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -93,11 +113,13 @@ impl<'a> Player<'a> {
         self.track = Track { clip, time: 0.0 };
     }
 
+    #[inline(never)]
     pub(super) fn plays_from(&self, asset: &Asset) -> bool {
         let mut tracks = self.fade.iter().map(|fade| &fade.from).chain([&self.track]);
         tracks.all(|track| core::ptr::eq(track.clip.asset.bytes(), asset.bytes()))
     }
 
+    #[inline(never)]
     pub(super) fn pose(&self) -> Pose<'a> {
         let cursor = |track: Track<'a>| Cursor::new(track.clip, track.time);
         Pose {
@@ -154,4 +176,19 @@ fn mix(old: f32, new: f32, share: Fixed) -> f32 {
     }
     let Scaled { parts: [old, new], exponent } = Scaled::new(&[old, new]);
     old.lerp(new, share).to_f32(exponent)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::remainder;
+
+    #[test]
+    fn remainder_is_exact() {
+        for period in [0.708_333_3, 1.0, 3e-20, 1e-45, 4e30] {
+            for time in [0.0, 0.7, 1.0, 2.125, 86_400.3, f32::MAX] {
+                assert_eq!(remainder(time, period), libm::fmodf(time, period), "{time} over {period}");
+            }
+        }
+        assert_eq!([remainder(1.0, 0.0), remainder(f32::INFINITY, 1.0), remainder(f32::NAN, 1.0)], [0.0; 3]);
+    }
 }

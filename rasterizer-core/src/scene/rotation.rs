@@ -103,11 +103,14 @@ impl Rotation {
 
     /// Where it sends the X, Y and Z axes.
     pub fn axes(&self) -> [[Fixed; 3]; 3] {
+        #[inline(never)]
+        fn twice(a: Fixed, b: Fixed) -> Fixed {
+            a * b.doubled()
+        }
         let [x, y, z, w] = self.0;
-        let [twice_x, twice_y, twice_z] = [x.doubled(), y.doubled(), z.doubled()];
-        let [xx, yy, zz] = [x * twice_x, y * twice_y, z * twice_z];
-        let [xy, xz, yz] = [x * twice_y, x * twice_z, y * twice_z];
-        let [wx, wy, wz] = [w * twice_x, w * twice_y, w * twice_z];
+        let [xx, yy, zz] = [twice(x, x), twice(y, y), twice(z, z)];
+        let [xy, xz, yz] = [twice(x, y), twice(x, z), twice(y, z)];
+        let [wx, wy, wz] = [twice(w, x), twice(w, y), twice(w, z)];
         [
             [Fixed::ONE - yy - zz, xy + wz, xz - wy],
             [xy - wz, Fixed::ONE - xx - zz, yz + wx],

@@ -1,7 +1,8 @@
 //! The camera and lights that a model is shown with.
 
-use glam::Vec3;
+use glam::{Affine3, Vec3};
 
+use super::bounds::transformed;
 use super::{Camera, NodeId, Scene};
 use crate::asset::{Asset, format};
 use crate::math::small;
@@ -40,25 +41,9 @@ impl<const LIGHTS: usize> Studio<LIGHTS> {
     pub fn posed<P: Profile>(scene: &mut Scene<P>, root: NodeId, aspect: f32) -> Result<Self, Error> {
         let found = scene.world(root).zip(scene.model(root.0));
         let (placement, model) = found.ok_or(Error::State("a studio needs the node that a model was added as"))?;
-        let reach = super::deform::transformed(&placement, model.asset.reach());
-        let camera = match model.asset.cameras().first() {
-            Some(record) => {
-                let (world, lens) = (scene.world_in_model(root.0, record.node), Camera::from_record(record).lens);
-                Camera::from_axes(world.translation, world.z_axis, world.y_axis, lens).with_depth_fitted_to(reach)
-            }
-            None => Camera::fitted(reach, aspect),
-        };
-        let moved = |record: &format::Light| {
-            let world = scene.world_in_model(root.0, record.node);
-            light(
-                &model.asset,
-                &format::Light {
-                    position: world.translation,
-                    direction: -world.z_axis.normalize_or(Vec3::Z),
-                    ..*record
-                },
-            )
-        };
+        let world_of = |node| scene.world_in_model(root.0, node);
+        let camera = posed_camera(&model.asset, &placement, &world_of, aspect);
+        let moved = |record| posed_light(&model.asset, record, &world_of);
         Ok(Self::with_lights(camera, aspect, model.asset.lights().iter().map(moved)))
     }
 
@@ -101,6 +86,23 @@ fn camera_of(asset: Asset, aspect: f32) -> Camera {
         Some(record) => Camera::from_record(record).with_depth_fitted_to(asset.bounds()),
         None => Camera::fitted(asset.bounds(), aspect),
     }
+}
+
+/// `placement` is the model's place in the world, and `world_of` gives that of each of its nodes.
+#[inline(never)]
+fn posed_camera(asset: &Asset, placement: &Affine3, world_of: &dyn Fn(u32) -> Affine3, aspect: f32) -> Camera {
+    let reach = transformed(placement, asset.reach());
+    let Some(record) = asset.camera_at(0) else { return Camera::fitted(reach, aspect) };
+    let world = world_of(record.node);
+    let lens = Camera::from_record(record).lens;
+    Camera::from_axes(world.translation, world.z_axis, world.y_axis, lens).with_depth_fitted_to(reach)
+}
+
+#[inline(never)]
+fn posed_light(asset: &Asset, record: &format::Light, world_of: &dyn Fn(u32) -> Affine3) -> Light {
+    let world = world_of(record.node);
+    let direction = -super::camera::unit_or(&world.z_axis, Vec3::Z);
+    light(asset, &format::Light { position: world.translation, direction, ..*record })
 }
 
 #[inline(always)]
