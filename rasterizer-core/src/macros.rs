@@ -46,6 +46,23 @@ macro_rules! each {
     (@ $i:ident, $value:expr, $($index:literal)*) => { [$({ let $i: usize = $index; $value }),*] };
 }
 
+/// Runs the body for each number below 3 or 4. It is a loop on a Cortex-M0, where the body is mostly calls and flash is
+/// scarce, and is written out elsewhere, even in a build for size.
+macro_rules! for_each {
+    ($count:tt, |$i:ident| $body:expr) => {
+        if cfg!(baseline_thumb) {
+            let mut $i: usize = 0;
+            while $i < $count {
+                $body;
+                $i += 1;
+                $crate::math::barrier();
+            }
+        } else {
+            let _: [(); $count] = each!($count, |$i| $body);
+        }
+    };
+}
+
 /// Marks each function `#[inline(always)]`, for tables of one-line operations.
 macro_rules! inlined {
     ($($(#[$meta:meta])* $vis:vis fn $name:ident($($args:tt)*) $(-> $result:ty)? $body:block)*) => {

@@ -7,7 +7,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::fixed::{exponent_of, from_float, mul_high, normalize};
+use super::fixed::{mul_high, normalize};
 
 /// The exponent of zero. It is so low that zero never decides the scale of a sum.
 const ZERO_EXPONENT: i32 = -1 << 12;
@@ -17,7 +17,8 @@ const INFINITE_EXPONENT: i32 = 1 << 16;
 /// `value >> shift`, for any shift that is not negative.
 #[inline(always)]
 pub(crate) fn shift_down(value: i32, shift: i32) -> i32 {
-    value >> (shift as u32).min(31)
+    // The second form is one instruction where there is saturation.
+    value >> if cfg!(baseline_thumb) { (shift as u32).min(31) } else { shift.clamp(0, 31) as u32 }
 }
 
 /// `mantissa * 2^exponent`, where the mantissa is within `2^30`.
@@ -31,10 +32,9 @@ pub(crate) struct Real {
 impl Real {
     pub const ZERO: Self = Self { mantissa: 0, exponent: ZERO_EXPONENT };
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn from_float(value: f32) -> Self {
-        let exponent = exponent_for(value.to_bits() << 1);
-        Self { mantissa: from_float(value, -exponent), exponent }
+        Vector::from_floats(&Vec3::new(value, 0.0, 0.0)).part(0)
     }
 
     #[inline(always)]
@@ -67,6 +67,16 @@ impl Real {
         if shifted >> shift == self.mantissa { shifted } else { self.mantissa.signum() * i32::MAX }
     }
 
+    /// The same, for a number that is known to fit.
+    #[inline(always)]
+    pub fn to_fitting(self, fraction_bits: i32) -> i32 {
+        if cfg!(baseline_thumb) {
+            return self.to_fixed(fraction_bits);
+        }
+        let shift = self.exponent + fraction_bits;
+        self.mantissa << shift.clamp(0, 31) >> (-shift).clamp(0, 31)
+    }
+
     /// The least `e` for which the number lies within `2^e`.
     #[inline(always)]
     pub fn magnitude(self) -> i32 {
@@ -86,11 +96,23 @@ pub(crate) struct Vector {
 }
 
 impl Vector {
+    pub const ZERO: Self = Self { parts: [0; 3], exponent: ZERO_EXPONENT };
+
+    /// A vector whose parts are all under `2^-95` counts as zero.
     #[inline(never)]
     pub fn from_floats(floats: &Vec3) -> Self {
-        let [x, y, z] = each!(3, |i| floats[i].to_bits() << 1);
-        let exponent = exponent_for(x.max(y).max(z));
-        Self { parts: each!(3, |i| from_float(floats[i], -exponent)), exponent }
+        let bits: &[u32; 3] = bytemuck::must_cast_ref(floats);
+        let stored_exponent = |bits: u32| bits << 1 >> 24;
+        let largest = (bits[0] << 1).max(bits[1] << 1).max(bits[2] << 1) >> 24;
+        if largest.wrapping_sub(32) >= 255 - 32 {
+            return Self { parts: [0; 3], exponent: if largest < 32 { ZERO_EXPONENT } else { INFINITE_EXPONENT } };
+        }
+        let parts = each!(3, |i| {
+            let size = ((bits[i] << 8 | 1 << 31) >> 2).unbounded_shr(largest - stored_exponent(bits[i])) as i32;
+            let sign = bits[i] as i32 >> 31;
+            (size ^ sign) - sign
+        });
+        Self { parts, exponent: largest as i32 - 126 - 30 }
     }
 
     /// The vector `parts * 2^exponent`, with its largest part moved to the top of the range.
@@ -124,16 +146,18 @@ impl Vector {
 
     #[inline(never)]
     pub fn add(&self, other: &Self) -> Self {
-        let exponent = self.exponent.max(other.exponent);
-        let (own, other) = (self.at(exponent), other.at(exponent));
-        let [x, y, z] = each!(3, |i| own[i].wrapping_add(other[i]));
-        Self::new(x, y, z, exponent)
+        let (large, small) = if self.exponent >= other.exponent { (self, other) } else { (other, self) };
+        let small = small.at(large.exponent);
+        let [x, y, z] = each!(3, |i| large.parts[i].wrapping_add(small[i]));
+        Self::new(x, y, z, large.exponent)
     }
 
-    #[inline(never)]
+    /// Its parts lose at most a bit, if the factor's mantissa is at least `2^29`.
+    #[cfg_attr(baseline_thumb, inline(never))]
+    #[cfg_attr(not(baseline_thumb), inline(always))]
     pub fn scaled(&self, by: Real) -> Self {
-        let [x, y, z] = each!(3, |i| product(self.parts[i], by.mantissa));
-        Self::new(x, y, z, self.exponent + by.exponent + 32)
+        let parts = each!(3, |i| product(self.parts[i] << 1, by.mantissa << 1));
+        Self { parts, exponent: self.exponent + by.exponent + 30 }
     }
 
     #[inline(always)]
@@ -172,26 +196,12 @@ pub(crate) fn cofactors([x, y, z]: &[Vector; 3]) -> ([Vector; 3], Real) {
     (cofactors, x.dot(&cofactors[0]))
 }
 
-/// The exponent that puts a float's mantissa just within `2^30`, from its bits without the sign.
-#[inline(always)]
-fn exponent_for(doubled_bits: u32) -> i32 {
-    match doubled_bits >> 24 {
-        0 => ZERO_EXPONENT,
-        255 => INFINITE_EXPONENT,
-        _ => exponent_of(f32::from_bits(doubled_bits >> 1)) - 30,
-    }
-}
-
 /// The sum of `a[i] * b[i] >> 32`.
 #[cfg_attr(baseline_thumb, inline(never))]
 #[cfg_attr(not(baseline_thumb), inline(always))]
 pub(crate) fn dot_high(a: &[i32; 3], b: &[i32; 3]) -> i32 {
-    let mut sum = 0i32;
-    let _ = each!(3, |i| {
-        sum = sum.wrapping_add(mul_high(a[i], b[i]));
-        in_order!(sum);
-    });
-    sum
+    let [x, y, z] = each!(3, |i| mul_high(a[i], b[i]));
+    x.wrapping_add(y).wrapping_add(z)
 }
 
 /// `a * b >> 32`, of which a Cortex-M0 has one copy.
@@ -225,7 +235,7 @@ mod tests {
             let pairs = [
                 (vectors[0].add(&vectors[1]), a + b),
                 (vectors[0].cross(&vectors[1]), a.cross(b)),
-                (vectors[0].scaled(vectors[1].dot(&vectors[2])), a * b.dot(c)),
+                (vectors[0].scaled(vectors[2].part(2)), a * c.z),
                 (vectors[1].turned_by(&vectors), DMat3::from_cols(a, b, c) * b),
             ];
             for (found, wanted) in pairs {

@@ -56,6 +56,12 @@ impl Root {
         Self { square, inverse, scale }
     }
 
+    /// The one copy of `of` for what is not done for each vertex.
+    #[inline(never)]
+    pub fn of_once(square: u32) -> Self {
+        Self::of(square)
+    }
+
     /// The root, shifted up by `scale`. It is from about `2^15` to `2^16`.
     #[inline(always)]
     pub fn mantissa(&self) -> u32 {

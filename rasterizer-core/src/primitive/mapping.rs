@@ -14,7 +14,7 @@ use crate::{Profile, Target, Viewport};
 /// The bits of an outcode that each stand for a plane.
 pub(crate) const OUTSIDE_PLANES: i32 = 0x7f;
 /// A vertex that cannot be projected for any other reason.
-const UNUSABLE: i32 = 0x80;
+pub(crate) const UNUSABLE: i32 = 0x80;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Mapping {
@@ -68,6 +68,12 @@ impl Mapping {
     pub fn to_guard<F: Floats>(self, [x, y, z, w]: [F; 4]) -> [F; 4] {
         let [x, y] = each!(2, |i| [x, y][i] * F::splat(self.scale[i]) + w * F::splat(self.offset[i]));
         [x, y, z, w]
+    }
+
+    /// For x and for y in guard space: the weights of that coordinate in clip space, and of w.
+    #[inline(always)]
+    pub fn factors(&self) -> [[f32; 2]; 2] {
+        each!(2, |axis| [self.scale[axis], self.offset[axis]])
     }
 
     /// `to_clip`, made to give guard space.

@@ -9,7 +9,7 @@ mod mapping;
 pub(crate) use bounds::Extent;
 pub(crate) use decompose::{Corner, Number, Primitive, Shape};
 pub(crate) use line::Line;
-pub(crate) use mapping::{Mapping, OUTSIDE_PLANES};
+pub(crate) use mapping::{Mapping, OUTSIDE_PLANES, UNUSABLE};
 
 /// The first pixel whose centre is at or after a coordinate with `bits` fraction bits.
 ///

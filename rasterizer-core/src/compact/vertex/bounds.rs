@@ -1,5 +1,7 @@
 //! Culling before a vertex is read: the rows that a box or a sphere can touch, and where the eye is for cones.
 
+use bytemuck::Zeroable;
+
 use super::space::Space;
 use super::transform::{LEAST_W, NEARNESS, Projection, Transform, W, X, Y};
 use crate::Rect;
@@ -10,54 +12,67 @@ use crate::math::scaled::{Real, Vector, cofactors, largest_exponent, leading_zer
 use crate::math::unit::dot;
 use crate::record::Faces;
 
+/// A box in a [`Space`], with 15 fraction bits.
+#[derive(Clone, Copy, Zeroable)]
+pub struct Cuboid {
+    middle: [i32; 3],
+    half: [i32; 3],
+}
+
+impl Cuboid {
+    pub const WHOLE: Self = Self { middle: [0; 3], half: [1 << 15; 3] };
+
+    /// The part of `space` that a box in the mesh's own space covers.
+    #[inline(never)]
+    pub fn around(space: &Space, corners: &[Vector; 2]) -> Self {
+        let mut cuboid = Self::WHOLE;
+        let from_center = space.center.negated();
+        let corners = each!(2, |end| corners[end].add(&from_center));
+        for axis in 0..3 {
+            let scale = inverse(space.half[axis]);
+            let [a, b] =
+                each!(2, |end| corners[end].part(axis).times(scale).to_fixed(15).clamp(-1 << 15, (1 << 15) - 1));
+            cuboid.middle[axis] = (a + b) >> 1;
+            // The margin covers the rounding of the inverse and of packed positions.
+            cuboid.half[axis] = ((a - b).abs() >> 1) + 6;
+            barrier();
+        }
+        cuboid
+    }
+}
+
 /// The least and the greatest result of each row of a [`Transform`], over some part of its space.
 pub struct Extent([[i32; 2]; 4]);
 
-impl Extent {
-    #[inline(always)]
-    fn around(center: &[i32; 4], reach: impl Fn(usize) -> u32) -> Self {
-        // No vertex gives a result beyond 2^30, so a longer reach adds nothing.
-        let mut ranges = [[0; 2]; 4];
-        for (row, (range, &center)) in ranges.iter_mut().zip(center).enumerate() {
-            let reach = reach(row);
-            let below = reach.min(center.wrapping_add(1 << 30) as u32);
-            let above = reach.min((1i32 << 30).wrapping_sub(center) as u32);
-            *range = [center.wrapping_sub_unsigned(below), center.wrapping_add_unsigned(above)];
-            barrier();
-        }
-        Self(ranges)
-    }
+/// No vertex gives a result beyond `2^30`, so a longer reach adds nothing.
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+fn range(center: i32, reach: u32) -> [i32; 2] {
+    let below = reach.min(center.wrapping_add(1 << 30) as u32);
+    let above = reach.min((1i32 << 30).wrapping_sub(center) as u32);
+    [center.wrapping_sub_unsigned(below), center.wrapping_add_unsigned(above)]
+}
 
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+fn range_over(row: &[i32; 4], cuboid: &Cuboid) -> [i32; 2] {
+    let weights = each!(3, |i| row[i] >> 16);
+    // The weights' lower halves add under 2^16 each.
+    let reach = dot(&each!(3, |i| weights[i].abs()), &cuboid.half) as u32 + (3 << 16);
+    range(row[3].wrapping_add(dot(&weights, &cuboid.middle)), reach)
+}
+
+impl Extent {
     /// Of a sphere, from its transformed centre. Its radius is in 65,536ths of the space's side, and at most `2^16`.
     #[inline(always)]
     pub fn of_sphere(transform: &Transform, center: &[i32; 4], radius: u32) -> Self {
-        Self::around(center, |row| u32::from(transform.norms[row & 3]).wrapping_mul(radius))
+        Self(each!(4, |row| range(center[row], u32::from(transform.norms[row]).wrapping_mul(radius))))
     }
 
-    /// Of a box in the mesh's space, or else of the whole of `space`. The matrix is wide.
-    #[inline(never)]
-    pub fn of_box(transform: &Transform, space: &Space, corners: Option<&[Vector; 2]>) -> Self {
-        // These have 15 fraction bits. The margins cover the rounding of the inverse and of packed positions.
-        let (mut middle, mut half) = ([0; 3], [1 << 15; 3]);
-        if let Some(corners) = corners {
-            let from_center = space.center.negated();
-            let corners = each!(2, |end| corners[end].add(&from_center));
-            for axis in 0..3 {
-                let scale = inverse(space.half[axis]);
-                let [a, b] = each!(2, |end| corners[end].part(axis).times(scale).to_fixed(15).clamp(-1 << 15, 1 << 15));
-                middle[axis] = (a + b) >> 1;
-                half[axis] = ((a - b).abs() >> 1) + 5;
-                barrier();
-            }
-        }
-        let mut center = [0; 4];
-        let mut reach = [0; 4];
-        for ((center, reach), row) in center.iter_mut().zip(&mut reach).zip(&transform.rows) {
-            let weights = each!(3, |i| row[i] >> 16);
-            *center = row[3].wrapping_add(dot(&weights, &middle));
-            *reach = dot(&each!(3, |i| weights[i].abs() + 1), &half) as u32 + (3 << 15);
-        }
-        Self::around(&center, |row| reach[row & 3])
+    /// The matrix is wide.
+    #[inline(always)]
+    pub fn of_box(transform: &Transform, cuboid: &Cuboid) -> Self {
+        Self(each!(4, |row| range_over(&transform.rows[row], cuboid)))
     }
 
     /// Whether it lies wholly before the near plane or beyond the far one.
@@ -101,10 +116,10 @@ impl Extent {
 pub fn inverse(value: Real) -> Real {
     let zeros = leading_zeros(value.mantissa.unsigned_abs());
     let by = Reciprocal::new(value.mantissa.unsigned_abs() << zeros | 1 << 31);
-    let mantissa = (by.mantissa << 13) as i32;
+    let mantissa = (by.mantissa.min(0xffff) << 14) as i32;
     Real {
         mantissa: if value.mantissa < 0 { -mantissa } else { mantissa },
-        exponent: zeros as i32 - 60 - value.exponent,
+        exponent: zeros as i32 - 61 - value.exponent,
     }
 }
 

@@ -6,8 +6,7 @@ use super::bounds::{Extent, Viewpoint, is_distant};
 use super::shared::Shared;
 use super::transform::Transform;
 use crate::compact::cache::{Pass, Rows};
-use crate::input::{Eye, Groups};
-use crate::math::scaled::Vector;
+use crate::input::{Eye, Indices};
 use crate::{Cluster, Rect};
 
 /// Pixels around an instance's box that rounding, samples, lines and points can reach.
@@ -42,11 +41,9 @@ impl Context {
         }
 
         // The space of a packed mesh holds all of it, even when it moves. That of floats may be a guess.
-        let bounds = mesh.bounds.as_ref().filter(|_| command.rigid);
-        let bounds = bounds.map(|corners| each!(2, |end| Vector::from_floats(&corners[end])));
         let mut rows = Rows::of(command.bounds);
-        if bounds.is_some() || mesh.packed.is_some() {
-            let extent = Extent::of_box(transform, &placed.space, bounds.as_ref());
+        if mesh.packed.is_some() || mesh.bounds.is_some() && command.rigid {
+            let extent = Extent::of_box(transform, &placed.filled);
             match extent.rows(transform, projection, &command.bounds, BOX_MARGIN) {
                 Some([first, end]) if !(mapping.depth_clip && extent.is_out_of_depth(transform)) => {
                     rows = Rows::new(first, end);
@@ -56,7 +53,7 @@ impl Context {
         }
 
         let is_packed = route.wide.is_none();
-        let culls_clusters = mesh.clusters().is_some() && Groups::new(&command.draw).len() > 1;
+        let culls_clusters = matches!(mesh.indices, Indices::Clusters { .. }) && command.draw.count > 1;
         // Rounding the matrix leaves no error at its anchor, which had best be where an error would show most.
         let needs_anchor = is_packed && !is_distant(transform);
         let mut anchor = [0; 3];

@@ -4,6 +4,7 @@
 
 use bytemuck::Zeroable;
 
+use super::clipping::Classify;
 use super::context::ClusterExtent;
 use super::group::{Group, MAX_VERTICES, Normals, Positions, Which, WidePosition, element};
 use super::records::Records;
@@ -24,6 +25,9 @@ pub(crate) struct WideSource {
     /// Sets the positions, and moves the normals that are already there.
     pub(super) read: fn(&VertexJob, Which, &mut Copies),
     pub(super) copy: fn(&mut VertexJob, &Shader),
+    /// The matrix times a position.
+    pub(super) apply: fn(&Transform, &WidePosition) -> [i32; 4],
+    pub(super) classify: Classify,
     pub(super) project: fn(&Transform, &Projection, &[WidePosition], &mut Records, &mut [u16]) -> bool,
 }
 
@@ -87,7 +91,7 @@ fn copy_vertices(job: &mut VertexJob, shader: &Shader, which: Which, primitives:
         Positions::Packed(&steps)
     };
     let colors = &copies.colors[..if copies.has_colors { count } else { 0 }];
-    let group = Group { which, positions, normals: Normals::Wide(&copies.normals[..count]), colors };
+    let group = Group { which, cluster: None, positions, normals: Normals::Wide(&copies.normals[..count]), colors };
     job.fill(shader, &group, in_integers, primitives);
 }
 

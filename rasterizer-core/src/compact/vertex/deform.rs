@@ -16,8 +16,15 @@ use crate::math::fixed::from_float;
 use crate::math::scaled::leading_zeros;
 use crate::{Cluster, Draw, PackedVertices};
 
-pub static DEFORMED: WideSource =
-    WideSource { space, extent, read, copy: copies::copy_and_fill, project: project::wide };
+pub static DEFORMED: WideSource = WideSource {
+    space,
+    extent,
+    read,
+    copy: copies::copy_and_fill,
+    apply: Transform::apply_once,
+    classify: super::clipping::classify_in_floats,
+    project: project::wide,
+};
 
 /// The fraction bits of a position in steps from the grid's centre, before it is skinned.
 pub const STEP_BITS: u32 = 8;
@@ -34,11 +41,10 @@ fn weights(draw: &Draw, packed: &PackedVertices) -> impl Iterator<Item = (usize,
 #[inline(never)]
 fn morph_reach(draw: &Draw, packed: &PackedVertices) -> u32 {
     let reaches: &[u16] = cast(packed.targets.reaches);
-    let reach = weights(draw, packed).fold(0u32, |sum, (target, weight)| {
+    weights(draw, packed).fold(0u32, |sum, (target, weight)| {
         let reach = u32::from(reaches.get(target).copied().unwrap_or(0));
         (sum + ((reach * weight.unsigned_abs()) >> (12 - packed.targets.shift)) + 1).min(1 << 22)
-    });
-    reach
+    })
 }
 
 /// How many times the grid has to be doubled to hold what morph targets make of it. It is at most 8.
@@ -104,6 +110,11 @@ fn read(job: &VertexJob, which: Which, copies: &mut Copies) {
     if reach != 0 {
         morph(draw, packed, which, has_normals, copies);
     }
+    if reach != 0 && has_normals && normalize {
+        for normal in &mut copies.normals[..count] {
+            *normal = unit_normal(each!(3, |i| normal[i].into()));
+        }
+    }
     if packed.is_skinned_by(draw) {
         return Skin::new(draw, &job.shared).apply(packed, which, has_normals.then_some(normalize), copies);
     }
@@ -111,11 +122,6 @@ fn read(job: &VertexJob, which: Which, copies: &mut Copies) {
     for position in &mut copies.positions[..count] {
         // The least x marks a vertex that is beyond the space.
         *position = each!(3, |i| (position[i] << shift).max(-i32::MAX));
-    }
-    if reach != 0 && has_normals && normalize {
-        for normal in &mut copies.normals[..count] {
-            *normal = unit_normal(each!(3, |i| normal[i].into()));
-        }
     }
 }
 

@@ -2,14 +2,20 @@
 
 use super::light::{Locator, Target};
 use super::passes::{Shading, ShadingPass};
-use super::transform::{Plane, magnitude_of};
+use super::transform::{Linear, Plane, magnitude_of};
 use crate::lanes::Scalar;
 use crate::math::scaled::{Real, Vector};
 use crate::math::unit::dot;
 use crate::shader::{fog_line, fog_share};
 use crate::state::FogSite;
 
-pub const FOG: ShadingPass = fog;
+pub const FOG: ShadingPass = |shading| {
+    fog(shading);
+    // Fog at each pixel takes a value, so u and v move into the slot, which a baked pipeline has no other need for.
+    if shading.plan.pixel_fog && shading.plan.values > 1 && shading.passes.coordinates.is_none() {
+        super::coordinates::packed(shading);
+    }
+};
 
 /// How a vertex's distance follows from its position.
 enum Distance {
@@ -39,8 +45,8 @@ fn fog(shading: &mut Shading) {
             let normal = Vector::from_floats(&view.backward);
             Plane { normal, constant: normal.negated().dot(&Vector::from_floats(&view.eye)) }
         };
-        let row = plane.after(to_world);
-        let exponent = (magnitude_of(&row) - 29).max(start.exponent + 1);
+        let Linear { terms: row, magnitude } = plane.after(to_world);
+        let exponent = (magnitude - 29).max(start.exponent + 1);
         // The weights keep all the bits that fit, however far away the mesh is.
         let own = (magnitude_of(&[row[0], row[1], row[2], Real::ZERO]) - 30).min(exponent);
         let weights = each!(3, |i| (row[i].to_fixed(-own - 14) + 1) >> 1);

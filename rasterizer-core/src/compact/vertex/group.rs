@@ -94,6 +94,8 @@ impl Normals<'_> {
 #[derive(Clone, Copy)]
 pub struct Group<'a> {
     pub which: Which<'a>,
+    /// Its cluster, if that one's sphere holds the positions as they are here.
+    pub cluster: Option<&'a Cluster>,
     pub positions: Positions<'a>,
     pub normals: Normals<'a>,
     /// Empty if the mesh has none.
@@ -103,10 +105,11 @@ pub struct Group<'a> {
 impl<'a> Group<'a> {
     /// A run of packed vertices, if the mesh has all of them.
     #[inline(always)]
-    pub fn in_place(packed: &PackedVertices<'a>, first: u32, count: usize) -> Option<Self> {
+    pub fn in_place(packed: &PackedVertices<'a>, cluster: &'a Cluster, first: u32, count: usize) -> Option<Self> {
         let positions = run(packed.positions, first, count);
         (positions.len() == count).then(|| Self {
             which: Which::Run { first, count },
+            cluster: Some(cluster),
             positions: Positions::Packed(positions),
             normals: Normals::Packed(run(packed.normals, first, count)),
             colors: run(packed.colors, first, count),

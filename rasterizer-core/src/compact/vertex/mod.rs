@@ -40,9 +40,9 @@ pub(crate) use passes::{Linked, ShadingPass};
 pub(crate) use route::Route;
 pub use shared::{Latest, Shared};
 
-use group::{Group, Positions, Which};
+use group::{Group, Which};
 use passes::{Passes, Shading};
-use records::Records;
+use records::{Layout, Records};
 
 use crate::compact::cache::Rows;
 use crate::compact::cull::{Culling, Found};
@@ -102,7 +102,7 @@ impl VertexJob<'_> {
             && let (Some(packed), Some((cluster, triangles))) = (&mesh.packed, self.groups.cluster(self.group))
         {
             let (first, count) = self.groups.vertices(cluster);
-            if let Some(group) = Group::in_place(packed, first, count) {
+            if let Some(group) = Group::in_place(packed, cluster, first, count) {
                 return self.fill(shader, &group, route.integer_shading, triangles);
             }
         }
@@ -114,58 +114,40 @@ impl VertexJob<'_> {
     /// The whole stage, for a group that has been read.
     #[inline(never)]
     fn fill(&mut self, shader: &Shader, group: &Group, in_integers: bool, primitives: &[ClusterTriangle]) {
+        let Self { command, plan, instance, .. } = *self;
+        let mut records =
+            Records::new(self.slot.vertices, group.which.len(), Layout::new(plan, command.integer_vertices));
+        let mut all_projected = false;
+        // Positions are projected alike whatever the shading, so that several passes over a mesh give the same depths.
+        if command.route.integer_positions {
+            let projection = self.shared.projection(command, plan, self.mapping);
+            all_projected =
+                project::group(command, &self.context.transform, projection, group, &mut records, self.slot.inverse_ws);
+        }
         if in_integers {
-            self.shade(shader, group);
+            let (shared, records) = (self.shared.reborrow(), records.reborrow());
+            Shading {
+                command,
+                plan,
+                material: shader.material,
+                instance,
+                passes: shader.passes,
+                shared,
+                group,
+                records,
+            }
+            .run();
         } else if let Some(shade_floats) = shader.floats {
             shade_floats(self, group.which);
         }
-        let mut all_projected = self.project(shader, group) && self.mapping.user_plane.is_none();
         let mut in_floats = 0;
-        if !all_projected {
+        if !all_projected || plan.state.rasterizer.clip_plane {
             (all_projected, in_floats) = self.classify(shader, group);
         }
         let needs_clipping = self.cull(group.which, all_projected, primitives);
         if needs_clipping {
             self.widen(group, in_floats);
         }
-    }
-
-    #[inline(always)]
-    fn shade(&mut self, shader: &Shader, group: &Group) {
-        let Self { command, plan, instance, .. } = *self;
-        let Some(records) = Records::new(self.slot.vertices, group.which.len(), plan, command.integer_vertices) else {
-            return;
-        };
-        let (shared, material) = (self.shared.reborrow(), shader.material);
-        Shading { command, plan, material, instance, passes: shader.passes, shared, group, records }.run();
-    }
-
-    /// Returns whether integers projected every vertex. Positions are projected alike whatever the shading, so that
-    /// several passes over a mesh give the same depths.
-    #[inline(always)]
-    fn project(&mut self, shader: &Shader, group: &Group) -> bool {
-        let Self { command, plan, mapping, .. } = *self;
-        let Some(mut records) = Records::new(self.slot.vertices, group.which.len(), plan, command.integer_vertices)
-        else {
-            return true;
-        };
-        let inverse_ws = &mut *self.slot.inverse_ws;
-        if !command.route.integer_positions {
-            let streams = shader.passes.streams.filter(|_| command.route.on_screen);
-            return streams.is_some_and(|streams| (streams.project)(self, group.which));
-        }
-        let (transform, projection) = (&self.context.transform, self.shared.projection(command, plan, mapping));
-        let all = match (group.positions, command.route.wide) {
-            (Positions::Packed(packed), _) => project::packed(transform, projection, packed, &mut records, inverse_ws),
-            (Positions::Wide(wide), Some(source)) => {
-                (source.project)(transform, projection, wide, &mut records, inverse_ws)
-            }
-            (Positions::Wide(_), None) => false,
-        };
-        if projection.depth_range != 0xffff {
-            project::narrow_depths(projection, &mut records);
-        }
-        all
     }
 
     /// Lists the visible primitives, and returns whether any of them may need clipping.

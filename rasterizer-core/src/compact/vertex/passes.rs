@@ -3,9 +3,10 @@
 //! A pass is linked only if something can ask for it. A static pipeline names those that its own state needs. The
 //! builder that makes a point light, gives a view fog, or gives a mesh a skin stores the function for that.
 
+use super::clipping::{self, Classify};
 use super::group::Group;
 use super::records::Records;
-use super::route::has_plain_coordinates;
+use super::route::{has_plain_coordinates, may_need_floats};
 use super::shared::Shared;
 use super::streams::{STREAMS, Streams};
 use super::{Shader, VertexJob, coordinates, copies, fog, light};
@@ -38,7 +39,9 @@ pub struct Passes {
     directional_lights: Option<ShadingPass>,
     highlights: Option<ShadingPass>,
     fog: Option<ShadingPass>,
-    coordinates: Option<ShadingPass>,
+    pub(super) coordinates: Option<ShadingPass>,
+    /// Finishes in floats the vertices that integers cannot decide about.
+    pub(super) classify: Option<Classify>,
     /// For meshes that are not packed clusters.
     pub(super) copy: Option<fn(&mut VertexJob, &Shader)>,
     pub(super) streams: Option<&'static Streams>,
@@ -52,6 +55,7 @@ impl Passes {
             highlights: Some(light::highlights),
             fog: Some(fog::FOG),
             coordinates: Some(coordinates::any),
+            classify: Some(clipping::classify_in_floats),
             copy: if G::BAKED { None } else { Some(copies::copy_and_fill) },
             streams: if G::BAKED { None } else { Some(&STREAMS) },
         };
@@ -67,10 +71,11 @@ impl Passes {
             directional_lights: only(colored && is_lit(plan), any_mesh.directional_lights),
             highlights: only(fixed_function && plan.specular, any_mesh.highlights),
             fog: only(fixed_function && (plan.vertex_fog || plan.pixel_fog), any_mesh.fog),
-            coordinates: match textured {
-                false => None,
-                true if G::BAKED && has_plain_coordinates(plan) => Some(coordinates::packed),
-                true => any_mesh.coordinates,
+            coordinates: only(textured && !(G::BAKED && has_plain_coordinates(plan)), any_mesh.coordinates),
+            classify: if !plan.state.rasterizer.clip_plane && !may_need_floats::<G>() {
+                None
+            } else {
+                any_mesh.classify
             },
             ..any_mesh
         }

@@ -6,6 +6,7 @@ use bytemuck::Pod;
 
 use crate::compact::halves::Place;
 use crate::compact::projected::stride;
+use crate::math::barrier;
 use crate::record::Plan;
 
 /// The first two words of a vertex.
@@ -17,32 +18,39 @@ pub struct Head {
     channels: [u8; 2],
 }
 
-impl Head {
-    /// Two stores take less time than joining the halves.
-    #[inline(always)]
-    pub fn set_place(&mut self, x: i32, y: i32) {
-        let halves: &mut [i16; 2] = bytemuck::must_cast_mut(&mut self.place);
-        let low = usize::from(cfg!(target_endian = "big"));
-        halves[low] = x as i16;
-        halves[1 - low] = y as i16;
-    }
-}
-
-/// The vertices of the slot that is being filled, as [`projected`](crate::compact::projected) lays them out.
-pub struct Records<'a> {
-    /// Exactly `count * stride` words.
-    words: &'a mut [i32],
-    count: usize,
+/// Where the fields of a draw's vertices lie, as [`projected`](crate::compact::projected) lays them out. In words.
+#[derive(Clone, Copy, Default)]
+pub struct Layout {
     stride: usize,
-    /// In words.
     first_value: usize,
 }
 
-impl<'a> Records<'a> {
+impl Layout {
     #[inline(always)]
-    pub fn new(words: &'a mut [i32], count: usize, plan: &Plan, coordinates_in_mesh: bool) -> Option<Self> {
-        let (stride, first_value) = (stride(plan, coordinates_in_mesh), stride(plan, true));
-        Some(Self { words: words.get_mut(..count.checked_mul(stride)?)?, count, stride, first_value })
+    pub fn new(plan: &Plan, coordinates_in_mesh: bool) -> Self {
+        Self { stride: stride(plan, coordinates_in_mesh), first_value: stride(plan, true) }
+    }
+}
+
+/// The vertices of the slot that is being filled.
+pub struct Records<'a> {
+    /// At least `count * stride` words.
+    words: &'a mut [i32],
+    count: usize,
+    layout: Layout,
+}
+
+impl<'a> Records<'a> {
+    /// There are none if `words` has no room for them.
+    #[inline(always)]
+    pub fn new(words: &'a mut [i32], count: usize, layout: Layout) -> Self {
+        let fits = (count | layout.stride) < 256 && count * layout.stride <= words.len();
+        Self { words, count: if fits { count } else { 0 }, layout }
+    }
+
+    #[inline(always)]
+    pub fn reborrow(&mut self) -> Records<'_> {
+        Records { words: self.words, count: self.count, layout: self.layout }
     }
 
     #[inline(always)]
@@ -64,49 +72,80 @@ impl<'a> Records<'a> {
     /// All the channels of one vertex, and any padding after them.
     #[inline(always)]
     pub fn channels_of(&mut self, at: usize) -> &mut [u8] {
-        let words = self.words.get_mut(at * self.stride..).and_then(|words| words.get_mut(..self.first_value));
+        let Layout { stride, first_value } = self.layout;
+        let words = self.words.get_mut(at * stride..).and_then(|words| words.get_mut(..first_value));
         bytemuck::must_cast_slice_mut(words.unwrap_or_default()).get_mut(6..).unwrap_or_default()
     }
 
     /// One value of each vertex, with 20 fraction bits.
     #[inline(always)]
     pub fn values(&mut self, value: usize) -> Fields<'_, i32> {
-        self.fields(4 * (self.first_value + value))
+        self.fields(4 * (self.layout.first_value + value))
     }
 
     /// The field at `offset` bytes in each vertex. There are none if a vertex has no room for it.
     #[inline(always)]
     fn fields<T: Pod>(&mut self, offset: usize) -> Fields<'_, T> {
-        let fits = offset + size_of::<T>() <= 4 * self.stride && offset.is_multiple_of(align_of::<T>());
         const { assert!(align_of::<T>() <= align_of::<i32>()) };
-        let next = self.words.as_mut_ptr().cast::<u8>().wrapping_add(offset);
-        let end = next.wrapping_add(if fits { size_of_val(self.words) } else { 0 });
-        Fields { next, end, step: 4 * self.stride, borrowed: PhantomData }
+        let step = 4 * self.layout.stride;
+        let fits = offset + size_of::<T>() <= step && offset.is_multiple_of(align_of::<T>());
+        let next = self.words.as_mut_ptr().cast::<T>().wrapping_byte_add(offset);
+        Fields { next, left: if fits { self.count } else { 0 }, step, borrowed: PhantomData }
     }
 }
 
 /// One field of each vertex in turn. It is checked once, where `chunks_exact_mut` would divide and then check each
 /// vertex, which costs a Cortex-M0 a fifth of the time that lighting the vertex takes.
 pub struct Fields<'a, T> {
-    next: *mut u8,
-    end: *mut u8,
+    next: *mut T,
+    left: usize,
+    /// In bytes.
     step: usize,
     borrowed: PhantomData<&'a mut T>,
 }
 
+#[allow(unsafe_code, reason = "see the type's description")]
+impl<'a, T: Pod> Fields<'a, T> {
+    /// Visits each field with its element of `sources`, in a loop that has only one test.
+    #[inline(always)]
+    pub fn each_with<S>(mut self, sources: &[S], mut visit: impl FnMut(&mut T, &S)) {
+        for source in sources.get(..self.left).unwrap_or(sources) {
+            // SAFETY: there are no more sources than fields.
+            visit(unsafe { self.advance() }, source);
+            barrier();
+        }
+    }
+
+    /// The first field, how many there are, and the bytes from each to the next.
+    #[cfg(any(baseline_thumb, dsp))]
+    #[inline(always)]
+    pub fn into_parts(self) -> (*mut T, usize, usize) {
+        (self.next, self.left, self.step)
+    }
+
+    /// # Safety
+    /// It must be called at most once for each field.
+    #[inline(always)]
+    unsafe fn advance(&mut self) -> &'a mut T {
+        let field = self.next;
+        self.next = field.wrapping_byte_add(self.step);
+        // SAFETY: the field is aligned and lies within its own vertex of the borrowed words, so no two overlap. Any
+        // bytes are a valid `T`.
+        unsafe {
+            core::hint::assert_unchecked(!field.is_null());
+            &mut *field
+        }
+    }
+}
+
+#[allow(unsafe_code, reason = "see the type's description")]
 impl<'a, T: Pod> Iterator for Fields<'a, T> {
     type Item = &'a mut T;
 
     #[inline(always)]
-    #[allow(unsafe_code, reason = "see the type's description")]
     fn next(&mut self) -> Option<&'a mut T> {
-        if self.next == self.end {
-            return None;
-        }
-        let field = self.next.cast::<T>();
-        self.next = self.next.wrapping_add(self.step);
-        // SAFETY: `end` is a whole number of steps on, one for each vertex of the borrowed words. The field is aligned
-        // and lies within its own vertex, so no two overlap, and any bytes are a valid `T`.
-        Some(unsafe { &mut *field })
+        self.left = self.left.checked_sub(1)?;
+        // SAFETY: one was left.
+        Some(unsafe { self.advance() })
     }
 }

@@ -6,9 +6,10 @@
 
 use bytemuck::Zeroable;
 
+use super::bounds::Cuboid;
 use super::light::{Colors, Orientation};
 use super::skin::{Joint, SkinSpace};
-use super::space::{Affine, Space};
+use super::space::{Affine, Space, is_identity};
 use super::transform::Projection;
 use crate::math::cast_mut;
 use crate::math::scaled::Vector;
@@ -19,6 +20,8 @@ use crate::record::{Placement, Plan};
 #[derive(Clone, Copy, Zeroable)]
 pub struct Placed {
     pub space: Space,
+    /// The part of `space` that the mesh fills.
+    pub filled: Cuboid,
     /// The matrix from the mesh's own space to the world.
     pub mesh_to_world: [Vector; 3],
     /// From positions in `space`.
@@ -98,15 +101,30 @@ impl<'a> Shared<'a> {
     fn place_afresh(&mut self, command: &Placement, instance: u32) {
         let (draw, key) = (&command.draw, core::ptr::from_ref(command).addr());
         if self.latest.instance.0 != key {
-            self.latest.placed.space = match command.route.wide {
+            let space = match command.route.wide {
                 Some(source) => (source.space)(draw, self),
                 None => Space::of_grid(&draw.mesh.grid),
             };
+            let placed = &mut self.latest.placed;
+            placed.space = space;
+            placed.filled = match draw.mesh.bounds.as_ref().filter(|_| command.rigid) {
+                Some(corners) => Cuboid::around(&space, &each!(2, |end| Vector::from_floats(&corners[end]))),
+                None => Cuboid::WHOLE,
+            };
         }
-        let (latest, to_world) = (&mut *self.latest, Affine::of_instance(draw, instance));
-        latest.instance = (key, instance);
-        latest.is_oriented = false;
-        latest.placed.mesh_to_world = to_world.columns;
-        latest.placed.to_world = to_world.taking(&latest.placed.space);
+        self.latest.instance = (key, instance);
+        self.latest.is_oriented = false;
+        let Placed { space, mesh_to_world, to_world, .. } = &mut self.latest.placed;
+        let own = draw.instances.get(instance as usize);
+        if own.is_some() && !is_identity(&draw.world) {
+            to_world.set(&draw.world);
+            let world = *to_world;
+            to_world.set(own.unwrap_or(&draw.world));
+            to_world.then(&world);
+        } else {
+            to_world.set(own.unwrap_or(&draw.world));
+        }
+        *mesh_to_world = to_world.columns;
+        to_world.take(space);
     }
 }

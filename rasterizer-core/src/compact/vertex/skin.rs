@@ -7,9 +7,9 @@ use glam::Affine3;
 
 use super::bounds::inverse;
 use super::context::ClusterExtent;
-use super::copies::{Copies, unit_normal};
+use super::copies::Copies;
 use super::deform::STEP_BITS;
-use super::group::{Which, WidePosition, element, run};
+use super::group::{MAX_VERTICES, Which, WidePosition, run};
 use super::shared::Shared;
 use super::space::Space;
 use crate::input::Eye;
@@ -29,8 +29,8 @@ pub struct Joint {
     rows: Rows,
     /// The most that it lengthens anything, in the units of its weights.
     stretch: u16,
-    /// Whether it keeps angles and winding, and so a cluster's cone.
-    keeps_cones: u16,
+    /// The inverse of that with 12 fraction bits, if it keeps angles and winding and so a cluster's cone. Otherwise 0.
+    normal_scale: u16,
 }
 
 /// How the latest skin's joints become integers.
@@ -129,13 +129,16 @@ impl SkinSpace {
             skew = skew.saturating_add(dot(row, rows[next]).unsigned_abs());
             barrier();
         }
-        let stretch = Root::of(longest.saturating_add(skew));
+        let stretch = Root::of_once(longest.saturating_add(skew));
         to.stretch = ((stretch.mantissa() >> stretch.scale) + 8).min(0xffff) as u16;
         let [x, y, z] = rows;
         let across = each!(3, |i| {
             x[(i + 1) % 3].wrapping_mul(y[(i + 2) % 3]).wrapping_sub(x[(i + 2) % 3].wrapping_mul(y[(i + 1) % 3])) >> 15
         });
-        to.keeps_cones = ((longest - shortest).saturating_add(skew) < longest >> 9 && dot(&across, z) > 0).into();
+        let is_similar = (longest - shortest).saturating_add(skew) < longest >> 9 && dot(&across, z) > 0;
+        // The root's inverse is 2^31 / root, and the weights have 15 fraction bits.
+        let normal_scale = stretch.inverse << stretch.scale >> 4;
+        to.normal_scale = if is_similar { normal_scale.try_into().unwrap_or(0) } else { 0 };
     }
 }
 
@@ -210,15 +213,14 @@ impl<'a> Skin<'a> {
         let (mut low, mut high, mut stretch) = ([i32::MAX; 3], [i32::MIN; 3], 0);
         for &number in joints {
             let joint = self.joint(number, &mut spare);
-            if let Some(eye) = eye.filter(|_| joints.len() == 1 && joint.keeps_cones != 0) {
+            if let Some(eye) = eye.filter(|_| joints.len() == 1 && joint.normal_scale != 0) {
                 let apex = cluster.apex();
                 // An apex that far outside the grid would overflow.
                 if apex.iter().all(|part| (-0x2000..0x1_2000).contains(part)) {
                     let posed = eye.towards(&moved(joint, apex).map(|part| part + 0x8000));
                     // The transpose turns the direction back into the bind pose, and this keeps its length.
-                    let back = inverse(Real { mantissa: joint.stretch.into(), exponent: 0 }).to_fixed(28).min(1 << 16);
                     let along = |i: usize| dot(&each!(3, |row| joint.rows[row][i]), &posed) >> 13;
-                    if cluster.faces_along(&each!(3, |i| (along(i).wrapping_mul(back) + (1 << 14)) >> 15)) {
+                    if cluster.faces_along(&each!(3, |i| (along(i).wrapping_mul(joint.normal_scale.into()) + (1 << 13)) >> 14)) {
                         return Err(ClusterExtent::FacesAway);
                     }
                 }
@@ -229,7 +231,7 @@ impl<'a> Skin<'a> {
             stretch = stretch.max(u32::from(joint.stretch));
         }
         let half = each!(3, |i| (high[i] - low[i] + 1) >> 1);
-        let apart = Root::of(dot(&half, &half) as u32);
+        let apart = Root::of_once(dot(&half, &half) as u32);
         let own = (((radius >> 7) + 1).saturating_mul(stretch) >> 8) >> self.space.growth.min(31);
         // The rest covers the rounding of positions.
         Ok((each!(3, |i| (low[i] + high[i]) << 15), own + (apart.mantissa() >> apart.scale) + 8))
@@ -238,70 +240,115 @@ impl<'a> Skin<'a> {
     /// Skins the copies' positions, and their normals too if `normalize` says whether to give those length 1.
     #[inline(never)]
     pub fn apply(&self, packed: &PackedVertices, which: Which, normalize: Option<bool>, copies: &mut Copies) {
-        let in_order: &[[u32; 2]] =
-            if let Which::Run { first, count } = which { run(packed.influences, first, count) } else { &[] };
+        let count = which.len().min(MAX_VERTICES);
+        let (mut blend, mut spare) = (Rows::zeroed(), Joint::zeroed());
+        let mut start = 0;
+        while start < count {
+            // The baker sorts a cluster's vertices, so that those with the same joints and weights follow one another.
+            let stretch: &[[u32; 2]] = match which {
+                Which::Run { .. } => run(packed.influences, which.get(start), count - start),
+                Which::List(_) => run(packed.influences, which.get(start), 1),
+            };
+            let influences = stretch.first().unwrap_or(&[0; 2]);
+            let alike = stretch.iter().take_while(|other| other[0] == influences[0] && other[1] == influences[1]);
+            let end = (start + alike.count().max(1)).min(count);
+
+            let [joints, weights] = bytemuck::must_cast_ref::<_, [[u8; 4]; 2]>(influences);
+            let (rows, rigid_scale) = if weights[1] == 0 {
+                let joint = self.joint(joints[0], &mut spare);
+                (&joint.rows, joint.normal_scale)
+            } else {
+                self.blend(joints, weights, &mut spare, &mut blend);
+                (&blend, 0)
+            };
+            self.move_positions(rows, &mut copies.positions[start..end]);
+            let normals = &mut copies.normals[start..end];
+            match normalize {
+                Some(true) => turn_to_unit(rows, rigid_scale.into(), normals),
+                Some(false) => self.turn_to_scale(rows, normals),
+                None => {}
+            }
+            start = end;
+        }
+    }
+
+    #[inline(never)]
+    fn move_positions(&self, rows: &Rows, mut positions: &mut [WidePosition]) {
         let to_steps = STEP_BITS + self.space.key.2;
         let half_step = 1 << (to_steps - 1);
-        let mut rows = Rows::zeroed();
-        // The baker sorts a cluster's vertices, so most share their joints, and many their position, with the last.
-        let mut latest_influences = None;
-        let mut latest = ([0; 3], [0; 3]);
-        let vertices = copies.positions.iter_mut().zip(&mut copies.normals).take(which.len());
-        for (at, (position, normal)) in vertices.enumerate() {
-            let influences = in_order.get(at).copied().unwrap_or_else(|| element(packed.influences, which.get(at)));
-            let same_joints =
-                latest_influences.is_some_and(|[a, b]: [u32; 2]| a == influences[0] && b == influences[1]);
-            if !same_joints {
-                latest_influences = Some(influences);
-                self.blend(bytemuck::must_cast_ref(&influences), &mut rows);
-            }
-            if !same_joints || (0..3).any(|i| position[i] != latest.0[i]) {
-                latest = (*position, self.moved(&rows, &each!(3, |i| position[i].wrapping_add(half_step) >> to_steps)));
-            }
-            *position = latest.1;
-            if let Some(normalize) = normalize {
-                let bind_pose = each!(3, |i| i32::from(normal[i]));
-                let turned = each!(3, |i| {
-                    let mut part = dot(weights_of(&rows[i]), &bind_pose);
-                    in_order!(part);
-                    part
-                });
-                *normal = if normalize { unit_normal(each!(3, |i| turned[i] >> 15)) } else { self.to_scale(&turned) };
+        while let Some(position) = positions.split_off_first_mut() {
+            let bind_pose = *position;
+            *position = self.moved(rows, &each!(3, |i| bind_pose[i].wrapping_add(half_step) >> to_steps));
+            // Flat shading and seams repeat a position.
+            while let Some(next) = positions.first_mut()
+                && next[0] == bind_pose[0]
+                && next[1] == bind_pose[1]
+                && next[2] == bind_pose[2]
+            {
+                *next = *position;
+                positions.split_off_first_mut();
             }
         }
     }
 
-    /// A turned normal with the length that its joints give it.
+    /// Turns normals, and leaves them the length that their joints give them.
     #[inline(never)]
-    fn to_scale(&self, turned: &[i32; 3]) -> [i16; 3] {
-        turned.map(|mantissa| {
-            Real { mantissa, exponent: self.space.scale - 29 }.to_fixed(14).clamp(-0x7fff, 0x7fff) as i16
-        })
+    fn turn_to_scale(&self, rows: &Rows, normals: &mut [[i16; 3]]) {
+        for normal in normals {
+            let turned = turned(rows, normal);
+            for (to, mantissa) in normal.iter_mut().zip(turned) {
+                *to = Real { mantissa, exponent: self.space.scale - 14 }.to_fixed(14).clamp(-0x7fff, 0x7fff) as i16;
+                barrier();
+            }
+        }
     }
 
-    /// Sets `rows` to the weighted sum of a vertex's joints.
+    /// Sets `sums` to the weighted sum of two joints or more.
     #[inline(never)]
-    fn blend(&self, [joints, weights]: &[[u8; 4]; 2], rows: &mut Rows) {
-        let mut spare = Joint::zeroed();
-        let first = &self.joint(joints[0], &mut spare).rows;
-        if weights[1] == 0 {
-            *rows = *first;
-            return;
-        }
-        let (sums, weight) = (rows.as_flattened_mut(), i32::from(weights[0]) + 1);
-        for (sums, row) in sums.as_chunks_mut::<4>().0.iter_mut().zip(first) {
+    fn blend(&self, joints: &[u8; 4], weights: &[u8; 4], spare: &mut Joint, sums: &mut Rows) {
+        let weight = i32::from(weights[0]) + 1;
+        for (sums, row) in sums.iter_mut().zip(&self.joint(joints[0], spare).rows) {
             *sums = each!(4, |i| row[i].wrapping_mul(weight).wrapping_add(128));
+            barrier();
         }
         for at in 1..4 {
-            let (joint, weight) = (self.joint(joints[at], &mut spare), i32::from(weights[at]));
+            let (joint, weight) = (self.joint(joints[at], spare), i32::from(weights[at]));
             let is_last = weights.get(at + 1).is_none_or(|&next| next == 0);
             let shift = if is_last { 8 } else { 0 };
-            for (sums, row) in sums.as_chunks_mut::<4>().0.iter_mut().zip(&joint.rows) {
-                *sums = each!(4, |i| sums[i].wrapping_add(row[i].wrapping_mul(weight)) >> shift);
+            for (sums, row) in sums.iter_mut().zip(&joint.rows) {
+                let _ = each!(4, |i| sums[i] = sums[i].wrapping_add(row[i].wrapping_mul(weight)) >> shift);
+                barrier();
             }
             if is_last {
                 break;
             }
         }
+    }
+}
+
+/// A normal times the weights of `rows`, with 14 fraction bits in their units.
+#[inline(always)]
+fn turned(rows: &Rows, normal: &[i16; 3]) -> [i32; 3] {
+    let normal = each!(3, |i| i32::from(normal[i]));
+    each!(3, |i| {
+        let mut part = dot(weights_of(&rows[i]), &normal) >> 15;
+        in_order!(part);
+        part
+    })
+}
+
+/// Turns normals and gives them length 1. If `scale` is not 0, it is what does that for any direction.
+#[inline(never)]
+fn turn_to_unit(rows: &Rows, scale: i32, normals: &mut [[i16; 3]]) {
+    for normal in normals {
+        let turned = turned(rows, normal);
+        let (factor, shift) = if scale != 0 {
+            (scale, 12)
+        } else {
+            let length = Root::of(dot(&turned, &turned) as u32);
+            (length.inverse as i32, 17 - length.scale)
+        };
+        *normal = each!(3, |i| (turned[i].wrapping_mul(factor) >> shift) as i16);
+        barrier();
     }
 }

@@ -1,10 +1,10 @@
 //! Where a mesh's integer positions lie, in the mesh and in the world.
 
 use bytemuck::{Pod, Zeroable};
-use glam::Affine3;
+use glam::{Affine3, Vec3};
 
+use crate::Grid;
 use crate::math::scaled::{Real, Vector};
-use crate::{Draw, Grid};
 
 /// A box in a mesh's own space. Integer positions run from -1 to 1 across it.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -36,25 +36,17 @@ pub struct Affine {
 
 impl Affine {
     #[inline(never)]
-    pub fn from_floats(floats: &Affine3) -> Self {
-        let Affine3 { matrix3, translation } = floats;
-        let columns = [&matrix3.x_axis, &matrix3.y_axis, &matrix3.z_axis];
-        Self { columns: each!(3, |i| Vector::from_floats(columns[i])), translation: Vector::from_floats(translation) }
+    pub fn set(&mut self, floats: &Affine3) {
+        let columns: &[Vec3; 4] = bytemuck::must_cast_ref(floats);
+        let vectors: &mut [Vector; 4] = bytemuck::must_cast_mut(self);
+        for_each!(4, |i| vectors[i] = Vector::from_floats(&columns[i]));
     }
 
-    /// From the mesh's space to the world, for one instance of a draw.
+    /// The same transform followed by `second`.
     #[inline(never)]
-    pub fn of_instance(draw: &Draw, instance: u32) -> Self {
-        let own = draw.instances.get(instance as usize);
-        let mut affine = Self::from_floats(own.unwrap_or(&draw.world));
-        if own.is_some() && !is_identity(&draw.world) {
-            let world = Self::from_floats(&draw.world);
-            for column in &mut affine.columns {
-                *column = column.turned_by(&world.columns);
-            }
-            affine.translation = world.apply(&affine.translation);
-        }
-        affine
+    pub fn then(&mut self, second: &Self) {
+        for_each!(3, |i| self.columns[i] = self.columns[i].turned_by(&second.columns));
+        self.translation = second.apply(&self.translation);
     }
 
     #[inline(always)]
@@ -62,14 +54,18 @@ impl Affine {
         point.turned_by(&self.columns).add(&self.translation)
     }
 
-    /// The same transform, made to take positions in `space`.
-    #[inline(never)]
-    pub fn taking(&self, space: &Space) -> Self {
-        Self { columns: each!(3, |i| self.columns[i].scaled(space.half[i])), translation: self.apply(&space.center) }
+    /// Makes it take positions in `space`.
+    #[inline(always)]
+    pub fn take(&mut self, space: &Space) {
+        self.translation = self.apply(&space.center);
+        for_each!(3, |i| self.columns[i] = self.columns[i].scaled(space.half[i]));
     }
 }
 
-fn is_identity(affine: &Affine3) -> bool {
-    let bits = bytemuck::must_cast_ref::<_, [u32; 12]>(affine);
-    bits.iter().enumerate().all(|(at, &bits)| bits == if at % 4 == 0 { 1f32.to_bits() } else { 0 })
+#[inline(always)]
+pub fn is_identity(affine: &Affine3) -> bool {
+    let bits = bytemuck::must_cast_ref::<_, [[u32; 4]; 3]>(affine);
+    let mut differences = 0;
+    for_each!(3, |i| differences |= bits[i][0] ^ 1f32.to_bits() | bits[i][1] | bits[i][2] | bits[i][3]);
+    differences == 0
 }

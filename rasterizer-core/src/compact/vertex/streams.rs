@@ -2,13 +2,13 @@
 
 use glam::Vec4;
 
-use super::bounds::Extent;
+use super::bounds::{Cuboid, Extent};
 use super::clipping::FLOAT_EXPONENT;
 use super::context::ClusterExtent;
 use super::copies::{self, Copies, WideSource, unit_normal};
 use super::group::Which;
 use super::project::{self, BEYOND_SPACE};
-use super::records::Records;
+use super::records::{Layout, Records};
 use super::shared::Shared;
 use super::space::Space;
 use super::transform::Transform;
@@ -47,8 +47,15 @@ pub static STREAMS: Streams = Streams {
     coordinates: |attribute, vertex, instance| attribute.read_fixed(vertex, instance, 20),
 };
 
-pub static FLOAT_POSITIONS: WideSource =
-    WideSource { space, extent, read: read_positions, copy: copies::copy_and_fill, project: project::wide };
+pub static FLOAT_POSITIONS: WideSource = WideSource {
+    space,
+    extent,
+    read: read_positions,
+    copy: copies::copy_and_fill,
+    apply: Transform::apply_once,
+    classify: super::clipping::classify_in_floats,
+    project: project::wide,
+};
 
 /// How many vertices of a mesh without bounds are looked at to guess its size.
 const SAMPLES: usize = 8;
@@ -78,7 +85,7 @@ fn space(draw: &Draw, _: &mut Shared) -> Space {
         headroom = 2;
     }
     let half = each!(3, |i| Real { mantissa: 1 << 29, exponent: (exponents[i] + headroom).min(120) - 29 });
-    Space { center: Vector::new(0, 0, 0, 0), half }
+    Space { center: Vector::ZERO, half }
 }
 
 /// A cluster's sphere is in the mesh's grid, and the sides of this space differ, so it takes the box around it.
@@ -92,7 +99,7 @@ fn extent(draw: &Draw, shared: &Shared, transform: &Transform, cluster: &Cluster
         let [x, y, z] = each!(3, |i| i32::from(cluster.center[i]) + side * i32::from(cluster.radius));
         Vector::new(x, y, z, 0).scaled(step).add(&origin)
     });
-    ClusterExtent::Within(Extent::of_box(transform, &shared.latest.placed.space, Some(&corners)))
+    ClusterExtent::Within(Extent::of_box(transform, &Cuboid::around(&shared.latest.placed.space, &corners)))
 }
 
 fn read_positions(job: &VertexJob, which: Which, copies: &mut Copies) {
@@ -141,11 +148,8 @@ fn read_attributes(job: &VertexJob, which: Which, copies: &mut Copies) -> bool {
 
 fn project_pixels(job: &mut VertexJob, which: Which) -> bool {
     let VertexJob { command, plan, mapping, instance, .. } = *job;
-    let records = Records::new(job.slot.vertices, which.len(), plan, command.integer_vertices);
-    let (Some(mut records), Some(positions)) = (records, Attribute::find(command.draw.mesh, Semantic::ScreenPosition))
-    else {
-        return false;
-    };
+    let mut records = Records::new(job.slot.vertices, which.len(), Layout::new(plan, command.integer_vertices));
+    let Some(positions) = Attribute::find(command.draw.mesh, Semantic::ScreenPosition) else { return false };
     // Places have the centres of pixels on whole numbers.
     let shift = if plan.state.rasterizer.pixel_center == PixelCenter::Whole { 0 } else { 1 << (SUBPIXEL - 1) };
     let [near, far] = each!(2, |end| i32::from_depth(mapping.depth_limits[end], [0.0, 1.0]) >> DEPTH_BITS);
@@ -179,10 +183,8 @@ fn project_pixels(job: &mut VertexJob, which: Which) -> bool {
 fn float_positions(job: &mut VertexJob, which: Which) -> u32 {
     let VertexJob { command, plan, mapping, instance, .. } = *job;
     let semantic = if command.pretransformed { Semantic::ScreenPosition } else { Semantic::Position };
-    let records = Records::new(job.slot.vertices, which.len(), plan, command.integer_vertices);
-    let (Some(mut records), Some(positions)) = (records, Attribute::find(command.draw.mesh, semantic)) else {
-        return 0;
-    };
+    let mut records = Records::new(job.slot.vertices, which.len(), Layout::new(plan, command.integer_vertices));
+    let Some(positions) = Attribute::find(command.draw.mesh, semantic) else { return 0 };
     let to_clip = Instance::new(command, instance, false).to_clip;
     let scale = to_float(1, i32::from(job.context.transform.w_bits) + FLOAT_EXPONENT);
     let mut done = 0;

@@ -7,7 +7,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, Vec4};
 
-use super::group::{Positions, WidePosition};
+use super::group::WidePosition;
 use super::space::Affine;
 use crate::compact::halves::{Halves, Native, Row};
 use crate::compact::projected::DEPTH_BITS;
@@ -36,24 +36,34 @@ pub struct Plane {
 }
 
 impl Plane {
-    #[inline(never)]
+    #[inline(always)]
     pub fn from_floats(floats: Vec4) -> Self {
         Self { normal: Vector::from_floats(&floats.truncate()), constant: Real::from_float(floats.w) }
     }
 
-    /// The three weights and the constant of the same function, for the positions that `to_world` takes.
+    /// The same function, for the positions that `to_world` takes.
     #[inline(never)]
-    pub fn after(&self, to_world: &Affine) -> [Real; 4] {
+    pub fn after(&self, to_world: &Affine) -> Linear {
         let [x, y, z] = each!(3, |i| self.normal.dot(&to_world.columns[i]));
-        [x, y, z, self.normal.dot(&to_world.translation).add(self.constant)]
+        let terms = [x, y, z, self.normal.dot(&to_world.translation).add(self.constant)];
+        Linear { magnitude: magnitude_of(&terms), terms }
     }
 }
 
+/// A linear function of the positions in a space.
+pub struct Linear {
+    /// Three weights and a constant.
+    pub terms: [Real; 4],
+    /// [`magnitude_of`] them.
+    pub magnitude: i32,
+}
+
 /// The least `e` for which a function's results lie within `2^e` over the whole space, with 0.1% to spare.
-#[inline(never)]
-pub fn magnitude_of(row: &[Real; 4]) -> i32 {
-    let exponent = row.iter().fold(i32::MIN, |most, term| most.max(term.exponent)) + 2;
-    let reach = row.iter().fold(4, |sum, term| sum + term.at(exponent).abs());
+#[inline(always)]
+pub fn magnitude_of(terms: &[Real; 4]) -> i32 {
+    let (mut exponent, mut reach) = (i32::MIN, 4);
+    for_each!(4, |i| exponent = exponent.max(terms[i].exponent + 2));
+    for_each!(4, |i| reach += terms[i].at(exponent).abs());
     Real { mantissa: reach + (reach >> 10), exponent }.magnitude()
 }
 
@@ -72,13 +82,16 @@ pub struct Projection {
 impl Projection {
     #[inline(never)]
     pub fn set(&mut self, to_clip: &Mat4, mapping: &Mapping) {
-        let mut to_guard = mapping.after(to_clip).to_cols_array_2d();
-        for column in &mut to_guard {
-            column[NEARNESS] = column[W] - column[NEARNESS];
-            barrier();
-        }
-        for (at, row) in self.rows.iter_mut().enumerate() {
-            *row = Plane::from_floats(each!(4, |column| to_guard[column][at]).into());
+        // Each row is a sum of that row of the view's matrix and its row for w.
+        let [x, y] = mapping.factors();
+        let columns: &[[f32; 4]; 4] = bytemuck::must_cast_ref(to_clip);
+        for (at, (row, factors)) in self.rows.iter_mut().zip(&[x, y, [-1.0, 1.0], [0.0, 1.0]]).enumerate() {
+            let mut sums = Vec4::ZERO;
+            for (sum, column) in sums.as_mut().iter_mut().zip(columns) {
+                *sum = column[at & 3] * factors[0] + column[W] * factors[1];
+                barrier();
+            }
+            *row = Plane::from_floats(sums);
             barrier();
         }
         let [near, far] = each!(2, |end| (i32::from_depth(mapping.depth[end], [0.0, 1.0]) >> DEPTH_BITS) as u32);
@@ -107,18 +120,18 @@ impl Transform {
     #[inline(never)]
     pub fn set(&mut self, projection: &Projection, to_world: &Affine) -> bool {
         let rows = each!(4, |row| projection.rows[row].after(to_world));
-        let [x, y, nearness, w] = each!(4, |row| 30 - magnitude_of(&rows[row]));
+        let [x, y, nearness, w] = each!(4, |row| 30 - rows[row].magnitude);
         let w_bits = x.min(y).min(nearness).min(w).min(100);
         if w_bits < 30 - 128 {
             return false;
         }
         self.w_bits = w_bits as i8;
-        self.extra_bits = [x.min(y), nearness].map(|bits| (bits - w_bits).min(MAX_EXTRA_BITS) as u8);
-        for (at, from) in rows.iter().enumerate() {
-            let bits = w_bits + self.extra_bits_of(at) as i32;
+        let extra_bits = each!(2, |i| ([x.min(y), nearness][i] - w_bits).min(MAX_EXTRA_BITS) as u8);
+        self.extra_bits = extra_bits;
+        for (at, (to, from)) in self.rows.iter_mut().zip(&rows).enumerate() {
+            let bits = w_bits + if at == W { 0 } else { i32::from(extra_bits[(at / 2) & 1]) };
             // The high word of a product with a position's 31 fraction bits is half of the weight.
-            let [a, b, c] = each!(3, |i| from[i].to_fixed(bits + 1));
-            self.rows[at] = [a, b, c, from[3].to_fixed(bits)];
+            for_each!(4, |i| to[i] = from.terms[i].to_fitting(bits + i32::from(i < 3)));
             barrier();
         }
         true
@@ -134,8 +147,9 @@ impl Transform {
     pub fn measure(&mut self) {
         for (norm, row) in self.norms.iter_mut().zip(&self.rows) {
             let sizes = each!(3, |i| (row[i] >> 16).abs() + 1);
-            let length = Root::of(dot(&sizes, &sizes) as u32);
+            let length = Root::of_once(dot(&sizes, &sizes) as u32);
             *norm = ((length.mantissa() + 16) >> length.scale) as u16 + 1;
+            barrier();
         }
     }
 
@@ -149,14 +163,13 @@ impl Transform {
     pub fn narrow(&mut self, anchor: &[i32; 3]) {
         for row in &mut self.rows {
             let (mut weights, mut constant) = ([0; 3], row[3]);
-            for ((weight, wide), anchor) in weights.iter_mut().zip(&*row).zip(anchor) {
-                let rounded = wide.wrapping_add(0x8000) >> 16;
-                let lost = i32::from(*wide as i16);
+            for_each!(3, |i| {
+                let rounded = row[i].wrapping_add(0x8000) >> 16;
+                let lost = i32::from(row[i] as i16);
                 // Packed positions count from the grid's corner.
-                constant = constant.wrapping_add((lost * anchor) >> 16).wrapping_sub(rounded << 15);
-                *weight = rounded as i16;
-                barrier();
-            }
+                constant = constant.wrapping_add((lost * anchor[i]) >> 16).wrapping_sub(rounded << 15);
+                weights[i] = rounded as i16;
+            });
             *row = Native::row(weights, constant);
         }
     }
@@ -173,22 +186,14 @@ impl Transform {
     /// A narrow matrix times a position in steps of the grid.
     #[inline(never)]
     pub fn apply_steps(&self, steps: &[u16; 3]) -> [i32; 4] {
-        let point = Native::point(steps);
-        each!(4, |row| Native::apply(&self.rows[row], point))
+        let (point, mut results) = (Native::point(steps), [0; 4]);
+        for_each!(4, |row| results[row] = Native::apply(&self.rows[row], point));
+        results
     }
 
     /// The one copy of `apply_wide` for what is not done for each vertex.
     #[inline(never)]
     pub fn apply_once(&self, position: &WidePosition) -> [i32; 4] {
         self.apply_wide(position)
-    }
-
-    /// The matrix times one of a group's positions.
-    #[inline(always)]
-    pub fn apply(&self, positions: &Positions, at: usize) -> [i32; 4] {
-        match positions {
-            Positions::Packed(all) => self.apply_steps(all.get(at).unwrap_or(&[0; 3])),
-            Positions::Wide(all) => self.apply_once(all.get(at).unwrap_or(&[0; 3])),
-        }
     }
 }

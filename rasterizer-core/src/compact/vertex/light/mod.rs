@@ -21,7 +21,16 @@ const FULL: i32 = 1 << 12;
 /// The level of a colour times 255, to which half a level has been added for rounding.
 #[inline(always)]
 fn level(scaled: i32) -> u8 {
-    (scaled >> 12).clamp(0, 255) as u8
+    let level = scaled >> 12;
+    if cfg!(baseline_thumb) {
+        // A Cortex-M0 cannot saturate, and one test serves for both ends.
+        if level >> 8 != 0 {
+            core::hint::cold_path();
+            return !(level >> 31) as u8;
+        }
+        return level as u8;
+    }
+    level.clamp(0, 255) as u8
 }
 
 /// Adds a colour times 255 to a stored level.

@@ -51,19 +51,16 @@ impl Orientation {
     pub fn set(&mut self, to_world: &[Vector; 3], reversed: bool, normalize: bool) {
         let (cofactors, determinant) = cofactors(to_world);
         let exponent = largest_exponent(&cofactors) + 15;
-        for (column, cofactor) in self.columns.iter_mut().zip(&cofactors) {
-            *column = cofactor.at(exponent);
-            barrier();
-        }
+        for_each!(3, |i| self.columns[i] = cofactors[i].at(exponent));
         let (mut longest, mut shortest, mut skew) = (0, u32::MAX, 0);
-        for (column, next) in self.columns.iter().zip([1, 2, 0]) {
+        for_each!(3, |i| {
+            let (column, next) = (&self.columns[i], &self.columns[if i == 2 { 0 } else { i + 1 }]);
             let square = dot(column, column) as u32;
             longest = longest.max(square);
             shortest = shortest.min(square);
-            skew = skew.max(dot(&column.map(|part| part >> 1), &self.columns[next]).unsigned_abs());
-            barrier();
-        }
-        let length = Root::of(longest);
+            skew |= dot(&each!(3, |i| column[i] >> 1), next).unsigned_abs();
+        });
+        let length = Root::of_once(longest);
         let sign = if (determinant.mantissa < 0) != reversed { -1 } else { 1 };
         for part in self.columns.as_flattened_mut() {
             *part = length.divide(*part) * sign;
@@ -82,7 +79,9 @@ impl Orientation {
     /// The direction whose product with a normal of the mesh is that of `direction` with the turned normal.
     #[inline(never)]
     pub fn to_mesh(&self, direction: &Direction) -> Direction {
-        each!(3, |i| dot(&self.columns[i], direction) >> 14)
+        let mut turned = [0; 3];
+        for_each!(3, |i| turned[i] = dot(&self.columns[i], direction) >> 14);
+        turned
     }
 
     /// A normal in the world, without the gain.
@@ -121,7 +120,10 @@ impl Locator {
     #[inline(never)]
     pub fn new(to_world: &Affine) -> Self {
         let exponent = largest_exponent(&to_world.columns) + 16;
-        let columns = to_world.columns.each_ref().map(|column| column.at(exponent - 1).map(|part| (part + 1) >> 1));
+        let columns = each!(3, |i| {
+            let column = to_world.columns[i].at(exponent - 1);
+            each!(3, |row| (column[row] + 1) >> 1)
+        });
         Self { columns, exponent: exponent - 15, center: to_world.translation }
     }
 
@@ -134,7 +136,8 @@ impl Locator {
     /// A bound on the offset that one step of a coarse position makes, whichever axis it is along.
     #[inline(always)]
     pub fn longest_step(&self) -> Real {
-        let longest = Root::of(self.columns.iter().map(|column| dot(column, column) as u32).max().unwrap_or(0));
+        let squares = each!(3, |i| dot(&self.columns[i], &self.columns[i]) as u32);
+        let longest = Root::of_once(squares[0].max(squares[1]).max(squares[2]));
         Real { mantissa: (longest.mantissa() << 14) as i32, exponent: self.exponent - longest.scale as i32 - 14 }
     }
 

@@ -3,14 +3,18 @@
 //! A vertex that lies outside the guard band or the depth range, or too near for integers, is marked as unprojected
 //! and left to [`clipping`](super::clipping).
 
-use super::group::WidePosition;
+#[cfg(any(baseline_thumb, dsp))]
+mod assembly;
+
+use super::group::{Group, Positions, WidePosition};
 use super::records::Records;
-use super::transform::{LEAST_W, NEARNESS, Projection, Transform, W, X, Y};
+use super::transform::{NEARNESS, Projection, Transform, X};
 use crate::compact::SUBPIXEL;
-use crate::compact::halves::{Halves, Native, place};
+use crate::compact::halves::place;
 use crate::compact::integer::Reciprocal;
 use crate::compact::projected::{UNPROJECTED, inverse_w};
 use crate::math::fixed::mul_high;
+use crate::record::Placement;
 
 /// Half the guard band, in sub-pixels.
 const GUARD: i32 = 1024 << SUBPIXEL;
@@ -19,42 +23,59 @@ const LEAST_WIDE_W: i32 = 1 << 22;
 /// The x of a wide position that its space cannot hold.
 pub const BEYOND_SPACE: i32 = i32::MIN;
 
-/// Projects packed positions by a narrow matrix, and returns whether it could do all.
+/// Projects a group's integer positions, and returns whether it could do all.
+#[inline(always)]
+pub fn group(
+    command: &Placement,
+    transform: &Transform,
+    projection: &Projection,
+    group: &Group,
+    records: &mut Records,
+    inverse_ws: &mut [u16],
+) -> bool {
+    let all = match (group.positions, command.route.wide) {
+        #[cfg(any(baseline_thumb, dsp))]
+        (Positions::Packed(all), _) => assembly::packed(transform, projection, all, records, inverse_ws),
+        #[cfg(not(any(baseline_thumb, dsp)))]
+        (Positions::Packed(all), _) => packed(transform, projection, all, records, inverse_ws),
+        (Positions::Wide(all), Some(source)) => (source.project)(transform, projection, all, records, inverse_ws),
+        (Positions::Wide(_), None) => false,
+    };
+    if projection.depth_range != 0xffff {
+        narrow_depths(projection, records);
+    }
+    all
+}
+
+/// Projects packed positions by a narrow matrix. A Cortex-M has the same steps in assembly.
+#[cfg(not(any(baseline_thumb, dsp)))]
 #[inline(never)]
-#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-pub fn packed(
+fn packed(
     transform: &Transform,
     projection: &Projection,
     positions: &[[u16; 3]],
     records: &mut Records,
     inverse_ws: &mut [u16],
 ) -> bool {
-    // On the stack, the matrix is read in place and takes no register.
-    let mut rows = [transform.rows[W], transform.rows[NEARNESS], transform.rows[X], transform.rows[Y]];
-    core::hint::black_box(&mut rows);
-    let (place_shift, depth_shift) = ((transform.extra_bits_of(X) + 1) & 15, transform.extra_bits_of(NEARNESS));
-    let center = projection.center;
+    use super::transform::{LEAST_W, W, Y};
+    use crate::compact::halves::{Halves, Native};
+
+    let (place_shift, depth_shift) = (transform.extra_bits_of(X) + 1, transform.extra_bits_of(NEARNESS));
     let mut all = true;
     for ((position, to_inverse_w), head) in positions.iter().zip(inverse_ws).zip(records.heads()) {
         let point = Native::point(position);
-        let [w, nearness, x, y] = each!(4, |row| {
-            let mut sum = Native::apply(&rows[row], point);
-            in_order!(sum);
-            sum
-        });
-        let projected = w >= LEAST_W && {
-            let by = Reciprocal::new(w as u32);
+        let results = each!(4, |row| Native::apply(&transform.rows[row], point));
+        let projected = results[W] >= LEAST_W && {
+            let by = Reciprocal::new(results[W] as u32);
             *to_inverse_w = inverse_w(by);
-            let mut nearness = by.times(nearness, depth_shift);
-            in_order!(nearness);
+            let nearness = by.times(results[NEARNESS], depth_shift);
             head.depth = !nearness as u16;
             // These are twice the sub-pixels.
-            let [x, y] = each!(2, |axis| by.times([x, y][axis], place_shift));
-            head.set_place(x.wrapping_add(center[0]) >> 1, y.wrapping_add(center[1]) >> 1);
+            let [x, y] = each!(2, |axis| by.times(results[[X, Y][axis]], place_shift));
+            head.place = place(x.wrapping_add(projection.center[0]) >> 1, y.wrapping_add(projection.center[1]) >> 1);
             (nearness | x.wrapping_add(2 * GUARD) | y.wrapping_add(2 * GUARD)) >> 16 == 0
         };
         if !projected {
-            core::hint::cold_path();
             head.place = place(UNPROJECTED, 0);
             all = false;
         }
@@ -113,7 +134,7 @@ fn project_wide(transform: &Transform, projection: &Projection, position: &WideP
 
 /// Moves depths from the whole range into the viewport's.
 #[inline(never)]
-pub fn narrow_depths(projection: &Projection, records: &mut Records) {
+fn narrow_depths(projection: &Projection, records: &mut Records) {
     for head in records.heads() {
         let scaled = u32::from(head.depth).wrapping_mul(projection.depth_range);
         head.depth = projection.near.wrapping_add(scaled.wrapping_add((scaled >> 16) + 0x8000) >> 16) as u16;
