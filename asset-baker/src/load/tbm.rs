@@ -1,7 +1,9 @@
 //! A `.tbm` file. Its records may share their arrays, so a small one could ask for any amount of work.
 
 use glam::Affine3;
-use tilebeam_core::asset::format::{self, Batch, Channel, Clip, Header, Material, Node, Part, Skin, Span, Texture};
+use tilebeam_core::asset::format::{
+    self, Batch, Channel, Clip, Extension, Header, Material, Node, Part, Skin, Span, Texture,
+};
 use tilebeam_core::scene::Needs;
 
 use crate::{Baked, limits};
@@ -13,6 +15,7 @@ pub fn load(file: &[u8]) -> Result<Baked, String> {
     }
     let baked = Baked::from_bytes(file).map_err(|error| error.to_string())?;
     check_draws(&baked)?;
+    check_morph_targets(&baked)?;
     let needs = Needs::of_model(&baked.asset());
     limits::POSE_BYTES.check(needs.words.saturating_add(needs.weights).saturating_mul(4))?;
     Ok(baked)
@@ -71,6 +74,21 @@ fn check_draws(baked: &Baked) -> Result<(), String> {
     let batches = [header.opaque, header.translucent].into_iter().flat_map(|span| baked.table(span));
     check_pose(batches.map(of_batch))?;
     check_pose(baked.table::<Node>(header.nodes).iter().filter_map(|node| meshes.get(node.mesh as usize).copied()))
+}
+
+/// Adds up the morph targets that drawing a pose reads through.
+fn check_morph_targets(baked: &Baked) -> Result<(), String> {
+    let header = baked.header();
+    let of_part = |part: &Part| match part.attributes & format::attribute::EXTENDED {
+        0 => u128::from(part.extension.len),
+        _ => baked.table::<Extension>(part.extension).iter().map(|more| u128::from(more.target_positions.len)).sum(),
+    };
+    let parts: &[Part] = baked.table(header.parts);
+    let of_mesh =
+        |mesh: &format::Mesh| parts[mesh.first_part as usize..][..mesh.part_count as usize].iter().map(of_part).sum();
+    let meshes: Vec<u128> = baked.table(header.meshes).iter().map(of_mesh).collect();
+    let nodes = baked.table::<Node>(header.nodes).iter();
+    limits::ARRAY_BYTES.check(nodes.filter_map(|node| meshes.get(node.mesh as usize)).sum::<u128>())
 }
 
 /// Each draw is a number of parts, and their shapes.

@@ -70,6 +70,16 @@ fn still_channel_is_dropped_at_rest_and_is_one_key_elsewhere() {
 }
 
 #[test]
+fn many_clips_that_never_change_take_a_few_bytes_each() {
+    let mut document = triangle(1.0);
+    let bare = document.bake().bytes().len();
+    for _ in 0..20 {
+        animate(&mut document, "rotation", "LINEAR", &frames(60), |_| Quat::IDENTITY);
+    }
+    assert_eq!(document.bake().bytes().len(), bare + 20 * size_of::<Clip>());
+}
+
+#[test]
 fn keys_that_interpolation_gives_are_dropped_unless_the_bake_is_lossless() {
     let mut document = triangle(1.0);
     animate(&mut document, "translation", "LINEAR", &frames(61), |time| Vec3::X * (time - 1.0).abs());

@@ -5,24 +5,60 @@ use std::mem::offset_of;
 use tilebeam_bake::{Baked, Baker, Source, TexelFormat};
 use tilebeam_core::asset::format::{self, Header, Span};
 use tilebeam_core::asset::{Aligned, Asset, AssetError};
-use tilebeam_core::scene::{Needs, Player, Studio};
+use tilebeam_core::scene::{Camera, Needs, Player, Studio};
 use tilebeam_core::state::{Address, Filter};
 
 use crate::document::*;
+use crate::picture::{assert_drawn_like, in_full};
 use crate::scene::{TARGET, with_scene};
 
 /// The fuzzer's `scene.gltf`, as the first release baked it. It has records in every table. Never change it: it stands
 /// for the files that users already have.
 pub static VERSION_1: &Aligned<[u8]> = &Aligned(*include_bytes!("version-1.tbm"));
 
-/// What is expected is read off `scene.gltf`.
+/// The same model in version 2, with its skin, morph targets and keys packed, and two parts merged. Never change it either.
+static VERSION_2: &Aligned<[u8]> = &Aligned(*include_bytes!("version-2.tbm"));
+
 #[test]
-fn version_1_opens_whole() {
-    let baked = Baked::from_bytes(&VERSION_1.0).unwrap();
+fn each_version_opens_whole() {
+    // Version 2 has a stand-in for the two instances.
+    for (version, file, stand_ins) in [(1, &VERSION_1.0, 0), (2, &VERSION_2.0, 1)] {
+        assert_eq!((Header::read(file, 0).version, Asset::open(file).unwrap().bytes()), (version, file));
+        assert_holds_the_scene(&Baked::from_bytes(file).unwrap(), stand_ins);
+    }
+}
+
+#[test]
+fn each_version_is_drawn_alike_at_rest_and_posed() {
+    let [old, new] = [VERSION_1, VERSION_2].map(|file| Baked::from_bytes(&file.0).unwrap());
+    let camera = Studio::<2>::new(old.asset(), 4.0 / 3.0).camera();
+    for pose in [None, Some((0, 0.3)), Some((0, 0.8))] {
+        assert_drawn_like(&old, &new, camera, pose);
+        assert_drawn_like(&new, &old, camera, pose);
+    }
+    assert!(in_full(&old, camera, Some((0, 0.8))).pixels_off(&in_full(&old, camera, None)) > 500);
+}
+
+#[test]
+fn fox_of_version_1_walks_as_a_fresh_bake_does() {
+    let Some(corpus) = std::env::var_os("TILEBEAM_CORPUS").map(std::path::PathBuf::from) else {
+        return eprintln!("skipped: TILEBEAM_CORPUS is not set");
+    };
+    let bake = |baker: Baker, name| baker.bake(&Source::open(corpus.join("everyday").join(name)).unwrap()).unwrap();
+    let old = bake(Baker::new(), "fox-v1.tbm");
+    let side = old.contents().textures[0].shape.size(0)[0];
+    let new = bake(Baker::new().with_max_texture_size(side), "fox.glb");
+    assert_eq!((header(&old).version, old.asset().triangle_count()), (1, 576));
+    for pose in [None, Some((1, 0.3)), Some((2, 0.9))] {
+        assert_drawn_like(&old, &new, Camera::fitted(old.asset().bounds(), 4.0 / 3.0), pose);
+    }
+}
+
+/// What is expected is read off `scene.gltf`.
+fn assert_holds_the_scene(baked: &Baked, stand_ins: usize) {
     let asset = baked.asset();
-    assert_eq!(asset.bytes(), &VERSION_1.0);
     // Four octahedra, of which two are instances with a node each, and a strip of six vertices.
-    assert_eq!((asset.triangle_count(), asset.node_count(), asset.light_count()), (4 * 8 + 4, 8 + 2, 2));
+    assert_eq!((asset.triangle_count(), asset.node_count(), asset.light_count()), (4 * 8 + 4, 8 + 2 + stand_ins, 2));
     assert_eq!([0, 1, 2].map(|material| asset.material_name(material)), ["shiny", "glass", "fence"]);
     assert!(asset.state(0).lighting.specular && asset.state(1).blend.is_some());
     let fence = asset.state(2);
@@ -31,7 +67,7 @@ fn version_1_opens_whole() {
     assert_eq!(asset.clips().map(|clip| (clip.name(), clip.duration())).collect::<Vec<_>>(), [("all", 1.0)]);
     let studio: Studio = Studio::new(asset, 1.0);
     assert_eq!((studio.camera().position.z, studio.camera().lens.depth_range()[1]), (6.0, 20.0));
-    with_scene(&baked, |stage| {
+    with_scene(baked, |stage| {
         let (knee, morphed) = (stage.node("knee"), stage.node("morphed"));
         assert_near(stage.scene.world(knee).unwrap().translation, [0.0, 1.0, 0.0]);
         assert_eq!(stage.scene.weights_mut(morphed), [0.5, 0.0]);
@@ -81,6 +117,55 @@ fn reserved_values_are_refused_so_that_later_versions_can_use_them() {
 }
 
 #[test]
+fn each_record_that_version_2_added_is_checked() {
+    use format::{Channel, Clip, Extension, Part};
+    let baked = Baked::from_bytes(&VERSION_2.0).unwrap();
+    let header = header(&baked);
+    let [skinned, morphed] = [0, 1].map(|part| table::<Part>(&baked, header.parts)[part].extension);
+    let channels = table::<Clip>(&baked, header.clips)[0].channels;
+    let lists = table::<Extension>(&baked, skinned)[0].cluster_joints;
+    let fields = [
+        ("extension in part 0", header.parts, offset_of!(Part, extension.len), 0),
+        ("fine positions in part 0", skinned, offset_of!(Extension, fine_positions.len), 4),
+        ("influences in part 0", skinned, offset_of!(Extension, influences.len), 8),
+        ("joints of clusters in part 0", skinned, offset_of!(Extension, cluster_joints.len), 0),
+        ("joints of clusters in part 0", lists, 0, 8),
+        ("boxes of joints in part 0", skinned, offset_of!(Extension, joint_boxes.len), 0),
+        ("morph targets in part 1", morphed, offset_of!(Extension, target_reaches.len), 2),
+        ("morph targets in part 1", morphed, offset_of!(Extension, target_positions.len), 6),
+        ("morph targets in part 1", morphed, offset_of!(Extension, target_normals.len), 3),
+        ("shift of morph targets in part 1", morphed, offset_of!(Extension, target_shift), 8),
+        ("packing in clip 0", channels, offset_of!(Channel, packing), 4),
+        ("times in clip 0", channels, offset_of!(Channel, times.len), 1),
+        ("values in clip 0", channels, offset_of!(Channel, values.len), 2),
+    ];
+    for (message, table, offset, value) in fields {
+        let mut file = VERSION_2.0.to_vec();
+        file[table.offset as usize + offset] = value;
+        assert_says(&Baked::from_bytes(&file).unwrap_err(), &[&format!("bad {message}")]);
+    }
+}
+
+#[test]
+fn damaged_file_of_version_2_is_drawn_without_a_panic() {
+    let camera = Studio::<2>::new(Asset::open(&VERSION_2.0).unwrap(), 4.0 / 3.0).camera();
+    let mut drawn = 0;
+    for seed in 0..300 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut file = VERSION_2.0.to_vec();
+        for _ in 0..3 {
+            let at = rng.usize(size_of::<Header>()..file.len());
+            file[at] = rng.choice([0, 0x7f, 0x80, 0xff]).unwrap();
+        }
+        if let Ok(baked) = Baked::from_bytes(&file) {
+            crate::picture::in_compact(&baked, camera, Some((0, 0.6)));
+            drawn += 1;
+        }
+    }
+    assert!(drawn > 50, "only {drawn} files opened");
+}
+
+#[test]
 fn extras_from_a_later_release_are_passed_over() {
     let (header, extras) = (Header::read(&VERSION_1.0, 0), *b"more to come");
     assert_eq!(header.extras, Span::default());
@@ -120,9 +205,10 @@ fn wrong_files_are_refused_by_name() {
 #[test]
 fn any_damaged_word_is_refused_or_harmless() {
     let (mut refused, mut accepted) = (0, 0);
-    for at in (0..VERSION_1.0.len()).step_by(4) {
+    let words = |file: &'static Aligned<[u8]>| (0..file.0.len()).step_by(4).map(move |at| (file, at));
+    for (whole, at) in words(VERSION_1).chain(words(VERSION_2)) {
         for word in [0, 1, 0x7fff_fff0, u32::MAX] {
-            let mut file = VERSION_1.0.to_vec();
+            let mut file = whole.0.to_vec();
             file[at..at + 4].copy_from_slice(&word.to_le_bytes());
             let Ok(baked) = Baked::from_bytes(&file) else {
                 refused += 1;
@@ -140,6 +226,7 @@ fn any_damaged_word_is_refused_or_harmless() {
                 let studio: Studio = Studio::posed(&mut stage.scene, stage.root, TARGET.aspect()).unwrap();
                 stage.drawn(&studio.view());
                 stage.pick(&studio.view(), [50, 50]);
+                stage.bounds_if_any();
             });
         }
     }

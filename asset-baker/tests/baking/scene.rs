@@ -70,7 +70,11 @@ impl Stage<'_, '_> {
     }
 
     pub fn bounds(&mut self) -> [Vec3; 2] {
-        self.scene.bounds(Scratch::new(&mut self.words).with_meshes(&mut [Scratch::MESH; 2])).unwrap().unwrap()
+        self.bounds_if_any().unwrap()
+    }
+
+    pub fn bounds_if_any(&mut self) -> Option<[Vec3; 2]> {
+        self.scene.bounds(Scratch::new(&mut self.words).with_meshes(&mut [Scratch::MESH; 2])).unwrap()
     }
 
     pub fn node(&self, name: &str) -> NodeId {
