@@ -122,7 +122,7 @@ fn no_channel_moves_a_vertex_by_more_than_a_4096th_of_its_figure() {
 
 #[test]
 fn step_is_taken_at_its_own_time_whether_or_not_that_is_a_whole_tick() {
-    let odd_times: Vec<f32> = (0..100u8).map(|at| f32::from(at) * 0.7071).collect();
+    let odd_times: Vec<f32> = (0..100u8).map(|at| f32::from(at) * 0.6137).collect();
     for (times, is_packed) in [(frames(1600), true), (frames(1700), false), (odd_times, false)] {
         let mut document = triangle(1.0);
         let parity = |time: f32| (times.partition_point(|&key| key <= time) % 2) as f32;

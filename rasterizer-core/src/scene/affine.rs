@@ -58,7 +58,7 @@ impl Matrix {
     }
 
     #[inline(never)]
-    fn to_floats(&self) -> Affine3 {
+    fn as_floats(&self) -> Affine3 {
         let [x, y, z] = &self.axes;
         Affine3::from_cols(to_floats(x), to_floats(y), to_floats(z), to_floats(&self.translation))
     }
@@ -84,11 +84,11 @@ pub(super) enum World {
 
 impl World {
     #[inline(never)]
-    pub fn to_floats(&self) -> Affine3 {
+    pub fn as_floats(&self) -> Affine3 {
         match self {
             Self::Identity => Affine3::IDENTITY,
             Self::Floats(floats) => *floats,
-            Self::Integers(matrix) => matrix.to_floats(),
+            Self::Integers(matrix) => matrix.as_floats(),
         }
     }
 
@@ -107,7 +107,7 @@ impl World {
     pub fn times(&self, inverse_bind: &Affine3, joint: &mut Affine3) {
         let mut matrix = Matrix::from_floats(inverse_bind);
         self.apply_to(&mut matrix);
-        *joint = matrix.to_floats();
+        *joint = matrix.as_floats();
     }
 
     /// Sets it to the place of a node with `transform` under `parent`.
@@ -123,7 +123,7 @@ impl World {
             Self::Integers(matrix)
         };
         if let (true, Self::Integers(matrix)) = (is_drawn, &*self) {
-            *self = Self::Floats(matrix.to_floats());
+            *self = Self::Floats(matrix.as_floats());
         }
     }
 }
@@ -136,7 +136,7 @@ pub(super) fn same_bits(a: &[f32], b: &[f32]) -> bool {
 
 /// A transform as a matrix, with exactly its translation.
 pub(super) fn matrix_of(transform: &Transform) -> Affine3 {
-    Affine3 { translation: transform.translation, ..Matrix::from_transform(transform).to_floats() }
+    Affine3 { translation: transform.translation, ..Matrix::from_transform(transform).as_floats() }
 }
 
 /// Whether a matrix turns left hands into right ones: the sign of its determinant.
@@ -169,7 +169,7 @@ mod tests {
     fn placed_under(parent: &Affine3, transform: &Transform) -> Affine3 {
         let mut world = World::Identity;
         world.place(&World::Floats(*parent), transform, false);
-        world.to_floats()
+        world.as_floats()
     }
 
     #[track_caller]

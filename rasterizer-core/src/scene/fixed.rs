@@ -22,6 +22,7 @@ const SIGN: u32 = 1 << 31;
 
 impl Fixed {
     pub const FRACTION_BITS: u32 = 28;
+    const LOW_BITS: u32 = Self::FRACTION_BITS / 2;
     pub const ZERO: Self = Self(0);
     pub const HALF: Self = Self(1 << (Self::FRACTION_BITS - 1));
     pub const ONE: Self = Self(1 << Self::FRACTION_BITS);
@@ -45,6 +46,12 @@ impl Fixed {
     #[inline(always)]
     pub fn to_f32(self, exponent: i32) -> f32 {
         to_float(self.0, exponent - Self::FRACTION_BITS as i32)
+    }
+
+    /// Its bits above the lowest [`LOW_BITS`](Self::LOW_BITS), and those.
+    #[inline(always)]
+    const fn halves(self) -> (i32, i32) {
+        (self.0 >> Self::LOW_BITS, self.0 & ((1 << Self::LOW_BITS) - 1))
     }
 
     pub const fn halved(self) -> Self {
@@ -100,12 +107,10 @@ impl Mul for Fixed {
     /// and so falls short by less than two in the last place. The factors' sizes must sum to less than 8.
     #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        const LOW_BITS: u32 = Fixed::FRACTION_BITS / 2;
-        let halves = |number: Self| (number.0 >> LOW_BITS, number.0 & ((1 << LOW_BITS) - 1));
-        let (high, low) = halves(self);
-        let (other_high, other_low) = halves(other);
+        let (high, low) = self.halves();
+        let (other_high, other_low) = other.halves();
         let crossed = high.wrapping_mul(other_low).wrapping_add(low.wrapping_mul(other_high));
-        Self(high.wrapping_mul(other_high).wrapping_add(crossed >> LOW_BITS))
+        Self(high.wrapping_mul(other_high).wrapping_add(crossed.wrapping_shr(Self::LOW_BITS)))
     }
 }
 

@@ -186,7 +186,7 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
     /// A node's transform in the world.
     pub fn world(&mut self, id: NodeId) -> Option<Affine3> {
         self.cascade();
-        self.node(id).map(|node| node.world.to_floats())
+        self.node(id).map(|node| node.world.as_floats())
     }
 
     /// Poses the model that [`add_model`](Self::add_model) put under `root`. Nodes that none of its clips moves keep
@@ -230,7 +230,7 @@ impl<'s, 'a, P: Profile> Scene<'s, 'a, P> {
     /// The world transform of the node that is number `index` in the model under `root`.
     #[inline(never)]
     pub(super) fn world_in_model(&self, root: u32, index: u32) -> Affine3 {
-        self.place_in_model(root, index).to_floats()
+        self.place_in_model(root, index).as_floats()
     }
 
     pub(super) fn place_in_model(&self, root: u32, index: u32) -> &World {

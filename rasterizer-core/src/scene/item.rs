@@ -131,7 +131,7 @@ impl<'f, 'a: 'f, P: Profile> Posed<'_, 'f, 'a, P> {
             item.draw.flipped = mirrors(joint);
         } else {
             item.draw.flipped = node.mirrored;
-            item.draw.world = node.world.to_floats();
+            item.draw.world = node.world.as_floats();
         }
         Ok(pipelines)
     }

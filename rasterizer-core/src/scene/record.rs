@@ -122,7 +122,7 @@ impl<'f, 'a: 'f, P: Profile> Sorter<'_, '_, 'f, 'a, P> {
         let rank = record.map_or(0, |record| record.rank.min(format::Node::LAST_RANK));
         let shares_depth = layer == Layer::Opaque && record.is_some_and(|it| it.is(standing::KEEPS_PART_ORDER));
         let corners = corners.filter(|_| !shares_depth).or_else(|| {
-            let origin = self.posed.scene.nodes().get(node as usize)?.world.to_floats().translation;
+            let origin = self.posed.scene.nodes().get(node as usize)?.world.as_floats().translation;
             Corners::new(&[origin; 2])
         });
         let depth = corners.map_or(0, |corners| order::sortable(self.frustum.depth_of(&corners)));
