@@ -204,6 +204,12 @@ impl<'a> Cache<'a> {
         self.blocks.used + self.setups.used
     }
 
+    /// Whether the pool is so empty that it can keep what no tile needs yet.
+    #[inline(always)]
+    fn is_roomy(&self) -> bool {
+        self.used() < self.pool_len / 4
+    }
+
     /// How far one heap may grow for a slot or a set-up, if the other has `other_used` words.
     #[inline(always)]
     fn limit_beside(&self, other_used: usize) -> usize {

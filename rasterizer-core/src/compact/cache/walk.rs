@@ -79,7 +79,7 @@ impl<'a> Cache<'a> {
             }
             let is_in_tile = progress.rows.meets(walk.pass.rows);
             // A context that is not needed yet is kept only while the pool is nearly empty.
-            let is_wanted = group_count > 1 && (is_in_tile || self.used() < self.pool_len / 4);
+            let is_wanted = group_count > 1 && (is_in_tile || self.is_roomy());
             if is_wanted && walk.is_remembered && rows.last >= self.again_from {
                 progress.block = self.keep_list(Context::WORDS, group_count, rows.last);
             }
