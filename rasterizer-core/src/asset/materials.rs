@@ -96,10 +96,13 @@ impl<'a> Asset<'a> {
     /// Its textures, in order.
     pub fn textures(&self) -> impl ExactSizeIterator<Item = Texture<'a>> + use<'a> {
         let asset = *self;
-        (0..self.texture_count()).map(move |index| {
-            let palette = asset.images().get(index).map_or(&[][..], |record| asset.values(record.palette));
-            asset.texture_with(index, palette)
-        })
+        (0..self.texture_count()).map(move |index| asset.texture(index))
+    }
+
+    #[inline(never)]
+    fn texture(&self, index: usize) -> Texture<'a> {
+        let palette = self.images().get(index).map_or(&[][..], |record| self.values(record.palette));
+        self.texture_with(index, palette)
     }
 
     /// The name of a texture, which may be empty.
@@ -189,8 +192,44 @@ impl<'a> Asset<'a> {
     }
 
     /// A dynamic pipeline for each material, in order. `textures` are this asset's.
+    ///
+    /// They are as fast as static ones. Firmware that makes no pipeline with [`Pipeline::new`] holds only the stages
+    /// that some asset could need.
     pub fn pipelines(&self, textures: &'a [Texture<'a>]) -> impl ExactSizeIterator<Item = Pipeline<'a>> + use<'a> {
         let asset = *self;
-        (0..self.material_count()).map(move |index| asset.bind(index, Pipeline::new(asset.state(index)), textures))
+        (0..self.material_count()).map(move |index| asset.pipeline(index, textures))
+    }
+
+    #[inline(never)]
+    fn pipeline(&self, material: usize, textures: &'a [Texture<'a>]) -> Pipeline<'a> {
+        self.bind(material, Pipeline::for_baked_state(self.state(material)), textures)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bytemuck::Zeroable;
+
+    use super::*;
+    use crate::compact::has_short_stages;
+    use crate::record::Plan;
+
+    /// [`Asset::pipelines`] leaves the general stage out, so it must never be needed.
+    #[test]
+    fn the_short_stages_draw_every_baked_material() {
+        let maps = |address| [format::Map::NONE, format::Map { addresses: [address; 2], ..Zeroable::zeroed() }];
+        for (flags, address) in (0..=look::ALL).flat_map(|flags| [0, 1, 2].map(|address| (flags, address))) {
+            for choices in 0..16 {
+                let material = format::Material {
+                    flags,
+                    color_map: maps(address)[choices & 1],
+                    emissive_map: maps(address)[choices >> 1 & 1],
+                    emissive: [Vec3::ZERO, Vec3::ONE][choices >> 2 & 1],
+                    cutoff: [0, 128][choices >> 3],
+                    ..Zeroable::zeroed()
+                };
+                assert!(has_short_stages(&Plan::new::<Material, Stages>(material.state())), "{flags} {choices}");
+            }
+        }
     }
 }

@@ -15,6 +15,7 @@ mod setup;
 mod shade;
 mod slot;
 mod tile;
+mod uncommon;
 pub(crate) mod vertex;
 
 use core::marker::PhantomData;
@@ -22,6 +23,9 @@ use core::marker::PhantomData;
 pub use frame::CompactFrame;
 pub use renderer::CompactRenderer;
 pub(crate) use shade::{DITHERING, Dithering, FOG, FogStages};
+pub(crate) use uncommon::Uncommon;
+#[cfg(test)]
+pub(crate) use uncommon::has_short_stages;
 
 use crate::record::Program;
 use crate::{Draw, Format, Profile, Rgb565};

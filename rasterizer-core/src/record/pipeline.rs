@@ -3,6 +3,8 @@
 use core::marker::PhantomData;
 
 use super::{Kernel, Place, Placement, Plan, Profile, Program};
+use crate::compact::Uncommon;
+use crate::compact::vertex::Linked;
 use crate::shader::{Material, PixelShader, Stages, VertexShader};
 use crate::state::{State, TEXTURE_UNITS};
 use crate::texture::Unit;
@@ -130,12 +132,20 @@ impl Pipeline<'_> {
     pub const fn new(state: State) -> Self {
         Pipeline::with_shaders(state, Material::DEFAULT, Stages::DEFAULT)
     }
+
+    /// The same for the state of a baked material, without the [code that no such state needs](Uncommon).
+    pub(crate) const fn for_baked_state(state: State) -> Self {
+        let source = Dynamic(Plan::new::<Material, Stages>(state));
+        Self { source, bindings: Bindings::NONE, vertex_shader: Material::DEFAULT, pixel_shader: Stages::DEFAULT }
+    }
 }
 
 impl<V: VertexShader, X: PixelShader> Pipeline<'_, Dynamic, V, X> {
     /// A pipeline with shaders of its own. Either may be the fixed-function one.
     pub const fn with_shaders(state: State, vertex_shader: V, pixel_shader: X) -> Self {
-        Self { source: Dynamic(Plan::new::<V, X>(state)), bindings: Bindings::NONE, vertex_shader, pixel_shader }
+        let mut plan = Plan::new::<V, X>(state);
+        plan.uncommon = Linked(Some(&const { Uncommon::of::<V, X>() }));
+        Self { source: Dynamic(plan), bindings: Bindings::NONE, vertex_shader, pixel_shader }
     }
 }
 

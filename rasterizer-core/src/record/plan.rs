@@ -1,5 +1,7 @@
 //! What follows from a state and its shaders. For a static pipeline it is worked out when compiling.
 
+use crate::compact::Uncommon;
+use crate::compact::vertex::Linked;
 use crate::shader::{Channels, Lookup, MAX_VALUES, Outputs, PixelShader, Tinting, VertexShader};
 use crate::state::{
     ColorSource, Compare, Coordinates, Fill, FogMode, FogSite, LightingMode, Register, Shading, State, TEXTURE_UNITS,
@@ -17,6 +19,9 @@ pub struct Plan {
     /// Whether both shaders are the fixed-function ones.
     pub(crate) fixed_function: bool,
     pub(crate) fixed_pixel_shader: bool,
+    /// Compact's code for the states that no baked material has. A static plan links what it needs by itself, and an
+    /// asset's needs none.
+    pub(crate) uncommon: Linked<&'static Uncommon>,
     /// How many varyings have a wide range. The last is the thickness of fog, if that is worked out at each pixel.
     pub(crate) values: usize,
     pub(crate) varyings: usize,
@@ -42,9 +47,35 @@ pub struct Plan {
     pub(crate) plain_triangles: bool,
 }
 
+/// What a plan needs to know of a pipeline's shaders.
+struct Shaders {
+    /// `None` for the fixed-function vertex shader, whose outputs follow from the state.
+    outputs: Option<Outputs>,
+    fixed_pixel_shader: bool,
+    discards: bool,
+    derivatives: bool,
+}
+
+impl Shaders {
+    const fn of<V: VertexShader, X: PixelShader>() -> Self {
+        Self {
+            outputs: V::OUTPUTS,
+            fixed_pixel_shader: X::FIXED_FUNCTION,
+            discards: X::DISCARDS,
+            derivatives: X::DERIVATIVES,
+        }
+    }
+}
+
 impl Plan {
     pub(crate) const fn new<V: VertexShader, X: PixelShader>(state: State) -> Self {
-        let outputs = match V::OUTPUTS {
+        Self::for_shaders(state, &const { Shaders::of::<V, X>() })
+    }
+
+    /// This is not generic, so that firmware which makes plans at run time holds one small copy of it.
+    #[inline(never)]
+    const fn for_shaders(state: State, shaders: &Shaders) -> Self {
+        let outputs = match shaders.outputs {
             Some(outputs) => outputs,
             None => fixed_function_outputs(&state),
         };
@@ -58,8 +89,8 @@ impl Plan {
         let declared = (1 << (values - pixel_fog as usize)) - 1;
         let flat = outputs.flat as u32 & declared | flat_colors;
         let cylindrical = outputs.cylindrical as u32 & declared;
-        let discards = X::DISCARDS || !matches!(state.alpha_test, Compare::Always) || state.alpha_to_coverage;
-        let fixed_function = V::OUTPUTS.is_none();
+        let discards = shaders.discards || !matches!(state.alpha_test, Compare::Always) || state.alpha_to_coverage;
+        let fixed_function = shaders.outputs.is_none();
         let one_plain_stage = match state.stages {
             [None, ..] => true,
             [Some(stage), None, ..] => {
@@ -71,8 +102,9 @@ impl Plan {
         Self {
             state,
             problem: problem(&state, &outputs),
-            fixed_function: fixed_function && X::FIXED_FUNCTION,
-            fixed_pixel_shader: X::FIXED_FUNCTION,
+            uncommon: Linked(None),
+            fixed_function: fixed_function && shaders.fixed_pixel_shader,
+            fixed_pixel_shader: shaders.fixed_pixel_shader,
             values,
             varyings: values + colors + (fog && !pixel_fog) as usize,
             diffuse: outputs.diffuse,
@@ -90,9 +122,13 @@ impl Plan {
                     Channels::Rgba => false,
                 },
             needs_normals: !fixed_function || needs_normals(&state),
-            derivatives: X::DERIVATIVES,
+            derivatives: shaders.derivatives,
             discards,
-            plain_pixels: X::FIXED_FUNCTION && fixed_function && one_plain_stage && !state.lighting.specular && !fog,
+            plain_pixels: shaders.fixed_pixel_shader
+                && fixed_function
+                && one_plain_stage
+                && !state.lighting.specular
+                && !fog,
             simple_vertices: fixed_function && !fog && !outputs.specular && has_simple_vertices(&state, &outputs),
             plain_triangles: flat | cylindrical == 0
                 && matches!(state.rasterizer.fill, Fill::Solid)

@@ -58,7 +58,7 @@ pub struct Routines {
 }
 
 /// The routines that walk triangles with one kind of depth test.
-type Walkers = (fn(&mut Rasterizer, &Vertices, &[Visible]) -> usize, fn(&mut Rasterizer, &Setup));
+pub type Walkers = (fn(&mut Rasterizer, &Vertices, &[Visible]) -> usize, fn(&mut Rasterizer, &Setup));
 
 #[inline(always)]
 fn walkers<T: depth::RowTest>() -> Walkers {
@@ -72,6 +72,17 @@ fn default_walkers<const WRITE: bool>() -> Walkers {
     return (small_assembly::draw::<WRITE>, large::draw::<Nearer<WRITE, false>>);
     #[cfg(not(any(baseline_thumb, dsp)))]
     walkers::<Nearer<WRITE, false>>()
+}
+
+/// The walkers for any other test. `writes` says whether it writes depth before the pixel is shaded.
+#[inline(always)]
+pub fn other_walkers(compare: Compare, writes: bool) -> Walkers {
+    match compare {
+        Compare::LessEqual if writes => walkers::<Nearer<true, true>>(),
+        Compare::LessEqual => walkers::<Nearer<false, true>>(),
+        Compare::Always if !writes => walkers::<Untested>(),
+        _ => walkers::<General>(),
+    }
 }
 
 impl Routines {
@@ -89,10 +100,8 @@ impl Routines {
             _ if has_stencil || !one_plain_sample => walkers::<General>(),
             Compare::Less if write && !tests_late => default_walkers::<true>(),
             Compare::Less => default_walkers::<false>(),
-            Compare::LessEqual if write && !tests_late => walkers::<Nearer<true, true>>(),
-            Compare::LessEqual => walkers::<Nearer<false, true>>(),
-            Compare::Always if !write || tests_late => walkers::<Untested>(),
-            _ => walkers::<General>(),
+            _ if G::STATIC => other_walkers(compare, write && !tests_late),
+            _ => fixed.uncommon.0.map_or(walkers::<General>(), |code| (code.walkers)(compare, write && !tests_late)),
         };
 
         // A view adds at most three varyings. Fewer of them keep the stack small.

@@ -88,7 +88,12 @@ impl<'a> Shading<'a> {
                 None => (true, G::Pixel::FIXED_FUNCTION && G::Vertex::OUTPUTS.is_none()),
             }
         };
-        if may_be_needed && may_change {
+        if !G::STATIC && may_change {
+            if let Some(shade) = self.plan.uncommon.0.and_then(|code| code.general) {
+                shade(&FixedFunction::of(program).with_plan(self.plan), self, work);
+                merge::merge::<F>(self, work);
+            }
+        } else if may_be_needed && may_change {
             general::shade_each_pixel::<_, F>(&FixedFunction::of(program).with_plan(self.plan), self, work);
         } else if may_be_needed {
             general::shade_each_pixel::<G, F>(program, self, work);
@@ -172,17 +177,17 @@ impl<'a> Shading<'a> {
         if has_specular && !lights_with_highlights {
             chain.push_twins(lights::<0, 3, F>(only_stores));
         }
-        let fog =
-            if fixed.vertex_fog || fixed.pixel_fog { Some(&FOG) } else { chain.shading.command.view.fog_stages.0 };
+        let own_fog = if G::STATIC { Some(&FOG) } else { fixed.uncommon.0.map(|code| code.fog) };
+        let fog = if fixed.vertex_fog || fixed.pixel_fog { own_fog } else { chain.shading.command.view.fog_stages.0 };
         if let (true, Some(fog)) = (has_fog, fog) {
             chain.push_twins(if chain.shading.plan.vertex_fog { fog.at_vertices } else { fog.at_pixels });
         }
-        chain.end::<F>(fixed, one_sample, only_stores);
+        chain.end::<G, F>(fixed, one_sample, only_stores);
     }
 
     fn use_general(&mut self) {
         self.fused = Some(|shading, work| (shading.general)(shading, work));
-        self.buffers = 0;
+        self.buffers = usize::from(self.plan.uncommon.0.is_some_and(|code| code.general.is_some()));
     }
 
     /// Lets the fetch write to the tile, dimmed by grey light if `is_lit`, where the texture's format allows that.
@@ -243,7 +248,7 @@ impl Chain<'_, '_> {
 
     /// Adds the stage that puts the colours in the tile, and counts the buffers.
     #[inline(always)]
-    fn end<F: Format>(&mut self, fixed: &Plan, one_sample: bool, only_stores: bool) {
+    fn end<G: Program, F: Format>(&mut self, fixed: &Plan, one_sample: bool, only_stores: bool) {
         let state = &fixed.state;
         let is_usual = F::IS_565 && one_sample && state.color_mask == ColorMask::ALL;
         let cuts_out = is_usual
@@ -252,7 +257,8 @@ impl Chain<'_, '_> {
             && !state.alpha_to_coverage
             && matches!(state.alpha_test, Compare::Greater | Compare::GreaterEqual)
             && (!state.depth.write || matches!(state.depth.compare, Compare::Less | Compare::LessEqual));
-        let dithering = if state.dither { Some(&DITHERING) } else { self.shading.command.view.dithering.0 };
+        let own_dithering = if G::STATIC { Some(&DITHERING) } else { fixed.uncommon.0.map(|code| code.dithering) };
+        let dithering = if state.dither { own_dithering } else { self.shading.command.view.dithering.0 };
         match dithering.filter(|_| F::IS_565 && self.shading.plan.state.dither) {
             Some(dithering) if only_stores => self.push(dithering.replace),
             Some(dithering) if cuts_out => self.push(dithering.cut_out),

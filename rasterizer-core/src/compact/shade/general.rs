@@ -7,9 +7,9 @@ use fixed::types::I12F20;
 use super::Shading;
 use super::merge::merge_span;
 use crate::color::Rgba;
-use crate::compact::batch::{CHANNEL_BITS, Plane, VALUE_BITS, Work};
+use crate::compact::batch::{CHANNEL_BITS, Patch, Plane, VALUE_BITS, Work};
 use crate::lanes::{Scalar, enter};
-use crate::record::Program;
+use crate::record::{FixedFunction, Program};
 use crate::shader::{Inputs, Lookup, Shaded, shade_pixel};
 use crate::state::{Sampler, TEXTURE_UNITS};
 use crate::texture::{FixedCoordinate, Unit};
@@ -23,16 +23,7 @@ pub fn shade_each_pixel<G: Program, F: Format>(program: &G, shading: &Shading, w
     let state = &plan.state.with_dither(shading.plan.state.dither);
     let units = each!(4, |unit| plan.lookups[unit].and_then(|_| program.unit(unit)));
     for patch in work.patches {
-        let Some(planes) = patch.planes.get(..plan.varyings) else { return };
-        let mut pixel = Pixel { program, shading, units: &units, planes, lods: [0; TEXTURE_UNITS], place: [0; 2] };
-        for unit in 0..TEXTURE_UNITS {
-            if let (Some(lookup), Some(texture)) = (plan.lookups[unit], &units[unit])
-                && texture.needs_detail()
-                && let Some([u, v]) = patch.planes_from(lookup.first.into())
-            {
-                pixel.lods[unit] = texture.fixed_detail(&[[u.across, v.across], [u.down, v.down]]).lod.0;
-            }
-        }
+        let Some(mut pixel) = Pixel::of_patch(program, shading, &units, &patch) else { return };
         for &span in patch.spans {
             pixel.place = [span.column() - 1, span.row()];
             let shade_next = || {
@@ -42,6 +33,23 @@ pub fn shade_each_pixel<G: Program, F: Format>(program: &G, shading: &Shading, w
             match G::MULTISAMPLE {
                 true => merge_span::<F, true>(shading, state, work.tile, &patch, span, shade_next),
                 false => merge_span::<F, false>(shading, state, work.tile, &patch, span, shade_next),
+            }
+        }
+    }
+}
+
+/// Leaves the colours of the fixed-function pixel shader in the batch, for a later stage to merge. That shader neither
+/// discards nor has a second colour, so the colour is all that merging needs. `program` has the shading's plan.
+#[inline]
+pub fn shade_to_batch(program: &FixedFunction, shading: &Shading, work: &mut Work) {
+    let units = each!(4, |unit| program.plan().lookups[unit].and_then(|_| program.unit(unit)));
+    let mut colors = work.colors.iter_mut();
+    for patch in work.patches {
+        let Some(mut pixel) = Pixel::of_patch(program, shading, &units, &patch) else { return };
+        for &span in patch.spans {
+            for (column, word) in (span.column()..span.end()).zip(&mut colors) {
+                pixel.place = [column, span.row()];
+                *word = pixel.shade_out_of_line().color.pack().0 as u32;
             }
         }
     }
@@ -65,7 +73,7 @@ const fn needs_floats(lookup: Lookup, sampler: &Sampler) -> bool {
     lookup.count == 3 || lookup.projected || sampler.anisotropy > 1
 }
 
-impl<G: Program> Pixel<'_, G> {
+impl<'a, G: Program> Pixel<'a, G> {
     /// Whether any lookup can need floats.
     const MAY_NEED_FLOATS: bool = match G::PLAN {
         Some(plan) => {
@@ -80,6 +88,28 @@ impl<G: Program> Pixel<'_, G> {
         }
         None => true,
     };
+
+    /// Ready for any pixel of a patch, once it is given a place.
+    #[inline(always)]
+    fn of_patch(
+        program: &'a G,
+        shading: &'a Shading<'a>,
+        units: &'a [Option<Unit<'a>>; TEXTURE_UNITS],
+        patch: &Patch<'a>,
+    ) -> Option<Self> {
+        let plan = program.plan();
+        let planes = patch.planes.get(..plan.varyings)?;
+        let mut lods = [0; TEXTURE_UNITS];
+        for unit in 0..TEXTURE_UNITS {
+            if let (Some(lookup), Some(texture)) = (plan.lookups[unit], &units[unit])
+                && texture.needs_detail()
+                && let Some([u, v]) = patch.planes_from(lookup.first.into())
+            {
+                lods[unit] = texture.fixed_detail(&[[u.across, v.across], [u.down, v.down]]).lod.0;
+            }
+        }
+        Some(Self { program, shading, units, planes, lods, place: [0; 2] })
+    }
 
     #[inline(always)]
     fn shade(&self) -> Shaded<Scalar> {

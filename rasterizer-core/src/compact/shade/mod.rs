@@ -23,7 +23,10 @@ mod recipe;
 mod store;
 
 pub use fog::{FOG, FogStages};
+pub use general::shade_to_batch;
 pub use gouraud::Ramp;
+#[cfg(test)]
+pub use recipe::Recipe;
 pub use store::{DITHERING, Dithering};
 
 use super::batch::{Plane, Shade, Work};

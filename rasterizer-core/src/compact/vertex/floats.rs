@@ -42,13 +42,24 @@ pub fn shade<G: Program>(program: &G, job: &mut VertexJob, which: Which) {
         }
     };
     if plan_varies {
-        shade_with(&FixedFunction::of(program).with_plan(job.plan), job, which);
+        shade_fixed_function(&FixedFunction::of(program).with_plan(job.plan), job, which);
     } else {
-        shade_with(program, job, which);
+        shade_apart(program, job, which);
     }
 }
 
+/// This is not generic, so it is built with the rest of the core, which firmware can build for size.
 #[inline(never)]
+fn shade_fixed_function(program: &FixedFunction, job: &mut VertexJob, which: Which) {
+    shade_with(program, job, which);
+}
+
+#[inline(never)]
+fn shade_apart<G: Program>(program: &G, job: &mut VertexJob, which: Which) {
+    shade_with(program, job, which);
+}
+
+#[inline(always)]
 fn shade_with<G: Program>(program: &G, job: &mut VertexJob, which: Which) {
     let (plan, command) = (program.plan(), job.command);
     let sources = Sources::new(&command.draw);

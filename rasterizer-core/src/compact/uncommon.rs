@@ -1,0 +1,42 @@
+//! The code that no baked material needs.
+//!
+//! A pipeline that is made at run time can reach every stage, so firmware would hold them all. Most of that code is for
+//! states that no asset has. It is reached only through this table, which [`Pipeline::new`](crate::Pipeline::new) puts
+//! in its plan and [`Asset::pipelines`](crate::asset::Asset::pipelines) does not. So firmware that only opens assets
+//! leaves it out.
+
+use super::batch::Work;
+use super::raster::{self, Walkers};
+use super::shade::{self, DITHERING, Dithering, FOG, FogStages, Shading};
+use crate::record::FixedFunction;
+use crate::shader::{PixelShader, VertexShader};
+use crate::state::Compare;
+
+pub(crate) struct Uncommon {
+    /// The general stage of the fixed-function shaders. It leaves its colours in the batch.
+    pub(super) general: Option<fn(&FixedFunction, &Shading, &mut Work)>,
+    /// The walkers for a depth test other than the default, given whether it writes at once.
+    pub(super) walkers: fn(Compare, bool) -> Walkers,
+    /// For a state that has fog or dithering of its own. A view that has them brings its own code.
+    pub(super) fog: &'static FogStages,
+    pub(super) dithering: &'static Dithering,
+}
+
+impl Uncommon {
+    /// The table of the run-time pipelines that have these shaders.
+    pub(crate) const fn of<V: VertexShader, X: PixelShader>() -> Self {
+        let fixed_function = V::OUTPUTS.is_none() && X::FIXED_FUNCTION;
+        Self {
+            general: if fixed_function { Some(shade::shade_to_batch) } else { None },
+            walkers: raster::other_walkers,
+            fog: &FOG,
+            dithering: &DITHERING,
+        }
+    }
+}
+
+/// Whether a plan can be drawn without the general stage.
+#[cfg(test)]
+pub(crate) fn has_short_stages(plan: &crate::record::Plan) -> bool {
+    shade::Recipe::of(plan).is_some()
+}
