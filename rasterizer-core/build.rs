@@ -2,16 +2,18 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(baseline_thumb, dsp, kernels_in_ram)");
+    println!("cargo::rustc-check-cfg=cfg(assembly, baseline_thumb, dsp, kernels_in_ram)");
     let target = std::env::var("TARGET").unwrap_or_default();
     // No divide, count-leading-zeros or long multiply.
     if target.starts_with("thumbv6m") || target.starts_with("thumbv8m.base") {
         println!("cargo::rustc-cfg=baseline_thumb");
+        println!("cargo::rustc-cfg=assembly");
     }
     // Armv7E-M always has the DSP extension. On Armv8-M it is up to the chip's maker.
     let chosen = target.starts_with("thumbv8m.main") && cfg!(feature = "dsp");
     if target.starts_with("thumbv7em") || chosen {
         println!("cargo::rustc-cfg=dsp");
+        println!("cargo::rustc-cfg=assembly");
     }
     // The ending of the names of this CPU's files of assembly.
     println!("cargo::rustc-env=ASSEMBLY={}", if target.starts_with("thumbv7em") || chosen { "dsp" } else { "thumb" });

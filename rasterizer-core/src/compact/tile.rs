@@ -77,6 +77,13 @@ impl<'a> Tile<'a> {
         cast_mut(self.color)
     }
 
+    /// Where its colours start, for a routine in assembly.
+    #[cfg(assembly)]
+    #[inline(always)]
+    pub fn color_start(&mut self) -> *mut u8 {
+        self.color.as_mut_ptr()
+    }
+
     /// Its colours, depths and stencil values at once.
     #[inline(always)]
     pub fn arrays<F: Format>(&mut self) -> (&mut [F], &mut [u16], &mut [u8]) {

@@ -15,6 +15,9 @@ use super::tile::Tile;
 /// The memory of a batch. Half as much costs a model of tiny triangles 2% more cycles.
 pub const BATCH_WORDS: usize = 320;
 
+/// The last two words stay free, so that a stage in assembly may load a first plane even where patches have none.
+const ROOM: usize = BATCH_WORDS - 2;
+
 /// The part of a batch that the stages work on.
 pub struct Work<'a, 't> {
     pub patches: Patches<'a>,
@@ -52,7 +55,7 @@ impl<'a> Batch<'a> {
         plane_count: usize,
         buffers: usize,
     ) -> Self {
-        Self { tile, stages, words, plane_count, buffers, open: 0, end: 0, room: BATCH_WORDS }
+        Self { tile, stages, words, plane_count, buffers, open: 0, end: 0, room: ROOM }
     }
 
     /// The words of a patch before its spans.
@@ -161,7 +164,7 @@ impl<'a> Batch<'a> {
             self.stages.shade(&mut Work { patches, colors, tile: &mut self.tile });
         }
         self.end = 0;
-        self.room = BATCH_WORDS;
+        self.room = ROOM;
     }
 
     /// For a routine that writes whole patches itself: the free words, and how many of them it may claim, counting

@@ -59,6 +59,7 @@ impl Plane {
         }
     }
 
+    #[cfg(not(assembly))]
     #[inline(always)]
     pub fn plus(&self, other: &Self) -> Self {
         Self {

@@ -135,12 +135,12 @@ impl<'a> Shading<'a> {
         if is_bare && !has_texture && uses_diffuse {
             self.buffers = 0;
             self.fused = Some(if has_specular {
-                gouraud::store_colors::<true>
+                gouraud::store_colors::<3>
             } else if fixed.diffuse == Channels::Gray && fixed.values == 0 && self.diffuse_planes == 1 {
                 self.ramp.set(self.tint);
                 gouraud::store_ramp
             } else {
-                gouraud::store_colors::<false>
+                gouraud::store_colors::<0>
             });
             return;
         }
@@ -175,7 +175,9 @@ impl<'a> Shading<'a> {
             chain.push_layer::<G, F>(program, layer);
         }
         if has_specular && !lights_with_highlights {
-            chain.push_twins(lights::<0, 3, F>(only_stores));
+            let to_batch = light::add_highlights::<ToBatch>;
+            let may_be_last = F::IS_565 && only_stores;
+            chain.push_twins([to_batch, if may_be_last { light::add_highlights::<ToTile> } else { to_batch }]);
         }
         let own_fog = if G::STATIC { Some(&FOG) } else { fixed.uncommon.0.map(|code| code.fog) };
         let fog = if fixed.vertex_fog || fixed.pixel_fog { own_fog } else { chain.shading.command.view.fog_stages.0 };
@@ -211,8 +213,13 @@ const fn recipe_of<G: Program>() -> Option<Recipe> {
 /// A lighting stage's twins. Without `may_be_last`, the second is never chosen, and so is not linked.
 #[inline(always)]
 fn lights<const DIFFUSE: usize, const SPECULAR: usize, F: Format>(may_be_last: bool) -> Twins {
-    let to_batch = light::light::<DIFFUSE, SPECULAR, ToBatch>;
-    [to_batch, if F::IS_565 && may_be_last { light::light::<DIFFUSE, SPECULAR, ToTile> } else { to_batch }]
+    if !(F::IS_565 && may_be_last) {
+        return [light::light::<DIFFUSE, SPECULAR, ToBatch>; 2];
+    }
+    // Only fog, dithering or a layer can come after it then. Three channels give the same bits for grey light, and
+    // save the firmware a stage.
+    let to_batch = if SPECULAR == 0 { light::light::<3, 0, ToBatch> } else { light::light::<3, 3, ToBatch> };
+    [to_batch, light::light::<DIFFUSE, SPECULAR, ToTile>]
 }
 
 /// Whether every vertex's specular colour is grey, given that its diffuse light is.

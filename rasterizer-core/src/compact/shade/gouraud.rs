@@ -1,9 +1,12 @@
 //! Pixels without a texture, whose colour comes from the vertices alone.
 
 use super::Shading;
+#[cfg(assembly)]
+use super::assembly;
 use super::light::{WEIGHT_BITS, factor};
-use super::output::{ALPHA, Stepper, pixel_of};
-use crate::compact::batch::{CHANNEL_BITS, Plane, Span, Work};
+use super::output::{ALPHA, Source, Stepper, pixel_of};
+use crate::compact::batch::{CHANNEL_BITS, Work};
+#[cfg(not(assembly))]
 use crate::compact::fill::fill_pixels;
 use crate::math::barrier;
 use crate::{Rgb565, Rgba8};
@@ -12,6 +15,9 @@ use crate::{Rgb565, Rgba8};
 const SCALES: [i32; 3] = [249, 253, 249];
 /// The fraction bits of each channel of RGB565 once a plane has been scaled so.
 const SCALED_BITS: [u32; 3] = [CHANNEL_BITS + 11, CHANNEL_BITS + 10, CHANNEL_BITS + 11];
+
+/// A level of light has this many more bits than an index into the ramp.
+pub const INDEX_SHIFT: u32 = CHANNEL_BITS + 1;
 
 /// A tint's pixel at each level of grey light, so that a coloured material costs what a white one does.
 pub struct Ramp {
@@ -45,13 +51,23 @@ fn pack([red, green, blue]: [u32; 3]) -> Rgb565 {
     pixel_of(red >> SCALED_BITS[0] << 11 | green >> SCALED_BITS[1] << 5 | blue >> SCALED_BITS[2])
 }
 
-/// Stores the ramp's pixel for each level of grey light.
+/// Stores the ramp's pixel for each level of grey light, which is the first plane.
+#[cfg(assembly)]
+#[inline]
+#[allow(unsafe_code, reason = "see `assembly`")]
+pub fn store_ramp(shading: &Shading, work: &mut Work) {
+    // SAFETY: this is a stage for an RGB565 tile, and the routine's indices have as many bits as the ramp's.
+    unsafe { assembly::run_stage(assembly::ramp, work, ([], []), shading.ramp.pixels.as_ptr().expose_provenance()) };
+}
+
+/// Stores the ramp's pixel for each level of grey light, which is the first plane.
+#[cfg(not(assembly))]
 #[inline]
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
 pub fn store_ramp(shading: &Shading, work: &mut Work) {
     let indexing = work.tile.indexing;
     let pixels = work.tile.colors::<Rgb565>();
-    let pixel_at = |level: u32| shading.ramp.pixels[(level >> (CHANNEL_BITS + 1)) as usize % Ramp::LEN];
+    let pixel_at = |level: u32| shading.ramp.pixels[(level >> INDEX_SHIFT) as usize % Ramp::LEN];
     for patch in work.patches {
         let Some(levels) = patch.planes.first() else { return };
         for &span in patch.spans {
@@ -69,56 +85,56 @@ pub fn store_ramp(shading: &Shading, work: &mut Work) {
     }
 }
 
-/// Stores the diffuse colour, plus the specular one if `SPECULAR`, in an RGB565 tile.
+/// Stores the diffuse colour in an RGB565 tile, plus the specular one if `SPECULAR` is 3 and not 0.
+#[inline]
+#[cfg_attr(assembly, allow(unsafe_code, reason = "see `assembly`"))]
+pub fn store_colors<const SPECULAR: usize>(shading: &Shading, work: &mut Work) {
+    // The halves that round a channel to 8 bits give way to one that rounds it to RGB565.
+    let half_of_channel = 1 << (CHANNEL_BITS - 1);
+    let mut diffuse = [Source::constant(0); 3];
+    for (channel, source) in diffuse.iter_mut().enumerate() {
+        let scale = ((SCALES[channel] * factor(shading.tint_channel(channel)) + 128) * 255) >> 16;
+        *source = shading.diffuse(channel, scale).raised((1 << (SCALED_BITS[channel] - 1)) - scale * half_of_channel);
+        barrier();
+    }
+    let specular: [Source; SPECULAR] = core::array::from_fn(|channel| {
+        Source::new(shading.plan.first_specular() + channel, SCALES[channel]).raised(-SCALES[channel] * half_of_channel)
+    });
+    #[cfg(assembly)]
+    // SAFETY: this is a stage for an RGB565 tile, and its sources are planes of the plan.
+    unsafe {
+        assembly::run_stage(assembly::colors::<SPECULAR>, work, (diffuse, specular), 0);
+    }
+    #[cfg(not(assembly))]
+    store_sums(work, diffuse, specular);
+}
+
+#[cfg(not(assembly))]
 #[inline]
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-pub fn store_colors<const SPECULAR: bool>(shading: &Shading, work: &mut Work) {
+fn store_sums<const SPECULAR: usize>(work: &mut Work, diffuse: [Source; 3], specular: [Source; SPECULAR]) {
+    // With a highlight, a channel can reach twice its range.
+    let most: u32 = if SPECULAR == 0 { u32::MAX } else { (1 << 30) - 1 };
     let indexing = work.tile.indexing;
     let pixels = work.tile.colors::<Rgb565>();
-    let tint = [shading.tint.r, shading.tint.g, shading.tint.b];
-    let scales = each!(3, |i| (SCALES[i] * factor(tint[i]) + 128) * 255 >> 16);
     for patch in work.patches {
-        let mut planes = [Plane::constant(0); 3];
-        for (i, plane) in planes.iter_mut().enumerate() {
-            // The halves that round a channel to 8 bits give way to one that rounds it to RGB565.
-            let half = (1 << (SCALED_BITS[i] - 1)) - (scales[i] << (CHANNEL_BITS - 1));
-            *plane = shading.diffuse(patch.planes, i).times(scales[i]).raised(half);
-            if SPECULAR && let Some(specular) = patch.planes.get(shading.plan.first_specular() + i) {
-                *plane = plane.plus(&specular.raised(-1 << (CHANNEL_BITS - 1)).times(SCALES[i]));
-            }
+        let mut planes = diffuse.map(|source| source.read(patch.planes));
+        for (plane, source) in planes.iter_mut().zip(&specular) {
+            *plane = plane.plus(&source.read(patch.planes));
         }
         for &span in patch.spans {
             let Some(pixels) = indexing.part(pixels, span) else { return };
-            store_span::<SPECULAR>(&planes, span, pixels);
-        }
-    }
-}
-
-/// With `MAY_PASS_WHITE`, a channel can reach twice its range.
-#[inline(always)]
-fn store_span<const MAY_PASS_WHITE: bool>(planes: &[Plane; 3], span: Span, pixels: &mut [Rgb565]) {
-    const MOST: u32 = (1 << 30) - 1;
-    let mut channels = each!(3, |i| Stepper::new(&planes[i], span));
-    if MAY_PASS_WHITE {
-        let last = pixels.len() as i32 - 1;
-        let ends =
-            each!(3, |i| channels[i].value | channels[i].value.wrapping_add(channels[i].step.wrapping_mul(last)));
-        if (ends[0] | ends[1] | ends[2]) as u32 > MOST {
-            core::hint::cold_path();
+            let mut channels = each!(3, |i| Stepper::new(&planes[i], span));
+            // Flat shading is what low-poly art is made of.
+            if channels[0].step | channels[1].step | channels[2].step == 0 {
+                fill_pixels(pixels, pack(each!(3, |i| channels[i].next().min(most))));
+                continue;
+            }
             for pixel in pixels {
-                *pixel = pack(each!(3, |i| channels[i].next().min(MOST)));
+                *pixel = pack(each!(3, |i| channels[i].next().min(most)));
                 barrier();
             }
-            return;
         }
-    }
-    // Flat shading is what low-poly art is made of.
-    if channels[0].step | channels[1].step | channels[2].step == 0 {
-        return fill_pixels(pixels, pack(each!(3, |i| channels[i].next())));
-    }
-    for pixel in pixels {
-        *pixel = pack(each!(3, |i| channels[i].next()));
-        barrier();
     }
 }
 
@@ -128,9 +144,9 @@ fn store_span<const MAY_PASS_WHITE: bool>(planes: &[Plane; 3], span: Span, pixel
 pub fn fill_colors(shading: &Shading, work: &mut Work) {
     let mut colors = &mut *work.colors;
     // The half in a channel's plane rounds the product, and white comes out as the tint itself.
-    let factors = [shading.tint.r, shading.tint.g, shading.tint.b].map(|tint| i32::from(tint) + 1);
+    let sources = each!(3, |i| shading.diffuse(i, i32::from(shading.tint_channel(i)) + 1));
     for patch in work.patches {
-        let planes = each!(3, |i| shading.diffuse(patch.planes, i).times(factors[i]));
+        let planes = each!(3, |i| sources[i].read(patch.planes));
         for &span in patch.spans {
             let mut channels = each!(3, |i| Stepper::new(&planes[i], span));
             for word in colors.split_off_mut(..span.len()).unwrap_or_default() {

@@ -1,54 +1,129 @@
 //! Lighting a texel: it is multiplied by the diffuse colour, and the specular colour is added.
 
 use super::Shading;
-use super::output::{ALPHA, Color, Output, Spans, Stepper};
-use crate::compact::batch::{CHANNEL_BITS, Plane, Work};
+#[cfg(assembly)]
+use super::assembly;
+use super::output::{ALPHA, Output, Source, Stepper};
+use crate::compact::batch::{CHANNEL_BITS, Work};
 use crate::math::barrier;
 
 /// A channel of 255.
-pub const WHITE: Plane = Plane::constant((2 * 255 + 1) << (CHANNEL_BITS - 1));
+pub const WHITE: i32 = (2 * 255 + 1) << (CHANNEL_BITS - 1);
 
 /// A channel's plane times [`factor`] gives weights from 0 to 256, with this many fraction bits.
 pub const WEIGHT_BITS: u32 = CHANNEL_BITS + 8;
 
-/// `tint * 257 / 255`. A whole factor keeps a plane's sums exact.
+/// `tint * 257 / 255`.
 #[inline(always)]
 pub fn factor(tint: u8) -> i32 {
     (i32::from(tint) * 258 + 128) >> 8
 }
 
-/// `DIFFUSE` and `SPECULAR` say how many channels of each are worked out: none, one for grey, or three.
+/// What rounds a lit channel, which has the fraction bits of a channel's plane. For the tile, its range is 31/32 of
+/// that, so that its top five bits are RGB565's red or blue.
+pub const fn half(to_tile: bool) -> i32 {
+    1 << (CHANNEL_BITS - 1 + if to_tile { 3 } else { 0 })
+}
+
+/// Green's range is 1/64 greater than red's. Once it has been made so, its half is too great by this.
+pub const GREEN_EXCESS: i32 = half(true) + half(true) / 64 - half(true) / 2;
+
+/// `DIFFUSE` says how many channels of light are worked out: one for grey, or three. `SPECULAR` is the same, or 0.
+#[inline]
+pub fn light<const DIFFUSE: usize, const SPECULAR: usize, O: Output>(shading: &Shading, work: &mut Work) {
+    let diffuse = match DIFFUSE {
+        1 => [Source::new(shading.first_diffuse, tint_factor(255, O::IS_TILE)); DIFFUSE],
+        _ => {
+            let mut sources = [Source::constant(0); DIFFUSE];
+            set_tinted(shading, O::IS_TILE, &mut sources);
+            sources
+        }
+    };
+    apply::<DIFFUSE, SPECULAR, O>(shading, work, diffuse);
+}
+
+/// Adds the specular colour to colours that are lit already.
+#[inline]
+pub fn add_highlights<O: Output>(shading: &Shading, work: &mut Work) {
+    apply::<3, 3, O>(shading, work, [Source::constant(WHITE * tint_factor(255, O::IS_TILE)); 3]);
+}
+
+/// The top half of a channel's plane times this is the weight of a texel.
+#[inline(always)]
+fn tint_factor(tint: u8, to_tile: bool) -> i32 {
+    (i32::from(tint) * if to_tile { 251 } else { 257 } + 128) >> 8
+}
+
+#[inline(never)]
+fn set_tinted(shading: &Shading, to_tile: bool, sources: &mut [Source]) {
+    for (channel, source) in sources.iter_mut().enumerate() {
+        *source = shading.diffuse(channel, tint_factor(shading.tint_channel(channel), to_tile));
+        barrier();
+    }
+}
+
+#[inline(always)]
+#[cfg_attr(assembly, allow(unsafe_code, reason = "see `assembly`"))]
+fn apply<const DIFFUSE: usize, const SPECULAR: usize, O: Output>(
+    shading: &Shading,
+    work: &mut Work,
+    diffuse: [Source; DIFFUSE],
+) {
+    // A highlight brings the half along. Its plane has that for the batch already.
+    let rest_of_half = if O::IS_TILE { half(true) * 32 / 31 - half(false) } else { 0 };
+    let specular: [Source; SPECULAR] =
+        core::array::from_fn(|channel| Source::new(shading.plan.first_specular() + channel, 1).raised(rest_of_half));
+    #[cfg(assembly)]
+    {
+        let routine = match O::IS_TILE {
+            true => assembly::light::<DIFFUSE, SPECULAR, true>,
+            false => assembly::light::<DIFFUSE, SPECULAR, false>,
+        };
+        // SAFETY: this is a stage, its sources are planes of the plan, and only an RGB565 tile is an output.
+        unsafe { assembly::run_stage(routine, work, (diffuse, specular), 0) };
+    }
+    #[cfg(not(assembly))]
+    light_pixels::<DIFFUSE, SPECULAR, O>(work, diffuse, specular);
+}
+
+#[cfg(not(assembly))]
 #[inline]
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-pub fn light<const DIFFUSE: usize, const SPECULAR: usize, O: Output>(shading: &Shading, work: &mut Work) {
+fn light_pixels<const DIFFUSE: usize, const SPECULAR: usize, O: Output>(
+    work: &mut Work,
+    diffuse: [Source; DIFFUSE],
+    specular: [Source; SPECULAR],
+) {
+    use super::output::{Spans, pixel_of};
     let patches = work.patches;
     let mut spans = Spans::new(work);
-    let tint = [shading.tint.r, shading.tint.g, shading.tint.b];
     for patch in patches {
-        let diffuse: [Plane; DIFFUSE] =
-            core::array::from_fn(|channel| shading.diffuse(patch.planes, channel).times(factor(tint[channel])));
-        let first_specular = if SPECULAR == 0 { 0 } else { shading.plan.first_specular() };
-        let Some(specular) = patch.planes_from::<SPECULAR>(first_specular) else { return };
+        let diffuse = diffuse.map(|source| source.read(patch.planes));
+        let specular = specular.map(|source| source.read(patch.planes));
         for &span in patch.spans {
-            let mut diffuse: [Stepper; DIFFUSE] = core::array::from_fn(|channel| Stepper::new(&diffuse[channel], span));
-            let mut specular: [Stepper; SPECULAR] =
-                core::array::from_fn(|channel| Stepper::new(&specular[channel], span));
-            spans.map::<O>(span, |texel| {
-                let lit = match &mut diffuse[..] {
-                    [gray] => Color::unpack(texel).weighted(gray.next() >> WEIGHT_BITS, Color::HALF),
-                    [red, green, blue] => {
-                        let times = |channel: u32, weight: &mut Stepper| {
-                            ((channel & 255) * (weight.next() >> WEIGHT_BITS) + 128) >> 8 & 255
-                        };
-                        Color::new([times(texel, red), times(texel >> 8, green), times(texel >> 16, blue)])
-                    }
-                    _ => Color::unpack(texel),
+            let mut diffuse = diffuse.map(|plane| Stepper::new(&plane, span));
+            let mut specular = specular.map(|plane| Stepper::new(&plane, span));
+            spans.for_each::<O>(span, |word, pixel| {
+                let weights = diffuse.each_mut().map(|weight| weight.next() as i32 >> 16);
+                let highlights = specular.each_mut().map(|highlight| highlight.next() as i32);
+                let [red, green, blue] = each!(3, |channel| {
+                    let added = match highlights.get(channel % DIFFUSE) {
+                        Some(&highlight) if O::IS_TILE => highlight - (highlight >> 5),
+                        Some(&highlight) => highlight,
+                        None => half(O::IS_TILE),
+                    };
+                    ((*word >> (8 * channel) & 255) as i32 * weights[channel % DIFFUSE]).wrapping_add(added)
+                });
+                // Only a highlight can take a channel past white.
+                let top = |sum: i32, bits: u32| {
+                    let level = sum as u32 >> (CHANNEL_BITS + 8 - bits);
+                    if SPECULAR == 0 { level } else { level.min((1 << bits) - 1) }
                 };
-                let level = |channel: &mut Stepper| channel.next() >> CHANNEL_BITS & 255;
-                match &mut specular[..] {
-                    [gray] => lit.saturating_add(Color::new([level(gray); 3])),
-                    [red, green, blue] => lit.saturating_add(Color::new([level(red), level(green), level(blue)])),
-                    _ => lit,
+                if O::IS_TILE {
+                    let green = green.wrapping_add((green >> 6) - GREEN_EXCESS);
+                    *pixel = pixel_of(top(red, 5) << 11 | top(green, 6) << 5 | top(blue, 5));
+                } else {
+                    *word = *word & ALPHA | (top(red, 8) | top(green, 8) << 8 | top(blue, 8) << 16) & !ALPHA;
                 }
             });
         }
@@ -60,8 +135,9 @@ pub fn light<const DIFFUSE: usize, const SPECULAR: usize, O: Output>(shading: &S
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
 pub fn fade(shading: &Shading, work: &mut Work) {
     let mut colors = &mut *work.colors;
+    let source = shading.diffuse(3, factor(shading.tint.a));
     for patch in work.patches {
-        let weights = shading.diffuse(patch.planes, 3).times(factor(shading.tint.a));
+        let weights = source.read(patch.planes);
         for &span in patch.spans {
             let mut weight = Stepper::new(&weights, span);
             for word in colors.split_off_mut(..span.len()).unwrap_or_default() {

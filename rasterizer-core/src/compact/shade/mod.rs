@@ -10,6 +10,8 @@
 //!
 //! What the short stages cannot draw, such as a user's pixel shader, is one [general] stage behind the same seam.
 
+#[cfg(assembly)]
+mod assembly;
 mod choose;
 mod fetch;
 mod fog;
@@ -29,10 +31,11 @@ pub use gouraud::Ramp;
 pub use recipe::Recipe;
 pub use store::{DITHERING, Dithering};
 
-use super::batch::{Plane, Shade, Work};
+use super::batch::{Shade, Work};
 use crate::Rgba8;
 use crate::record::{Bindings, Placement, Plan};
 use fetch::Sampling;
+use output::Source;
 
 /// One step of shading, which it takes for every pixel of a batch.
 type Stage = fn(&Shading, &mut Work);
@@ -82,13 +85,18 @@ impl Shading<'_> {
         }
     }
 
-    /// One channel of the diffuse colour before it is tinted, given a patch's planes.
     #[inline(always)]
-    fn diffuse(&self, planes: &[Plane], channel: usize) -> Plane {
-        let index = match self.diffuse_planes {
-            1 if channel < 3 => Some(0),
-            count => (channel < count).then_some(channel),
-        };
-        index.and_then(|index| planes.get(self.first_diffuse + index)).copied().unwrap_or(light::WHITE)
+    fn tint_channel(&self, channel: usize) -> u8 {
+        (self.tint.word() >> (8 * (channel & 3))) as u8
+    }
+
+    /// One channel of the diffuse colour, before it is tinted, times `factor`.
+    #[inline(always)]
+    fn diffuse(&self, channel: usize, factor: i32) -> Source {
+        match self.diffuse_planes {
+            1 if channel < 3 => Source::new(self.first_diffuse, factor),
+            count if channel < count => Source::new(self.first_diffuse + channel, factor),
+            _ => Source::constant(light::WHITE * factor),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Where a stage puts its colours, and the arithmetic that several stages share.
 
 use crate::color::Rgba;
-use crate::compact::batch::{Span, Work};
+use crate::compact::batch::{Plane, Span, Work};
 use crate::compact::tile::Indexing;
 use crate::lanes::Scalar;
 use crate::math::{barrier, opaque};
@@ -22,11 +22,6 @@ impl Color {
     #[inline(always)]
     pub fn unpack(word: u32) -> Self {
         Self { red_blue: word & RED_BLUE, green: word >> 8 & 255 }
-    }
-
-    #[inline(always)]
-    pub fn new([red, green, blue]: [u32; 3]) -> Self {
-        Self { red_blue: red | blue << 16, green }
     }
 
     /// Times a weight from 0 to 256, plus `rest`, which has 8 fraction bits and a half for rounding.
@@ -119,19 +114,56 @@ impl<'a> Spans<'a> {
     /// Passes each colour of the next span through `shade`, and on to `O`.
     #[inline(always)]
     pub fn map<O: Output>(&mut self, span: Span, mut shade: impl FnMut(u32) -> Color) -> Option<()> {
+        self.for_each::<O>(span, |word, pixel| O::put(shade(*word), word, pixel))
+    }
+
+    /// Visits each colour of the next span, with its pixel if `O` is the tile.
+    #[inline(always)]
+    pub fn for_each<O: Output>(&mut self, span: Span, mut visit: impl FnMut(&mut u32, &mut Rgb565)) -> Option<()> {
         if O::IS_TILE {
             let (words, pixels) = self.next(span)?;
             for (word, pixel) in words.iter_mut().zip(pixels) {
-                O::put(shade(*word), word, pixel);
+                visit(word, pixel);
                 barrier();
             }
         } else {
             for word in self.colors.split_off_mut(..span.len())? {
-                O::put(shade(*word), word, &mut { Rgb565::BLACK });
+                visit(word, &mut { Rgb565::BLACK });
                 barrier();
             }
         }
         Some(())
+    }
+}
+
+/// How a stage gets one of its planes from each patch: as `planes[plane] * factor + offset`. A whole factor keeps a
+/// plane's sums exact.
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub plane: usize,
+    pub factor: i32,
+    pub offset: i32,
+}
+
+impl Source {
+    #[inline(always)]
+    pub fn new(plane: usize, factor: i32) -> Self {
+        Self { plane, factor, offset: 0 }
+    }
+
+    #[inline(always)]
+    pub fn constant(value: i32) -> Self {
+        Self { plane: 0, factor: 0, offset: value }
+    }
+
+    #[inline(always)]
+    pub fn raised(self, amount: i32) -> Self {
+        Self { offset: self.offset.wrapping_add(amount), ..self }
+    }
+
+    #[inline(always)]
+    pub fn read(&self, planes: &[Plane]) -> Plane {
+        planes.get(self.plane).map_or(Plane::constant(0), |plane| plane.times(self.factor)).raised(self.offset)
     }
 }
 
@@ -144,7 +176,7 @@ pub struct Stepper {
 
 impl Stepper {
     #[inline(always)]
-    pub fn new(plane: &crate::compact::batch::Plane, span: Span) -> Self {
+    pub fn new(plane: &Plane, span: Span) -> Self {
         Self { value: plane.at(span.column(), span.row()), step: plane.across }
     }
 

@@ -7,10 +7,10 @@
 mod address;
 mod cube;
 mod level;
-mod rgb565;
-#[cfg(any(baseline_thumb, dsp))]
-mod rgb565_assembly;
+pub(super) mod rgb565;
 mod rgba;
+#[cfg(assembly)]
+mod routines;
 
 use level::Level;
 

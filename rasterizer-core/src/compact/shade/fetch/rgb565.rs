@@ -6,7 +6,7 @@
 //! 00000GGG GGG00000 RRRRR000 000BBBBB
 //! ```
 //!
-//! [`linear_kernel`] is the twin of the Cortex-M routines in `rgb565_assembly`. Change them together.
+//! Both kernels are the twins of Cortex-M routines in `assembly`. Change them together.
 
 use super::level::{Level, locate};
 use super::{Destination, Kernel, Output, is_565};
@@ -34,11 +34,11 @@ pub fn suits(shape: TextureShape) -> bool {
 #[inline(always)]
 pub fn linear<const TO: u8>(shape: TextureShape) -> Kernel {
     let is_native = shape.format == TexelFormat::Rgb565;
-    #[cfg(any(baseline_thumb, dsp))]
+    #[cfg(assembly)]
     if is_native && shape.padded {
-        return super::rgb565_assembly::linear::<TO, true>;
+        return super::routines::linear_rgb565::<TO, true>();
     } else if is_native && shape.kind == Kind::Cube && TO != DIMMED {
-        return super::rgb565_assembly::linear::<TO, false>;
+        return super::routines::linear_rgb565::<TO, false>();
     }
     if is_native && shape.padded && shape.kind == Kind::Flat {
         linear_kernel::<TO, true>
@@ -47,9 +47,17 @@ pub fn linear<const TO: u8>(shape: TextureShape) -> Kernel {
     }
 }
 
-/// The point kernel for a shape that suits, and a destination in the tile.
+/// The point kernel for a shape that suits, and a destination in the tile. In assembly it may be the batch too.
 #[inline(always)]
 pub fn point<const TO: u8>(shape: TextureShape) -> Kernel {
+    #[cfg(assembly)]
+    return match (shape.padded, shape.format == TexelFormat::Rgb565BigEndian) {
+        (false, false) => super::routines::point_rgb565::<TO, false, false>(),
+        (false, true) => super::routines::point_rgb565::<TO, false, true>(),
+        (true, false) => super::routines::point_rgb565::<TO, true, false>(),
+        (true, true) => super::routines::point_rgb565::<TO, true, true>(),
+    };
+    #[cfg(not(assembly))]
     if shape.format == TexelFormat::Rgb565 { point_kernel::<TO, false> } else { point_kernel::<TO, true> }
 }
 
@@ -109,6 +117,7 @@ fn for_each_pixel<const TO: u8>(
     Some(())
 }
 
+#[cfg(not(assembly))]
 #[inline]
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"))]
 #[allow(unsafe_code, reason = "a check costs a sixth of this kernel")]

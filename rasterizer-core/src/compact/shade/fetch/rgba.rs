@@ -22,8 +22,20 @@ pub fn kernels(shape: TextureShape) -> [Kernel; 2] {
     }
     const RGBA8: u8 = TexelFormat::Rgba8 as u8;
     match shape.format {
+        #[cfg(assembly)]
+        TexelFormat::Rgba8 if shape.padded => [point::<Whole<u32, RGBA8>>, super::routines::linear_rgba8()],
+        #[cfg(not(assembly))]
         TexelFormat::Rgba8 if shape.padded => [point::<Whole<u32, RGBA8>>, linear::<Whole<u32, RGBA8>, true>],
         TexelFormat::Rgba8 => whole!(u32, Rgba8),
+        #[cfg(assembly)]
+        TexelFormat::Rgb565 | TexelFormat::Rgb565BigEndian => {
+            let linear: Kernel = match shape.format {
+                TexelFormat::Rgb565 => linear::<Whole<u16, { TexelFormat::Rgb565 as u8 }>, false>,
+                _ => linear::<AnyFormat, false>,
+            };
+            [super::rgb565::point::<{ super::Destination::Batch as u8 }>(shape), linear]
+        }
+        #[cfg(not(assembly))]
         TexelFormat::Rgb565 => whole!(u16, Rgb565),
         TexelFormat::Argb4444 => whole!(u16, Argb4444),
         TexelFormat::Argb1555 => whole!(u16, Argb1555),

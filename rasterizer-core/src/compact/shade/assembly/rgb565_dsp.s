@@ -1,0 +1,113 @@
+// `rgb565::linear_kernel` with the DSP instructions. Its planes are u, v and the light.
+//
+// A row's two texels are one word, and one instruction weighs both. Whole texels are weighed, and their greens alone;
+// the difference leaves red and blue, with room between them.
+
+.set .Lplanes, 2 + .Ldimmed
+.set .Llocals, 3
+.set .Luses_tile, 1 - .Lto_batch
+.set .Luses_colors, .Lto_batch
+.set .Lrestore, 12 * .Lplanes + 8
+.set .Lspan_end, .Lrestore + 4
+.set .Llight, .Lrestore + 8
+
+.macro prepare
+    mov     r12, r1                     // r12: the texels
+    mov     r6, r2                      // r6, r7: the width and the height
+    mov     r7, r3
+    ldr     lr, =0xf81ff81f             // lr: the reds and blues of two texels
+    // For signed products a texel is lowered by half its range. This makes up for it, and rounds red and blue.
+    .if .Lto_batch
+    mov     r2, #32 << 15
+    .else
+    ldr     r2, =32 << 15 | 16 << 11 | 16
+    .endif
+    str     r2, [sp, #.Lrestore]
+.endm
+
+.macro each_patch
+.endm
+
+.macro each_span
+    .if !.Lto_batch
+    add     r3, r0, r3, lsl #1
+    str     r3, [sp, #.Lspan_end]
+    .endif
+    .if .Ldimmed
+    start_plane 2, r3, r4
+    str     r3, [sp, #.Llight]
+    .endif
+    start_coordinates
+
+.Lpixel\@:
+    umull   r1, r2, r4, r6              // r1, r3: how far across and down
+    umull   r3, r8, r9, r7
+    add     r4, r5
+    add     r9, r10
+    .if .Lpadded
+    umaal   r2, r8, r8, r6
+    .else
+    mla     r2, r8, r6, r2
+    .endif
+    add     r2, r12, r2, lsl #1
+    // The lower row's two weights go in r3, and the upper row's in r1.
+    lsrs    r1, #27
+    lsrs    r3, #27
+    mul     r8, r1, r3
+    sub     r3, r3, r8, lsr #5
+    pkhbt   r3, r3, r8, lsl #11
+    rsb     r1, r1, r1, lsl #16
+    subs    r1, r3
+    adds    r1, #32
+    ldr     r8, [r2], #2 * .Lpadded
+    ldr     r2, [r2, r6, lsl #1]
+    ldr     r11, [sp, #.Lrestore]
+    eor     r8, #0x80008000
+    smlad   r11, r8, r1, r11
+    bic     r8, lr
+    smuad   r8, r8, r1
+    eor     r2, #0x80008000
+    smlad   r11, r2, r3, r11
+    bic     r2, lr
+    smlad   r2, r2, r3, r8              // r2: green, with 10 fraction bits
+    sub     r3, r11, r2                 // r3: red and blue where a texel has them, with 5 more bits
+
+    .if .Lto_batch
+    // Each sum times 33/128, or 65/512 for green, repeats a texel's top bits.
+    ubfx    r1, r3, #11, #10
+    bfi     r1, r3, #16, #10
+    add     r1, r1, r1, lsl #5
+    lsrs    r1, #7
+    add     r2, r2, r2, lsl #6
+    lsrs    r2, #14
+    bfi     r1, r2, #8, #8
+    orr     r1, #0xff000000
+    str     r1, [r0], #4
+    ldr     r1, [sp, #.Lcolors]
+
+    .else
+    add     r2, #16 << 5
+    lsrs    r2, #10
+    .if .Ldimmed
+    and     r3, lr, r3, lsr #5
+    ldr     r8, [sp, #.Llight]
+    ldr     r11, [sp, #28]
+    ldr     r1, [sp, #.Lspan_end]
+    add     r11, r8
+    str     r11, [sp, #.Llight]
+    lsr     r8, #.Llight_shift
+    movw    r11, #16 << 11 | 16         // Green's six bits do not reach red's half.
+    mla     r3, r3, r8, r11
+    mla     r2, r2, r8, r11
+    lsrs    r2, #5
+    .else
+    ldr     r1, [sp, #.Lspan_end]
+    .endif
+    lsrs    r3, #5
+    bfi     r3, r2, #5, #6
+    rev16   r3, r3
+    strh    r3, [r0], #2
+    .endif
+    cmp     r0, r1
+    bne     .Lpixel\@
+.endm

@@ -1,0 +1,143 @@
+// `rgb565::linear_kernel` with only the baseline Thumb instructions. Its planes are u, v and the light.
+
+.set .Lplanes, 2 + .Ldimmed
+.set .Llocals, 5
+.set .Luses_tile, 1 - .Lto_batch
+.set .Luses_colors, .Lto_batch
+// The width, the height, and the bytes in a row.
+.set .Lsizes, 12 * .Lplanes + 8
+.set .Lspan_end, .Lsizes + 12
+.set .Llight, .Lsizes + 16
+
+.macro prepare
+    mov     r12, r1                     // r12: the texels
+    adds    r4, r2, #.Lpadded
+    lsls    r4, #1
+    add     r1, sp, #.Lsizes
+    stm     r1!, {{r2-r4}}
+.endm
+
+.macro each_patch
+    ldr     r3, [sp, #4]
+    mov     r10, r3                     // r10, r11: the steps of u and v
+    .if .Ldimmed
+    ldr     r2, [sp, #16]
+    .endif
+    mov     r11, r2
+.endm
+
+.macro each_span
+    .if .Lto_batch
+    mov     lr, r0                      // lr: the pixel's colour
+    .else
+    lsls    r3, #1
+    adds    r0, r3
+    str     r0, [sp, #.Lspan_end]
+    negs    r3, r3
+    mov     lr, r3                      // lr: the bytes from the span's end to the pixel
+    .endif
+    start_plane 0
+    mov     r8, r5                      // r8, r9: u and v
+    start_plane 1
+    mov     r9, r5
+    .if .Ldimmed
+    start_plane 2
+    str     r5, [sp, #.Llight]
+    .endif
+    ldr     r0, =0x10001                // r0: what copies a texel into both halves of a word
+    ldr     r1, =.Lchannels             // r1: the mask of a spread texel
+
+.Lpixel\@:
+    mov     r2, r8
+    add     r8, r10
+    mov     r3, r9
+    add     r9, r11
+    lsrs    r2, #12
+    lsrs    r3, #12
+    add     r6, sp, #.Lsizes
+    ldm     r6, {{r4-r6}}
+    muls    r2, r4                      // r2, r3: the place in texels, with 20 fraction bits
+    muls    r3, r5
+    lsrs    r5, r3, #20
+    muls    r5, r6
+    lsrs    r4, r2, #20
+    lsls    r4, #1
+    adds    r5, r4
+    add     r5, r12                     // r5: the first texel
+    lsls    r2, #12
+    lsrs    r2, #27                     // r2, r3: how far across and down
+    lsls    r3, #12
+    lsrs    r3, #27
+    // With texels a and b above c and d, the sum is 32 a + across (b - a) + down (c - a) + both (d - c - b + a).
+    ldrh    r4, [r5]
+    ldrh    r7, [r5, #2]
+    adds    r5, r6
+    ldrh    r6, [r5]
+    ldrh    r5, [r5, #2]
+    .irp texel, r4, r5, r6, r7
+    muls    \texel, r0
+    ands    \texel, r1
+    .endr
+    subs    r7, r4
+    subs    r5, r6
+    subs    r5, r7
+    subs    r6, r4
+    lsls    r4, #5
+    muls    r7, r2
+    adds    r4, r7
+    muls    r6, r3
+    adds    r4, r6
+    muls    r2, r3
+    lsrs    r2, #5
+    muls    r5, r2
+    adds    r4, r5
+    mov     r7, lr
+
+    .if .Lto_batch
+    // Each sum times 33/128, or 65/512 for green, repeats a texel's top bits.
+    lsls    r2, r4, #11
+    lsrs    r2, #22
+    lsls    r3, r4, #22
+    lsrs    r3, #6
+    orrs    r2, r3
+    movs    r3, #33
+    muls    r2, r3
+    lsrs    r2, #7
+    lsrs    r4, #21
+    movs    r3, #65
+    muls    r4, r3
+    lsrs    r4, #9
+    ldr     r3, =0xff000000
+    orrs    r2, r3
+    str     r2, [r7]
+    strb    r4, [r7, #1]
+    adds    r7, #4
+    ldr     r3, [sp, #.Lcolors]
+    cmp     r7, r3
+
+    .else
+    ldr     r5, =.Lhalf
+    adds    r4, r5
+    lsrs    r4, #5
+    ands    r4, r1
+    .if .Ldimmed
+    ldr     r2, [sp, #.Llight]
+    ldr     r3, [sp, #28]
+    adds    r3, r2
+    str     r3, [sp, #.Llight]
+    lsrs    r2, #.Llight_shift
+    muls    r4, r2
+    adds    r4, r5
+    lsrs    r4, #5
+    ands    r4, r1
+    .endif
+    // The channels join in the top half, and reversing the bytes brings them down in the panel's order.
+    muls    r4, r0
+    rev     r4, r4
+    ldr     r3, [sp, #.Lspan_end]
+    strh    r4, [r3, r7]
+    adds    r7, #2
+    .endif
+    mov     lr, r7
+    bne     .Lpixel\@
+.endm
