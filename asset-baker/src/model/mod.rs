@@ -4,6 +4,7 @@
 //! image's top left. Colours are encoded as an image's texels are, in sRGB, and are not linear.
 //! A loader must leave every index in range.
 
+mod joints;
 mod pose;
 mod primitive;
 mod tidy;

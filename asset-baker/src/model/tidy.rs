@@ -18,6 +18,7 @@ impl Model {
             }
         }
         self.center_far_meshes();
+        self.drop_unused_joints();
         Ok(())
     }
 

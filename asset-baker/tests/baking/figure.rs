@@ -4,7 +4,7 @@ use glam::{Mat4, Quat, Vec3, vec3};
 use serde_json::json;
 use tilebeam_bake::Baked;
 use tilebeam_core::Cluster;
-use tilebeam_core::asset::format::{Extension, Part, attribute};
+use tilebeam_core::asset::format::{Extension, Part, Skin, attribute};
 use tilebeam_core::scene::{Camera, Lens, Needs, Player};
 
 use crate::document::*;
@@ -71,6 +71,10 @@ fn only_part(baked: &Baked) -> Part {
     *part
 }
 
+fn joint_count(baked: &Baked) -> u32 {
+    table::<Skin>(baked, header(baked).skins)[0].joints.len / 4
+}
+
 #[test]
 fn packed_skins_and_morph_targets_are_drawn_as_floats_are() {
     for document in [worm(5), with_targets(sphere(RINGS)), with_targets(worm(5))] {
@@ -127,10 +131,22 @@ fn each_cluster_lists_the_joints_that_move_it_and_they_are_at_most_seven() {
 }
 
 #[test]
+fn joints_that_move_no_vertex_are_left_out() {
+    // The worm's 31 rings have at most two joints each.
+    let baked = worm(300).bake();
+    assert!(joint_count(&baked) <= 62 && only_part(&baked).attributes & attribute::PACKED != 0);
+    // So many joints bend it smoothly, as nearly as many do.
+    assert_drawn_like(&baked, &worm(280).lossless(), camera(), Some((0, 1.0)));
+}
+
+#[test]
 fn skin_of_more_than_256_joints_stays_in_floats() {
-    let document = worm(300);
+    let mut document = worm(300);
+    let numbers: Vec<_> = (0..(RINGS + 1).pow(2)).map(|at| [(at * 300 / (RINGS + 1).pow(2)) as u16; 4]).collect();
+    let reversed: Vec<_> = numbers.into_iter().rev().collect();
+    document.primitive()["attributes"]["JOINTS_0"] = document.accessor(&reversed, 5123, "VEC4").into();
     let baked = document.bake();
-    assert_eq!(only_part(&baked).attributes & attribute::PACKED, 0);
+    assert_eq!((joint_count(&baked), only_part(&baked).attributes & attribute::PACKED), (300, 0));
     assert_drawn_like(&baked, &document.lossless(), camera(), Some((0, 1.0)));
 }
 

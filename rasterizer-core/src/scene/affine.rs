@@ -3,6 +3,7 @@
 //! Transforms come in as floats, and draws take floats, but converting a matrix either way costs as much as multiplying
 //! it. So a node that draws nothing, such as a joint, keeps its place in the world as an integer [`Matrix`].
 
+use bytemuck::{Pod, Zeroable};
 use glam::{Affine3, Vec3};
 
 use super::Transform;
@@ -27,7 +28,8 @@ pub(super) fn to_floats(vector: &Vector) -> Vec3 {
 }
 
 /// An affine matrix whose columns each have their own power of two, and so their own 26 bits of precision.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub(super) struct Matrix {
     pub axes: [Vector; 3],
     pub translation: Vector,
@@ -45,8 +47,7 @@ impl Matrix {
 
     #[inline(never)]
     fn from_transform(transform: &Transform) -> Self {
-        let mut matrix =
-            Self { translation: Vector::from_floats(&transform.translation), axes: bytemuck::Zeroable::zeroed() };
+        let mut matrix = Self { translation: Vector::from_floats(&transform.translation), axes: Zeroable::zeroed() };
         let turned = Rotation::from_unit(&transform.rotation).axes();
         for ((axis, &[x, y, z]), &scale) in matrix.axes.iter_mut().zip(&turned).zip(transform.scale.as_ref()) {
             *axis = Vector::new(x.0, y.0, z.0, -(Fixed::FRACTION_BITS as i32));
@@ -66,7 +67,7 @@ impl Matrix {
     /// Makes it `after * self`.
     #[inline(never)]
     fn put_before(&mut self, after: &Self) {
-        for column in self.axes.iter_mut().chain([&mut self.translation]) {
+        for column in bytemuck::must_cast_mut::<_, [Vector; 4]>(self) {
             *column = column.turned_by(&after.axes);
             column.exponent = column.exponent.clamp(-MOST_EXPONENT, MOST_EXPONENT);
         }
