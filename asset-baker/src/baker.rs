@@ -119,7 +119,7 @@ impl Baker {
         Self { fit: Some(bytes), ..self }
     }
 
-    /// Keeps or drops the highlights of shiny materials. They need float vertices, which are slow without an FPU.
+    /// Keeps or drops the highlights of shiny materials, which cost cycles for each vertex and pixel.
     #[must_use]
     pub const fn with_highlights(self, highlights: bool) -> Self {
         Self { highlights, ..self }

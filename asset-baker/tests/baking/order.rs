@@ -2,6 +2,7 @@
 
 use glam::{Affine3, Vec3};
 use serde_json::json;
+use tilebeam_bake::Baked;
 use tilebeam_core::Rgba8;
 use tilebeam_core::state::Depth;
 
@@ -190,4 +191,13 @@ fn with_room_no_vertex_is_shaded_twice_and_the_whole_pool_is_room() {
     let snug = work(Rig { cache_bytes: roomy.cache_bytes as usize * 5 / 4, ..RIG });
     assert_eq!((snug.vertices, snug.cache_misses), (in_one_tile.vertices, 0));
     assert!(work(Rig { cache_bytes: 0, ..RIG }).vertices > in_one_tile.vertices);
+}
+
+#[test]
+fn an_order_that_names_no_instance_is_refused() {
+    let baked = crowd().bake();
+    let extras = header(&baked).extras;
+    let mut bytes = baked.bytes().to_vec();
+    bytes[(extras.offset + extras.len) as usize - 1] = 0xff;
+    assert_says(&Baked::from_bytes(&bytes).unwrap_err(), &["orders"]);
 }

@@ -36,7 +36,7 @@ pub struct Arguments {
     /// How mips are made, for the textures whose samplers use them
     #[arg(long, value_enum, default_value_t = MipsName::Box)]
     mips: MipsName,
-    /// Drop highlights, which are slow on a chip without an FPU
+    /// Drop highlights, which cost cycles for each vertex and pixel
     #[arg(long)]
     no_highlights: bool,
     /// Keep f32 vertices, and RGBA8 textures at their own size, for the full profile

@@ -9,6 +9,7 @@ use super::Asset;
 use super::format::{
     self, Batch, Channel, Extension, Header, JointBox, Map, NONE, Part, Span, attribute, look, packing,
 };
+use super::nearest::Order;
 use crate::{Cluster, ClusterTriangle, Rgba8, Texture};
 
 /// Why a `.tbm` file was refused.
@@ -121,6 +122,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<Asset<'_>, AssetError> {
     each("clip", asset.clip_records(), |_, clip| asset.check_clip(clip))?;
     each("opaque batch", asset.opaque(), |_, batch| asset.check_batch(batch))?;
     each("translucent batch", asset.translucent(), |_, batch| asset.check_batch(batch))?;
+    each("header", &[()], |_, ()| asset.check_orders())?;
     Ok(asset)
 }
 
@@ -298,6 +300,30 @@ impl<'a> Asset<'a> {
         let times = self.whole::<T>(span, "times")?;
         require(!times.is_empty() && times.is_sorted(), "times")?;
         Ok(times.len())
+    }
+
+    /// Each direction must have an entry for each opaque batch, and each entry a number for all that it orders, or none.
+    fn check_orders(&self) -> Checked {
+        let all: &[u16] = crate::math::cast(self.orders());
+        require(all.len().is_multiple_of(format::orders::DIRECTIONS), "orders")?;
+        for direction in all.chunks((all.len() / format::orders::DIRECTIONS).max(1)) {
+            let mut entries = 0;
+            for (batch, order) in Order(direction) {
+                let batch = self.opaque().get(batch).ok_or("orders")?;
+                let count = match self.values::<Affine3>(batch.transforms).len() {
+                    1 => self
+                        .parts()
+                        .get(batch.part as usize)
+                        .map_or(0, |part| self.values::<Cluster>(part.clusters).len()),
+                    instances => instances,
+                };
+                require(order.is_empty() || order.len() == count, "orders")?;
+                require(order.iter().all(|&number| usize::from(number) < count), "orders")?;
+                entries += 1;
+            }
+            require(entries == self.opaque().len(), "orders")?;
+        }
+        Ok(())
     }
 
     fn check_batch(&self, batch: &Batch) -> Checked {

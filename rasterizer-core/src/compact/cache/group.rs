@@ -118,9 +118,8 @@ impl Cache<'_> {
         let limit = self.limit_beside(self.setups.used);
         let (before, filling) = self.words.split_at_mut_checked(self.pool_len + Context::WORDS + Lengths::WORDS)?;
         let slot = Slot::new(filling, &Lengths::LARGEST)?;
-        // Small triangles are many and take a word each, so sifting them pays only once room has run out.
-        let has_large = lengths.inverse_ws != 0;
-        if has_large || self.statistics.cache_misses != 0 {
+        // Only a slot with large primitives has these. Sifting a slot of small ones was measured to free too little.
+        if lengths.inverse_ws != 0 {
             drop_finished(slot.visible, &mut lengths, self.again_from);
         }
 

@@ -56,7 +56,8 @@ impl<'a> Shared<'a> {
     /// `latest` starts as zeros, and `words` may be empty.
     #[inline(always)]
     pub fn new(latest: &'a mut Latest, words: &'a mut [i32]) -> Self {
-        Self { latest, joints: cast_mut(words) }
+        // Most frames have no skin, and a Cortex-M0 would divide to cast nothing.
+        Self { latest, joints: if words.is_empty() { &mut [] } else { cast_mut(words) } }
     }
 
     /// The words that hold `joints` joints, or as many as fit in `room` words.
