@@ -75,6 +75,7 @@ fn each<T>(record: &'static str, table: &[T], check: impl Fn(usize, &T) -> Check
     table.iter().enumerate().try_for_each(|(index, item)| check(index, item).map_err(|field| damaged(index, field)))
 }
 
+#[inline(never)]
 pub(super) fn open(bytes: &[u8]) -> Result<Asset<'_>, AssetError> {
     if !bytes.starts_with(&format::MAGIC) {
         return Err(AssetError::NotAnAsset);

@@ -112,6 +112,7 @@ impl<'a> Asset<'a> {
     }
 
     /// One of its meshes. Past the last, an empty one.
+    #[inline(never)]
     pub const fn mesh(&self, index: usize) -> Mesh<'a> {
         let part = Part::read(table!(self, parts), index);
         let grid = Grid { origin: part.grid_origin, step: part.grid_step };

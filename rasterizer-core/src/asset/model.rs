@@ -212,6 +212,7 @@ impl<'a, M: ?Sized> Model<'a, M> {
 
 impl Asset<'_> {
     /// The most commands that [`Model::record`] takes.
+    #[inline(never)]
     pub const fn command_count(&self) -> usize {
         self.commands_for(table!(self, opaque)) + self.commands_for(table!(self, translucent))
     }

@@ -14,9 +14,10 @@ use tilebeam_firmware::{Bands, CLIP, TARGET, TIME, measure, or_exit, player, ren
 static FILE: &Aligned<[u8]> = &Aligned(*include_bytes!(concat!(env!("OUT_DIR"), "/scene.tbm")));
 
 const POSED: bool = CLIP.is_some() || TIME.is_some();
-/// The studio has room for the most lights. Everything else comes out of one pool.
-const STUDIO_BYTES: usize = size_of::<Studio>();
-const POOL_WORDS: usize = renderer_words(STUDIO_BYTES);
+/// What lies on the stack here and not in `scene`: a studio with room for the most lights, the model, and the larger
+/// buffers of clipping for any pipeline. Everything else comes out of one pool.
+const LOCALS_BYTES: usize = size_of::<Studio>() + 1024;
+const POOL_WORDS: usize = renderer_words(LOCALS_BYTES);
 /// For a model that does not fit in the budget of RAM. It is still drawn, and the stack's size shows the excess.
 const LARGE_POOL_WORDS: usize = 256 * 1024;
 
@@ -34,7 +35,8 @@ impl<'m> Pool<'m> {
         for item in items.take(capacity) {
             // SAFETY: the words have room for `capacity` items, and are aligned for them.
             unsafe { start.add(len).write(item) };
-            len += 1;
+            // Hidden from the compiler, which would otherwise unroll the loop into kilobytes of code.
+            len = black_box(len + 1);
         }
         // SAFETY: that many items have been written, and the pool has given their words away for `'m`.
         unsafe { core::slice::from_raw_parts_mut(start, len) }
@@ -80,10 +82,11 @@ fn open_model<'m>(asset: Asset<'m>, pool: &mut Pool<'m>) -> Model<'m> {
 
 fn draw_at_rest(model: &Model, frame_pool: Pool, memory: &mut [u32]) -> ! {
     let asset = model.asset();
+    let command_count = 1 + asset.command_count();
     let mut draw = |mut sink: &mut Bands| {
         let studio: Studio = Studio::new(asset, TARGET.aspect());
         let view = studio.view();
-        let commands = Pool(frame_pool.0).repeat(Command::EMPTY, 1 + asset.command_count());
+        let commands = Pool(frame_pool.0).repeat(Command::EMPTY, command_count);
         let mut list = CommandList::new(TARGET, commands)?;
         list.clear(Rgba8::BLACK)?;
         model.record(&mut list, &view)?;
@@ -116,7 +119,7 @@ fn draw_posed<'m>(model: &'m Model<'m>, mut pool: Pool<'m>, frame_pool: Pool, me
 
 #[inline(never)]
 fn run<'m>(asset: Asset<'m>, mut pool: Pool<'m>) -> ! {
-    let memory = pool.repeat(0, renderer_words(STUDIO_BYTES + own_bytes(&asset)));
+    let memory = pool.repeat(0, renderer_words(LOCALS_BYTES + own_bytes(&asset)));
     let frame_pool = pool.set_aside(frame_bytes(&asset));
     let model = open_model(asset, &mut pool);
     if POSED { draw_posed(&model, pool, frame_pool, memory) } else { draw_at_rest(&model, frame_pool, memory) }
@@ -132,7 +135,7 @@ fn run_with_pool<const WORDS: usize>(asset: Asset) -> ! {
 fn main() -> ! {
     let asset = or_exit(Asset::open(black_box(&FILE.0)).or(Err(Error::Mesh("the asset does not open"))));
     let own_bytes = own_bytes(&asset);
-    if renderer_words(STUDIO_BYTES + own_bytes) + own_bytes.div_ceil(4) <= POOL_WORDS {
+    if renderer_words(LOCALS_BYTES + own_bytes) + own_bytes.div_ceil(4) <= POOL_WORDS {
         run_with_pool::<POOL_WORDS>(asset)
     } else {
         run_with_pool::<LARGE_POOL_WORDS>(asset)
