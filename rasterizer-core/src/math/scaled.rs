@@ -178,8 +178,13 @@ impl Vector {
         // A column that counts for nothing must not cost the others their bits, however long it is.
         let [x, y, z] = each!(3, |i| if self.parts[i] == 0 { ZERO_EXPONENT } else { columns[i].exponent });
         let exponent = x.max(y).max(z);
+        if !cfg!(baseline_thumb) {
+            let weights = each!(3, |i| shift_down(self.parts[i], exponent - columns[i].exponent));
+            let [x, y, z] = each!(3, |row| dot_high(&each!(3, |i| columns[i].parts[row]), &weights));
+            return Self::new(x, y, z, exponent + self.exponent + 32);
+        }
+        // The same sums a column at a time, so that a Cortex-M0 splits each weight into halves only once.
         let mut sums = [0i32; 3];
-        // A column at a time, so that a Cortex-M0 splits each weight into halves only once.
         for (column, &part) in columns.iter().zip(&self.parts).filter(|&(_, &part)| part != 0) {
             let weight = shift_down(part, exponent - column.exponent);
             sums = each!(3, |i| {

@@ -82,12 +82,9 @@ pub(super) fn skinned(joints: &[Affine3], boxes: &[JointBox], own: &[Vec3; 2], m
             // Only a damaged file has a joint's box outside the part's, and then the sums may wrap.
             let min = from_float(min, corner_point).wrapping_sub(margin);
             let max = from_float(max, corner_point).wrapping_add(margin);
-            for ((&element, low), high) in axis.iter().zip(&mut low).zip(&mut high) {
-                let element = from_float(element, axis_point);
-                let [down, up] = if element < 0 { [max, min] } else { [min, max] };
-                *low = low.wrapping_add(element.wrapping_mul(down));
-                *high = high.wrapping_add(element.wrapping_mul(up));
-            }
+            let axis = each!(3, |i| from_float(axis[i], axis_point));
+            low = each!(3, |i| low[i].wrapping_add(axis[i].wrapping_mul(if axis[i] < 0 { max } else { min })));
+            high = each!(3, |i| high[i].wrapping_add(axis[i].wrapping_mul(if axis[i] < 0 { min } else { max })));
         }
         lowest = each!(3, |i| lowest[i].min(low[i]));
         highest = each!(3, |i| highest[i].max(high[i]));
