@@ -312,7 +312,7 @@ pub mod look {
     pub const DOUBLE_SIDED: u16 = 8;
     pub const BLENDED: u16 = 16;
     pub const HIGHLIGHTS: u16 = 32;
-    /// Its parts are packed clusters, and its lights are few and directional.
+    /// All its parts are packed clusters.
     pub const BAKED: u16 = 64;
     /// Its triangles are small beside the model, so fog can be worked out at their corners and not at each pixel.
     pub const SMALL_TRIANGLES: u16 = 128;
