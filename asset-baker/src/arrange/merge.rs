@@ -35,13 +35,8 @@ fn kind(model: &Model, primitive: &Primitive) -> Option<Kind> {
     let can_merge = primitive.topology == Topology::TriangleList
         && primitive.targets.is_empty()
         && model.materials[*material].alpha != Alpha::Blend;
-    can_merge.then(|| {
-        (
-            *material,
-            [normals.is_empty(), coordinates.is_empty(), colors.is_empty(), joints.is_empty()],
-            primitive.is_closed,
-        )
-    })
+    let absent = [normals.is_empty(), coordinates.is_empty(), colors.is_empty(), joints.is_empty()];
+    can_merge.then_some((*material, absent, primitive.is_closed))
 }
 
 fn append(to: &mut Primitive, from: &Primitive) {

@@ -51,19 +51,19 @@ impl<'a> Draw<'a> {
     /// Places it in the world.
     #[must_use]
     pub const fn at(self, world: Affine3) -> Self {
-        Self { world, ..self }
+        Self { world, sides: Sides::Unknown, ..self }
     }
 
     /// Draws it once for each transform, which applies before [`at`](Self::at)'s. They may lie in flash.
     #[must_use]
     pub const fn with_instances(self, instances: &'a [Affine3]) -> Self {
-        Self { instances, instance_count: instances.len() as u32, ..self }
+        Self { instances, sides: Sides::Unknown, ..self.with_instance_count(instances.len() as u32) }
     }
 
     /// Draws it `count` times, for [per-instance streams](crate::Stream::per_instance) or a shader to tell apart.
     #[must_use]
     pub const fn with_instance_count(self, count: u32) -> Self {
-        Self { instance_count: count, ..self }
+        Self { instance_count: count, order: &[], ..self }
     }
 
     /// Skins it: the fixed-function vertex shader moves each vertex by the weighted sum of its joints' transforms,
@@ -84,7 +84,7 @@ impl<'a> Draw<'a> {
     /// An index past the end reads as 0.
     #[must_use]
     pub const fn with_range(self, start: u32, count: u32) -> Self {
-        Self { start, count, ..self }
+        Self { start, count, order: &[], sides: Sides::Unknown, ..self }
     }
 
     /// Adds `base_vertex` to each index. A vertex past the end reads as zeros.
@@ -96,7 +96,7 @@ impl<'a> Draw<'a> {
     /// Swaps front and back, as a mirroring transform needs, without a second pipeline.
     #[must_use]
     pub const fn with_flipped_winding(self, flipped: bool) -> Self {
-        Self { flipped, ..self }
+        Self { flipped, sides: Sides::Unknown, ..self }
     }
 
     /// Promises that its vertices, indices, texels and the constants of its own shaders stay as they are until
@@ -130,6 +130,7 @@ impl<'a> From<&'a Mesh<'a>> for Draw<'a> {
 }
 
 /// What a baked model knows of a draw's faces. It counts only where the pipeline draws both sides.
+/// A program's own [`Pipelines`](crate::asset::Pipelines) may move or cut the draw, which forgets this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Sides {
     Unknown,
