@@ -3,7 +3,6 @@
 use super::{ElementFormat, Mesh, Semantic};
 use crate::Draw;
 use crate::lanes::{Floats, Lanes, Scalar};
-use crate::math::barrier;
 use crate::math::fixed::from_float;
 
 /// Where one element of a mesh's vertices lies, and how to decode it.
@@ -95,25 +94,25 @@ impl<'a> Attribute<'a> {
         bytemuck::cast(bytes)
     }
 
-    /// One vertex's element. Floats are only copied, so they cost a chip without an FPU little.
-    #[inline(never)]
+    /// One vertex's element. Aligned floats are only copied, so they cost a chip without an FPU little.
+    #[inline(always)]
     pub fn read(&self, vertex: u32, instance: u32) -> [f32; 4] {
         if let (ElementFormat::Float(count), 0) = (self.format, self.instances_per_step)
+            && cfg!(target_endian = "little")
             && let Some(bytes) = self.element(vertex, 4 * usize::from(count))
         {
-            let mut floats = [0.0, 0.0, 0.0, 1.0];
-            match bytemuck::try_cast_slice::<_, u32>(bytes) {
-                Ok(words) => floats.iter_mut().zip(words).for_each(|(to, from)| {
-                    *to = f32::from_bits(u32::from_le(*from));
-                    barrier();
-                }),
-                Err(_) => floats.iter_mut().zip(bytes.as_chunks().0).for_each(|(to, from)| {
-                    *to = f32::from_le_bytes(*from);
-                    barrier();
-                }),
+            match *crate::math::cast(bytes) {
+                [x, y, z] => return [x, y, z, 1.0],
+                [x, y] => return [x, y, 0.0, 1.0],
+                [x, y, z, w] => return [x, y, z, w],
+                _ => {}
             }
-            return floats;
         }
+        self.read_any(vertex, instance)
+    }
+
+    #[inline(never)]
+    fn read_any(&self, vertex: u32, instance: u32) -> [f32; 4] {
         self.fetch(Scalar(vertex as i32), instance)
     }
 

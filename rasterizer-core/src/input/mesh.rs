@@ -150,7 +150,11 @@ impl<'a> Mesh<'a> {
     /// Which of its clusters this one is.
     #[inline(always)]
     pub(crate) fn cluster_number(&self, cluster: &Cluster) -> Option<usize> {
-        self.clusters()?.0.element_offset(cluster)
+        let Indices::Clusters { clusters, .. } = self.indices else { return None };
+        let words = core::ptr::from_ref(cluster).addr().checked_sub(clusters.as_ptr().addr())? / 8;
+        // A cluster has three such words. Their number is a multiple of 3, so this divides it without a division.
+        const { assert!(size_of::<Cluster>() == 24) };
+        Some((words as u32).wrapping_mul(0xaaaa_aaab) as usize)
     }
 
     pub(crate) fn streams(&self) -> impl Iterator<Item = &Stream<'a>> {

@@ -3,7 +3,7 @@
 use fixed::types::I12F20;
 
 use super::Grid;
-use crate::compact::vertex::{DEFORMED, Linked, WideSource};
+use crate::compact::vertex::{DEFORMED, Linked, MORPHING, Morphing, WideSource};
 use crate::{Draw, Rgba8};
 
 /// Quantized vertices, one array for each attribute. The baker writes these.
@@ -33,10 +33,12 @@ pub(crate) struct MorphTargets<'a> {
     pub positions: &'a [u8],
     pub normals: &'a [u8],
     pub shift: u8,
+    /// Compact's code for them, which only a mesh that has some brings into the firmware.
+    pub code: Linked<&'static Morphing>,
 }
 
 impl MorphTargets<'_> {
-    const NONE: Self = Self { reaches: &[], positions: &[], normals: &[], shift: 0 };
+    const NONE: Self = Self { reaches: &[], positions: &[], normals: &[], shift: 0, code: Linked(None) };
 }
 
 impl<'a> PackedVertices<'a> {
@@ -125,7 +127,7 @@ impl<'a> PackedVertices<'a> {
         let count = reaches.len() / 2;
         let positions = self.one_each(bytemuck::must_cast_slice(positions), count.saturating_mul(6));
         let normals = self.one_each(bytemuck::must_cast_slice(normals), count.saturating_mul(3));
-        let targets = MorphTargets { reaches, positions, normals, shift: shift & 7 };
+        let targets = MorphTargets { reaches, positions, normals, shift: shift & 7, code: Linked(Some(&MORPHING)) };
         Self { targets: if positions.is_empty() { MorphTargets::NONE } else { targets }, ..self.deformable() }
     }
 

@@ -41,7 +41,7 @@ impl Floats for f32 {
 
     inlined! {
         fn splat(value: f32) -> Self { value }
-        fn sqrt(self) -> Self { libm::sqrtf(self) }
+        fn sqrt(self) -> Self { crate::math::sqrt(self) }
         fn floor(self) -> Self { libm::floorf(self) }
         fn less_nearest(self) -> Self { self - libm::rintf(self) }
         fn lt(self, other: Self) -> bool { self < other }

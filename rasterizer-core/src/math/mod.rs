@@ -38,6 +38,23 @@ pub(crate) fn opaque(mut value: i32) -> i32 {
     value
 }
 
+/// The correctly rounded square root. The library would work it out in software even where one instruction does.
+#[inline(always)]
+#[allow(unsafe_code, reason = "the intrinsic is not stable without std")]
+pub(crate) fn sqrt(value: f32) -> f32 {
+    #[cfg(all(target_arch = "arm", target_abi = "eabihf"))]
+    {
+        let root;
+        // SAFETY: it touches only its operands and the FPU's flags, and this ABI needs an FPU.
+        unsafe {
+            core::arch::asm!("vsqrt.f32 {}, {}", lateout(sreg) root, in(sreg) value, options(pure, nomem, nostack))
+        };
+        root
+    }
+    #[cfg(not(all(target_arch = "arm", target_abi = "eabihf")))]
+    libm::sqrtf(value)
+}
+
 /// A vector of 3 in each lane.
 pub(crate) type Vector<L> = [<L as Lanes>::F; 3];
 

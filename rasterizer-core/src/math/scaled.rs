@@ -214,8 +214,12 @@ pub(crate) fn cofactors([x, y, z]: &[Vector; 3]) -> ([Vector; 3], Real) {
 #[cfg_attr(baseline_thumb, inline(never))]
 #[cfg_attr(not(baseline_thumb), inline(always))]
 pub(crate) fn dot_high(a: &[i32; 3], b: &[i32; 3]) -> i32 {
-    let [x, y, z] = each!(3, |i| mul_high(a[i], b[i]));
-    x.wrapping_add(y).wrapping_add(z)
+    let mut sum = 0i32;
+    let _ = each!(3, |i| {
+        sum = sum.wrapping_add(mul_high(a[i], b[i]));
+        in_order!(sum);
+    });
+    sum
 }
 
 /// `a * b >> 32`, of which a Cortex-M0 has one copy.

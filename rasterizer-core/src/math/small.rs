@@ -3,7 +3,7 @@
 //! Without an FPU each product is a call, and glam's inlined operations cost a kilobyte apiece. These share one loop
 //! there, and unroll elsewhere. The order of the sums is glam's.
 
-use glam::{Affine3, Mat3, Mat4, Vec3, Vec4};
+use glam::{Affine3, Mat3, Mat4, Quat, Vec3, Vec4};
 
 /// Sets `to` to the sum of the columns, each as long as it, times their weights.
 #[cfg_attr(baseline_thumb, inline(never))]
@@ -86,6 +86,28 @@ pub(crate) fn transform_point(matrix: &Mat4, point: &Vec3) -> Vec4 {
     combine(sum.as_mut(), matrix.as_ref(), point.as_ref());
     add(sum.as_mut(), matrix.w_axis.as_ref());
     sum
+}
+
+/// Scales `parts` to length 1, and returns whether they had a length that allows it.
+#[inline(never)]
+fn make_unit(parts: &mut [f32]) -> bool {
+    let square = parts.iter().fold(0.0, |sum, part| sum + part * part);
+    // Floats that are not negative compare as their bits do.
+    let has_length = (f32::MIN_POSITIVE.to_bits()..f32::INFINITY.to_bits()).contains(&square.to_bits());
+    scale(parts, 1.0 / super::sqrt(square));
+    has_length
+}
+
+/// The unit vector along `vector`, or `fallback` if it has no direction.
+#[inline(always)]
+pub(crate) fn unit_or(mut vector: Vec3, fallback: Vec3) -> Vec3 {
+    if make_unit(vector.as_mut()) { vector } else { fallback }
+}
+
+/// The rotation that a quaternion of any length stands for.
+#[inline(always)]
+pub(crate) fn unit_rotation(mut parts: Vec4) -> Quat {
+    if make_unit(parts.as_mut()) { Quat::from_vec4(parts) } else { Quat::IDENTITY }
 }
 
 /// `1 / sqrt(x)` to about 7 digits, for a normal number above 0, by Newton's method.

@@ -41,7 +41,11 @@ impl Root {
         let mut square = square.max(1);
         let mut scale = 0;
         if cfg!(baseline_thumb) {
-            // Callers scale their numbers first, so this seldom runs more than twice.
+            // Callers scale their numbers first, so the loop seldom runs twice.
+            if square >> 28 == 0 {
+                square <<= 4;
+                scale = 2;
+            }
             while square >> 30 == 0 {
                 square <<= 2;
                 scale += 1;

@@ -22,52 +22,72 @@ pub(super) type Polygon = heapless::Vec<Point, 10>;
 /// Clips a triangle, or a line or point given as a polygon of two or one. `planes` has a bit for each to clip to.
 #[inline(never)]
 pub(super) fn clip(mapping: &Mapping, planes: i32, polygon: &mut Polygon) {
+    // Smaller coordinates cannot overflow in a sum of four.
     let usable = |point: &Point| {
-        point.position.abs().element_sum() < f32::MAX / 4.0 && !mapping.distance_to(6, point.position.as_ref()).is_nan()
+        point.is_within(f32::MAX / 16.0) && !is_beyond(mapping.distance_to(6, point.position.as_ref()), f32::INFINITY)
     };
     if !polygon.iter().all(usable) {
         return polygon.clear();
     }
     let closed = polygon.len() == 3;
     for plane in crate::lanes::set_bits(planes as u32) {
-        let distance = |point: &Point| {
-            let distance = mapping.distance_to(plane, point.position.as_ref());
-            if point.projected.is_some() && distance < 0.0 { 0.0 } else { distance }
-        };
         let before = core::mem::take(polygon);
-        let Some(mut here) = before.first().map(distance) else { return };
-        for (at, point) in before.iter().enumerate() {
-            if here >= 0.0 {
-                let _ = polygon.push(*point);
+        // The walk comes back to the first point of a triangle, to cut the edge that closes it.
+        let mut previous: Option<(&Point, f32, bool)> = None;
+        for at in 0..before.len() + usize::from(closed) {
+            let Some(point) = before.get(at).or(before.first()) else { return };
+            let mut distance = mapping.distance_to(plane, point.position.as_ref());
+            let mut is_inside = distance >= 0.0;
+            if !is_inside && point.projected.is_some() {
+                distance = 0.0;
+                is_inside = true;
             }
-            let Some(next) = before.get(at + 1).or(before.first().filter(|_| closed)) else { break };
-            let there = distance(next);
-            if (here >= 0.0) != (there >= 0.0) {
+            if let Some((last, last_distance, _)) = previous.filter(|&(.., was_inside)| was_inside != is_inside) {
                 // Always from the inner end, so that neighbours cut a shared edge alike.
-                let (inner, outer, inside, outside) =
-                    if here >= 0.0 { (point, next, here, there) } else { (next, point, there, here) };
-                let _ = polygon.push(Point {
-                    starts_edge: point.starts_edge && there >= 0.0,
-                    ..cut(inner, outer, inside, outside)
-                });
+                let ends = [(last, last_distance), (point, distance)];
+                let [inner, outer] = if is_inside { [ends[1], ends[0]] } else { ends };
+                cut(inner, outer, last.starts_edge && is_inside, polygon);
             }
-            here = there;
+            if is_inside && at < before.len() {
+                _ = polygon.push(*point);
+            }
+            previous = Some((point, distance, is_inside));
         }
     }
-    if !polygon.iter().all(|point| point.position.w >= f32::MIN_POSITIVE && point.position.is_finite()) {
+    let in_front = |point: &Point| point.position.w.to_bits() as i32 >= f32::MIN_POSITIVE.to_bits() as i32;
+    if !polygon.iter().all(|point| in_front(point) && point.is_within(f32::MAX)) {
         polygon.clear();
     }
 }
 
-/// Steps from whichever end is nearer to the plane: from the far one, a huge coordinate would swamp the result.
-fn cut(inner: &Point, outer: &Point, inside: f32, outside: f32) -> Point {
-    let (from, to, near, far) =
-        if inside <= -outside { (inner, outer, inside, outside) } else { (outer, inner, outside, inside) };
+/// Whether a float is larger than `limit` or not a number. Comparing bits spares a chip without an FPU a call.
+#[inline(always)]
+fn is_beyond(value: f32, limit: f32) -> bool {
+    value.to_bits() << 1 > limit.to_bits() << 1
+}
+
+impl Point {
+    #[inline(never)]
+    fn is_within(&self, limit: f32) -> bool {
+        !self.position.as_ref().iter().any(|&part| is_beyond(part, limit))
+    }
+}
+
+/// Adds the point where an edge meets a plane, given each end with its distance from the plane. It steps from whichever
+/// end is nearer: from the far one, a huge coordinate would swamp the result.
+#[inline(always)]
+fn cut(inner: (&Point, f32), outer: (&Point, f32), starts_edge: bool, polygon: &mut Polygon) {
+    let ((from, near), (to, far)) = if is_beyond(inner.1, outer.1) { (outer, inner) } else { (inner, outer) };
     let t = near / (near - far);
-    let mut point = Point { projected: None, starts_edge: false, ..*from };
-    let parts = point.position.as_mut().iter_mut().chain(point.weights.as_mut());
-    for (part, to) in parts.zip(to.position.as_ref().iter().chain(to.weights.as_ref())) {
+    let mut point = Point { projected: None, starts_edge, ..*from };
+    step(point.position.as_mut(), to.position.as_ref(), t);
+    step(point.weights.as_mut(), to.weights.as_ref(), t);
+    _ = polygon.push(point);
+}
+
+#[inline(never)]
+fn step(parts: &mut [f32], towards: &[f32], t: f32) {
+    for (part, to) in parts.iter_mut().zip(towards) {
         *part += (to - *part) * t;
     }
-    point
 }

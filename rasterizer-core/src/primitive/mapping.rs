@@ -9,7 +9,7 @@ use glam::{Mat4, Vec4};
 use crate::lanes::{Floats, Lanes, Scalar};
 use crate::record::Placement;
 use crate::state::{PixelCenter, Rasterizer};
-use crate::{Profile, Target, Viewport};
+use crate::{Profile, Target};
 
 /// The bits of an outcode that each stand for a plane.
 pub(crate) const OUTSIDE_PLANES: i32 = 0x7f;
@@ -37,19 +37,29 @@ impl Mapping {
     /// The guard band reaches the profile's longest side from the centre.
     #[inline(never)]
     pub fn new<P: Profile>(command: &Placement, rasterizer: &Rasterizer, target: &Target) -> Self {
-        let Viewport { corner, size, depth } = command.view.viewport.unwrap_or(target.area().into());
-        let (middle, to_guard) = ([target.width / 2, target.height / 2], 1.0 / f32::from(P::MAX_SIZE));
+        let viewport = command.view.viewport.unwrap_or(target.area().into());
+        let (middle, depth) = ([target.width / 2, target.height / 2], viewport.depth);
+        let to_guard = 1.0 / f32::from(P::MAX_SIZE);
         let shift = if rasterizer.pixel_center == PixelCenter::Whole { 0.5 } else { 0.0 };
-        let (scale, origin) = match command.pretransformed {
-            true => ([1.0; 2], [0.0; 2]),
-            false => ([size[0] * 0.5, size[1] * -0.5], each!(2, |i| corner[i] + size[i] * 0.5)),
-        };
-        let scale = each!(2, |i| scale[i] * to_guard);
-        let offset = each!(2, |i| (origin[i] - f32::from(middle[i]) + shift) * to_guard);
+        let (mut scale, mut offset) = ([to_guard; 2], [0.0; 2]);
+        for axis in 0..2 {
+            let mut origin = 0.0;
+            if !command.pretransformed {
+                let half = viewport.size[axis] * 0.5;
+                origin = viewport.corner[axis] + half;
+                scale[axis] = if axis == 0 { half } else { -half } * to_guard;
+            }
+            offset[axis] = (origin - f32::from(middle[axis]) + shift) * to_guard;
+            crate::math::barrier();
+        }
         let user_plane = (rasterizer.clip_plane && !command.pretransformed).then(|| {
-            let Vec4 { x, y, z, w } = command.view.clip_plane;
-            let (x, y) = (x / scale[0], y / scale[1]);
-            Vec4::new(x, y, z, w - x * offset[0] - y * offset[1])
+            let mut plane = command.view.clip_plane;
+            for axis in 0..2 {
+                plane[axis] /= scale[axis];
+                plane.w -= plane[axis] * offset[axis];
+                crate::math::barrier();
+            }
+            plane
         });
         Self {
             scale,

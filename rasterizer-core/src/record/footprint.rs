@@ -192,7 +192,7 @@ fields! {
     Mesh<'_> { packed first_stream more_streams indices topology grid bounds }
     PackedVertices<'_> { grid coordinate_origin coordinate_shift targets deformer;
         positions normals coordinates colors fine_positions influences cluster_joints }
-    MorphTargets<'_> { shift; reaches positions normals }
+    MorphTargets<'_> { shift code; reaches positions normals }
     Stream<'_> { stride elements instances_per_step; bytes }
     Element { semantic format offset }
     Grid { origin step }

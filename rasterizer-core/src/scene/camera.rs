@@ -80,9 +80,9 @@ impl Camera {
 
     /// A camera whose +Z is along `back`, and whose +Y is as near `up` as that allows.
     pub(super) fn from_axes(position: Vec3, back: Vec3, up: Vec3, lens: Lens) -> Self {
-        let back = unit_or(&back, Vec3::Z);
-        let right = unit_or(&small::cross(&up, &back), back.any_orthonormal_vector());
-        Self::new(position, Quat::from_mat3(&Mat3::from_cols(right, small::cross(&back, &right), back)), lens)
+        let back = small::unit_or(back, Vec3::Z);
+        let right = small::unit_or(small::cross(&up, &back), back.any_orthonormal_vector());
+        Self::new(position, rotation_of([right, small::cross(&back, &right), back]), lens)
     }
 
     /// A camera that shows a whole box from the front, a little to the right and above. Its near and far planes lie
@@ -133,6 +133,7 @@ impl Camera {
     }
 
     /// Its view, without lights, of a target `aspect` times as wide as high.
+    #[inline(never)]
     pub fn view<'a>(&self, aspect: f32) -> View<'a> {
         let matrix3 = axes_of(&self.rotation).transpose();
         View::new(
@@ -142,9 +143,20 @@ impl Camera {
     }
 }
 
-#[inline(never)]
-pub(super) fn unit_or(vector: &Vec3, fallback: Vec3) -> Vec3 {
-    vector.normalize_or(fallback)
+/// The rotation that takes the X, Y and Z axes to three that are of length 1 and at right angles.
+fn rotation_of([x, y, z]: [Vec3; 3]) -> Quat {
+    // Each of these rows is the quaternion times four times one of its own parts. The one whose part is largest is exact.
+    let [xy, xz, yz] = [x.y + y.x, x.z + z.x, y.z + z.y];
+    let [xw, yw, zw] = [y.z - z.y, z.x - x.z, x.y - y.x];
+    let (more, less) = (1.0 + z.z, 1.0 - z.z);
+    let (sum, difference) = (x.x + y.y, x.x - y.y);
+    let row = match (z.z.is_sign_negative(), difference.is_sign_negative(), sum.is_sign_negative()) {
+        (true, false, _) => [less + difference, xy, xz, xw],
+        (true, true, _) => [xy, less - difference, yz, yw],
+        (false, _, true) => [xz, yz, more - sum, zw],
+        (false, _, false) => [xw, yw, zw, more + sum],
+    };
+    small::unit_rotation(row.into())
 }
 
 #[inline(never)]

@@ -2,7 +2,7 @@
 
 use core::f32::consts::{FRAC_PI_2, TAU};
 
-use glam::{Vec3, Vec4};
+use glam::Vec3;
 
 use super::camera::sphere_around;
 use super::turn::about;
@@ -40,7 +40,7 @@ impl Orbit {
     /// Starts where a [fitted](Camera::fitted) camera looks from, far enough off to show the whole box from any side.
     pub fn around(bounds: [Vec3; 2], aspect: f32) -> Self {
         let ((center, radius), zoom) = (sphere_around(bounds), Lens::FITTED_ZOOM / aspect.min(1.0));
-        let distance = radius * libm::sqrtf(1.0 + zoom * zoom);
+        let distance = radius * crate::math::sqrt(1.0 + zoom * zoom);
         Self { center, radius, target: center, distance, heading: Heading { yaw: 0.45, pitch: -0.3 } }
     }
 
@@ -114,7 +114,7 @@ impl Flight {
     /// Turns its nose left, then up, and then lowers its left wing.
     pub fn turn(&mut self, yaw: f32, pitch: f32, roll: f32) {
         let turned = self.0.rotation * about(Vec3::Y, yaw) * about(Vec3::X, pitch) * about(Vec3::Z, roll);
-        self.0.rotation = glam::Quat::from_vec4(Vec4::from(turned).normalize_or(Vec4::W));
+        self.0.rotation = crate::math::small::unit_rotation(turned.into());
     }
 
     /// Moves along its own axes.

@@ -48,7 +48,8 @@ impl<const LIGHTS: usize> Studio<LIGHTS> {
     }
 
     fn with_lights(camera: Camera, aspect: f32, own: impl Iterator<Item = Light>) -> Self {
-        let mut studio = Self { camera, aspect, lights: [Light::sun(Vec3::Z, Vec3::ZERO); LIGHTS], own_lights: 0 };
+        let mut studio =
+            Self { camera, aspect, lights: [Light::sun(Vec3::Z, Vec3::splat(KEY_LIGHT)); LIGHTS], own_lights: 0 };
         for (slot, light) in studio.lights.iter_mut().zip(own) {
             *slot = light;
             studio.own_lights += 1;
@@ -66,10 +67,7 @@ impl<const LIGHTS: usize> Studio<LIGHTS> {
     pub fn set_camera(&mut self, camera: Camera) {
         self.camera = camera;
         if let (0, Some(key)) = (self.own_lights, self.lights.first_mut()) {
-            *key = Light::sun(
-                small::turn(&super::camera::axes_of(&camera.rotation), &TOWARDS_KEY_LIGHT),
-                Vec3::splat(KEY_LIGHT),
-            );
+            key.place = towards_key_light(&camera);
         }
     }
 
@@ -78,6 +76,11 @@ impl<const LIGHTS: usize> Studio<LIGHTS> {
         let lights = self.lights.get(..self.own_lights.max(1)).unwrap_or_default();
         self.camera.view(self.aspect).with_lights(lights).with_ambient(Vec3::splat(AMBIENT))
     }
+}
+
+#[inline(never)]
+fn towards_key_light(camera: &Camera) -> Vec3 {
+    small::turn(&super::camera::axes_of(&camera.rotation), &TOWARDS_KEY_LIGHT)
 }
 
 #[inline(never)]
@@ -101,7 +104,7 @@ fn posed_camera(asset: &Asset, placement: &Affine3, world_of: &dyn Fn(u32) -> Af
 #[inline(never)]
 fn posed_light(asset: &Asset, record: &format::Light, world_of: &dyn Fn(u32) -> Affine3) -> Light {
     let world = world_of(record.node);
-    let direction = -super::camera::unit_or(&world.z_axis, Vec3::Z);
+    let direction = -small::unit_or(world.z_axis, Vec3::Z);
     light(asset, &format::Light { position: world.translation, direction, ..*record })
 }
 

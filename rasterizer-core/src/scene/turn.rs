@@ -38,7 +38,7 @@ pub(super) fn slerp(from: Quat, to: Quat, share: f32) -> Quat {
         weights = weights.map(|weight| sin_cos(weight * angle).0);
     }
     let sum = Vec4::from(from) * weights[0] + Vec4::from(to) * if cosine < 0.0 { -weights[1] } else { weights[1] };
-    Quat::from_vec4(sum.normalize_or(Vec4::W))
+    crate::math::small::unit_rotation(sum)
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use crate::compact::vertex::{LOCAL_LIGHT, Linked, LocalLight};
+use crate::math::small::unit_or;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cone {
@@ -32,7 +33,7 @@ pub struct Light {
 impl Light {
     /// A light that shines along `direction` everywhere. `color` is its diffuse and its specular colour.
     pub fn directional(direction: Vec3, color: Vec3) -> Self {
-        Self::sun(-direction.normalize_or_zero(), color)
+        Self::sun(-unit_or(direction, Vec3::ZERO), color)
     }
 
     /// A directional light that lies along the unit vector `towards`, for a `const`.
@@ -59,7 +60,7 @@ impl Light {
     pub fn spot(position: Vec3, direction: Vec3, inner: f32, outer: f32, color: Vec3) -> Self {
         Self::spot_from_cosines(
             position,
-            direction.normalize_or_zero(),
+            unit_or(direction, Vec3::ZERO),
             [inner, outer].map(|angle| libm::cosf(angle * 0.5)),
             color,
         )

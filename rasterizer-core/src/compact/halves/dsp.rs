@@ -13,7 +13,7 @@ const SIGNS: u32 = 0x8000_8000;
 impl Halves for Dsp {
     #[inline(always)]
     fn row([a, b, c]: [i16; 3], constant: i32) -> Row {
-        let [a, b, c] = [a, b, c].map(i32::from);
+        let [a, b, c] = [i32::from(a), i32::from(b), i32::from(c)];
         [place(a, b), c, constant.wrapping_add((a + b) << 15), 0]
     }
 
@@ -37,6 +37,11 @@ impl Halves for Dsp {
             );
         };
         sum
+    }
+
+    #[inline(always)]
+    fn weigh(&[pair, c, ..]: &Row, point: [i32; 3]) -> i32 {
+        Self::apply(&[pair, c, (x_of(pair) + y_of(pair)) << 15, 0], point)
     }
 
     #[inline(always)]

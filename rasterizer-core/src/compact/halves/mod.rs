@@ -41,6 +41,12 @@ pub trait Halves {
         d.wrapping_add(a.wrapping_mul(x)).wrapping_add(b.wrapping_mul(y)).wrapping_add(c.wrapping_mul(z))
     }
 
+    /// The same without the row's constant.
+    #[inline(always)]
+    fn weigh(&[a, b, c, _]: &Row, point: [i32; 3]) -> i32 {
+        Self::apply(&[a, b, c, 0], point)
+    }
+
     /// Twice a triangle's area, positive if it is clockwise.
     #[inline(always)]
     fn area([a, b, c]: [Place; 3]) -> i32 {

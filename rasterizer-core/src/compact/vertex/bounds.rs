@@ -8,7 +8,7 @@ use crate::Rect;
 use crate::compact::first_pixel;
 use crate::compact::integer::Reciprocal;
 use crate::math::barrier;
-use crate::math::scaled::{Real, Vector, cofactors, largest_exponent, leading_zeros};
+use crate::math::scaled::{Real, Vector, cofactors, largest_exponent};
 use crate::math::unit::dot;
 use crate::record::Faces;
 
@@ -91,16 +91,15 @@ impl Extent {
         if far < LEAST_W {
             return (far >= 0).then_some(ranges[1]);
         }
-        let (by_near, by_far) = (Reciprocal::new(near as u32), Reciprocal::new(far as u32));
-        let shift = transform.extra_bits_of(X) + 1;
-        for (([first, end], &[low, high]), center) in ranges.iter_mut().zip(&self.0).zip(&projection.center) {
-            let pixel = |value, by: &Reciprocal| first_pixel((by.times(value, shift & 15) + center) >> 1);
+        let by = each!(2, |end| reciprocal([near, far][end]));
+        let shift = (transform.extra_bits_of(X) + 1) & 15;
+        for (([first, end], &[low, high]), &center) in ranges.iter_mut().zip(&self.0).zip(&projection.center) {
             // An end that points away from the middle is widest where it is nearest, and has no limit at the eye.
             if low >= 0 || near >= LEAST_W {
-                *first = (*first).max(pixel(low, if low < 0 { &by_near } else { &by_far }) - margin);
+                *first = (*first).max(pixel(low, &by[usize::from(low >= 0)], shift, center) - margin);
             }
             if high < 0 || near >= LEAST_W {
-                *end = (*end).min(pixel(high, if high < 0 { &by_far } else { &by_near }) + margin);
+                *end = (*end).min(pixel(high, &by[usize::from(high < 0)], shift, center) + margin);
             }
             if first >= end {
                 return None;
@@ -111,15 +110,27 @@ impl Extent {
     }
 }
 
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+fn reciprocal(value: i32) -> Reciprocal {
+    Reciprocal::new(value as u32)
+}
+
+/// The first pixel at or after a projected coordinate.
+#[cfg_attr(baseline_thumb, inline(never))]
+#[cfg_attr(not(baseline_thumb), inline(always))]
+fn pixel(value: i32, by: &Reciprocal, shift: u32, center: i32) -> i32 {
+    first_pixel((by.times(value, shift) + center) >> 1)
+}
+
 /// `1 / value` to 14 bits. Zero gives something very large.
 #[inline(never)]
 pub fn inverse(value: Real) -> Real {
-    let zeros = leading_zeros(value.mantissa.unsigned_abs());
-    let by = Reciprocal::new(value.mantissa.unsigned_abs() << zeros | 1 << 31);
+    let by = reciprocal(value.mantissa.unsigned_abs().clamp(1, i32::MAX as u32) as i32);
     let mantissa = (by.mantissa.min(0xffff) << 14) as i32;
     Real {
         mantissa: if value.mantissa < 0 { -mantissa } else { mantissa },
-        exponent: zeros as i32 - 61 - value.exponent,
+        exponent: by.zeros as i32 - 61 - value.exponent,
     }
 }
 

@@ -25,8 +25,9 @@ impl VertexJob<'_> {
     pub(super) fn classify(&mut self, shader: &Shader, group: &Group) -> (bool, u32) {
         let Self { command, plan, mapping, .. } = *self;
         let route = &command.route;
-        let is_plain = route.integer_positions && route.wide.is_none() && !plan.state.rasterizer.clip_plane;
-        if !is_plain && let Some(classify) = shader.passes.classify.or(route.wide.map(|wide| wide.classify)) {
+        let is_plain =
+            route.integer_positions && command.draw.mesh.packed.is_some() && !plan.state.rasterizer.clip_plane;
+        if !is_plain && let Some(classify) = shader.passes.classify {
             return classify(self, shader, group);
         }
         let transform = &self.context.transform;

@@ -52,7 +52,7 @@ impl Context {
             }
         }
 
-        let is_packed = route.wide.is_none();
+        let is_packed = mesh.packed.is_some();
         let culls_clusters = matches!(mesh.indices, Indices::Clusters { .. }) && command.draw.count > 1;
         // Rounding the matrix leaves no error at its anchor, which had best be where an error would show most.
         let needs_anchor = is_packed && !is_distant(transform);

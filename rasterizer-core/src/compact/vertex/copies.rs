@@ -2,9 +2,10 @@
 //!
 //! Their attributes are copied as integers once for each vertex, and then take the same passes as a packed cluster.
 
+use core::ops::Range;
+
 use bytemuck::Zeroable;
 
-use super::clipping::Classify;
 use super::context::ClusterExtent;
 use super::group::{Group, MAX_VERTICES, Normals, Positions, Which, WidePosition, element};
 use super::records::Records;
@@ -12,7 +13,7 @@ use super::shared::Shared;
 use super::space::Space;
 use super::transform::{Projection, Transform};
 use super::{Shader, VertexJob};
-use crate::input::{Assembler, Eye};
+use crate::input::{Assembler, Eye, Groups};
 use crate::math::barrier;
 use crate::math::unit::make_unit;
 use crate::{Cluster, ClusterTriangle, Draw, PackedVertices};
@@ -27,7 +28,6 @@ pub(crate) struct WideSource {
     pub(super) copy: fn(&mut VertexJob, &Shader),
     /// The matrix times a position.
     pub(super) apply: fn(&Transform, &WidePosition) -> [i32; 4],
-    pub(super) classify: Classify,
     pub(super) project: fn(&Transform, &Projection, &[WidePosition], &mut Records, &mut [u16]) -> bool,
 }
 
@@ -56,10 +56,43 @@ pub(super) fn copy_and_fill(job: &mut VertexJob, shader: &Shader) {
 pub(super) fn assemble_and_fill(job: &mut VertexJob, shader: &Shader) {
     let mut assembler = Assembler::<MAX_VERTICES>::EMPTY;
     let mut primitives = heapless::Vec::<_, MAX_VERTICES>::new();
-    job.groups.assemble(job.group, &mut assembler, |places| {
-        _ = primitives.push(ClusterTriangle::new(each!(3, |k| places[k] as u8)))
-    });
+    if let Some(positions) = job.groups.plain_triangles(job.group) {
+        assemble_list(&job.groups, positions, &mut assembler, &mut primitives);
+    } else {
+        job.groups.assemble(job.group, &mut assembler, |places| {
+            _ = primitives.push(ClusterTriangle::new(each!(3, |k| places[k] as u8)))
+        });
+    }
     copy_vertices(job, shader, Which::List(&assembler.vertices[..assembler.len]), &primitives);
+}
+
+/// A run of a triangle list has no more indices than a group has room for vertices, so a repeat that goes unnoticed only
+/// costs time. A small table therefore takes the place of a search.
+#[inline(never)]
+fn assemble_list(
+    groups: &Groups,
+    positions: Range<u32>,
+    assembler: &mut Assembler<MAX_VERTICES>,
+    triangles: &mut heapless::Vec<ClusterTriangle, MAX_VERTICES>,
+) {
+    // The place of the latest vertex whose number ends in each six bits.
+    let mut latest = [0u8; 64];
+    let (mut corners, mut corner) = ([0; 3], 0);
+    for position in positions {
+        let vertex = groups.vertex(position) as i32;
+        let place = &mut latest[vertex as usize & 63];
+        if assembler.len == 0 || assembler.vertices[usize::from(*place) % MAX_VERTICES] != vertex {
+            *place = assembler.len as u8;
+            assembler.vertices[assembler.len % MAX_VERTICES] = vertex;
+            assembler.len += 1;
+        }
+        corners = [corners[1], corners[2], *place];
+        corner += 1;
+        if corner == 3 {
+            _ = triangles.push(ClusterTriangle::new(corners));
+            corner = 0;
+        }
+    }
 }
 
 #[inline(never)]

@@ -108,7 +108,7 @@ pub struct Fields<'a, T> {
 impl<'a, T: Pod> Fields<'a, T> {
     /// Visits each field with its element of `sources`, in a loop that has only one test.
     #[inline(always)]
-    pub fn each_with<S>(mut self, sources: &[S], mut visit: impl FnMut(&mut T, &S)) {
+    pub fn each_with<'s, S>(mut self, sources: &'s [S], mut visit: impl FnMut(&mut T, &'s S)) {
         for source in sources.get(..self.left).unwrap_or(sources) {
             // SAFETY: there are no more sources than fields.
             visit(unsafe { self.advance() }, source);

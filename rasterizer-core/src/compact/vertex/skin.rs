@@ -17,7 +17,7 @@ use crate::math::barrier;
 use crate::math::fixed::{exponent_of, from_float};
 use crate::math::scaled::{Real, Vector};
 use crate::math::unit::{Root, dot};
-use crate::{Cluster, Draw, PackedVertices};
+use crate::{Cluster, Draw, Grid, PackedVertices};
 
 /// Three rows. Each has three weights with 15 fraction bits in units of `2^SkinSpace::scale`, and then where the
 /// grid's centre lands in the posed space, with 23.
@@ -33,11 +33,21 @@ pub struct Joint {
     normal_scale: u16,
 }
 
+/// All that a [`SkinSpace`] follows from.
+#[derive(Clone, Copy, PartialEq, Zeroable)]
+struct Key {
+    /// The address and the number of the joints.
+    joints: (usize, usize),
+    /// The bits of the grid's origin and step.
+    grid: (u32, u32, u32, u32),
+    /// Morph targets keep positions within the grid's cube doubled this many times.
+    doublings: u32,
+}
+
 /// How the latest skin's joints become integers.
 #[derive(Clone, Copy, Zeroable)]
 pub struct SkinSpace {
-    /// The address and the number of the joints, the bits of the grid, and `doublings`.
-    key: ([usize; 2], [u32; 4], u32),
+    key: Key,
     /// The centre of the grid.
     center: Vector,
     /// No entry of a joint's matrix reaches two thirds of `2^scale`, so a row times a position fits 32 bits.
@@ -49,13 +59,13 @@ pub struct SkinSpace {
     to_posed: Real,
 }
 
-/// Converts a draw's joints, unless they are the latest, and returns the posed space. Morph targets keep positions
-/// within the grid's cube doubled `doublings` times.
+/// Converts a draw's joints, unless they are the latest, and returns the posed space.
 #[inline(never)]
 pub fn prepare(draw: &Draw, grid: &Space, doublings: u32, shared: &mut Shared) -> Space {
     let joints = draw.joints.get(..256).unwrap_or(draw.joints);
-    let grid_bits = draw.mesh.grid.origin.extend(draw.mesh.grid.step).to_array().map(f32::to_bits);
-    let key = ([joints.as_ptr().addr(), joints.len()], grid_bits, doublings);
+    let Grid { origin, step } = draw.mesh.grid;
+    let grid_bits = (origin.x.to_bits(), origin.y.to_bits(), origin.z.to_bits(), step.to_bits());
+    let key = Key { joints: (joints.as_ptr().addr(), joints.len()), grid: grid_bits, doublings };
     let skin = &mut shared.latest.skin;
     if skin.key != key {
         skin.key = key;
@@ -184,7 +194,7 @@ impl<'a> Skin<'a> {
     /// Where a position lands that is in steps from the grid's centre, shifted down by the grid's doublings.
     #[inline(always)]
     fn moved(&self, rows: &Rows, steps: &[i32; 3]) -> WidePosition {
-        let shift = (self.space.growth - 1 - self.space.key.2).min(31);
+        let shift = (self.space.growth - 1 - self.space.key.doublings).min(31);
         each!(3, |i| {
             let mut part = (dot(weights_of(&rows[i]), steps) >> shift).wrapping_add(rows[i][3] << 8);
             in_order!(part);
@@ -192,7 +202,14 @@ impl<'a> Skin<'a> {
         })
     }
 
-    /// The centre and the radius of a sphere that holds a cluster in any blend of `joints`. A blend lies between the
+    /// Where a joint takes a point, from steps of the grid to steps of the posed space.
+    #[inline(never)]
+    fn moved_steps(&self, joint: &Joint, steps: &[i32; 3]) -> [i32; 3] {
+        let moved = self.moved(&joint.rows, &each!(3, |i| (steps[i] - 0x8000) >> self.space.key.doublings));
+        each!(3, |i| (moved[i] >> 16) + 0x8000)
+    }
+
+    /// The centre and the radius, in steps of the posed space, of a sphere that holds a cluster in any blend of `joints`. A blend lies between the
     /// places that the joints give on their own.
     #[inline(never)]
     pub fn sphere(
@@ -201,15 +218,11 @@ impl<'a> Skin<'a> {
         radius: u32,
         joints: &[u8],
         eye: Option<&Eye>,
-    ) -> Result<(WidePosition, u32), ClusterExtent> {
+    ) -> Result<([u16; 3], u32), ClusterExtent> {
         if joints.is_empty() {
             return Err(ClusterExtent::Unknown);
         }
         let mut spare = Joint::zeroed();
-        let moved = |joint: &Joint, steps: [i32; 3]| {
-            let moved = self.moved(&joint.rows, &each!(3, |i| (steps[i] - 0x8000) >> self.space.key.2));
-            each!(3, |i| moved[i] >> 16)
-        };
         let (mut low, mut high, mut stretch) = ([i32::MAX; 3], [i32::MIN; 3], 0);
         for &number in joints {
             let joint = self.joint(number, &mut spare);
@@ -217,7 +230,7 @@ impl<'a> Skin<'a> {
                 let apex = cluster.apex();
                 // An apex that far outside the grid would overflow.
                 if apex.iter().all(|part| (-0x2000..0x1_2000).contains(part)) {
-                    let posed = eye.towards(&moved(joint, apex).map(|part| part + 0x8000));
+                    let posed = eye.towards(&self.moved_steps(joint, &apex));
                     // The transpose turns the direction back into the bind pose, and this keeps its length.
                     let along = |i: usize| dot(&each!(3, |row| joint.rows[row][i]), &posed) >> 13;
                     if cluster.faces_along(&each!(3, |i| (along(i).wrapping_mul(joint.normal_scale.into()) + (1 << 13)) >> 14)) {
@@ -225,7 +238,7 @@ impl<'a> Skin<'a> {
                     }
                 }
             }
-            let center = moved(joint, cluster.center.map(i32::from));
+            let center = self.moved_steps(joint, &each!(3, |i| cluster.center[i].into()));
             low = each!(3, |i| low[i].min(center[i]));
             high = each!(3, |i| high[i].max(center[i]));
             stretch = stretch.max(u32::from(joint.stretch));
@@ -234,7 +247,7 @@ impl<'a> Skin<'a> {
         let apart = Root::of_once(dot(&half, &half) as u32);
         let own = (((radius >> 7) + 1).saturating_mul(stretch) >> 8) >> self.space.growth.min(31);
         // The rest covers the rounding of positions.
-        Ok((each!(3, |i| (low[i] + high[i]) << 15), own + (apart.mantissa() >> apart.scale) + 8))
+        Ok((each!(3, |i| ((low[i] + high[i]) >> 1) as u16), own + (apart.mantissa() >> apart.scale) + 8))
     }
 
     /// Skins the copies' positions, and their normals too if `normalize` says whether to give those length 1.
@@ -274,18 +287,19 @@ impl<'a> Skin<'a> {
 
     #[inline(never)]
     fn move_positions(&self, rows: &Rows, mut positions: &mut [WidePosition]) {
-        let to_steps = STEP_BITS + self.space.key.2;
+        let to_steps = STEP_BITS + self.space.key.doublings;
         let half_step = 1 << (to_steps - 1);
         while let Some(position) = positions.split_off_first_mut() {
             let bind_pose = *position;
-            *position = self.moved(rows, &each!(3, |i| bind_pose[i].wrapping_add(half_step) >> to_steps));
+            let posed = self.moved(rows, &each!(3, |i| bind_pose[i].wrapping_add(half_step) >> to_steps));
+            *position = posed;
             // Flat shading and seams repeat a position.
             while let Some(next) = positions.first_mut()
                 && next[0] == bind_pose[0]
                 && next[1] == bind_pose[1]
                 && next[2] == bind_pose[2]
             {
-                *next = *position;
+                *next = posed;
                 positions.split_off_first_mut();
             }
         }

@@ -52,9 +52,8 @@ pub static FLOAT_POSITIONS: WideSource = WideSource {
     extent,
     read: read_positions,
     copy: copies::copy_and_fill,
-    apply: Transform::apply_once,
-    classify: super::clipping::classify_in_floats,
-    project: project::wide,
+    apply: Transform::apply_wide,
+    project: project::exact,
 };
 
 /// How many vertices of a mesh without bounds are looked at to guess its size.
@@ -64,7 +63,8 @@ const SAMPLES: usize = 8;
 /// lies outside it is still drawn, in floats.
 fn space(draw: &Draw, _: &mut Shared) -> Space {
     let mesh = draw.mesh;
-    let mut exponents = [-126; 3];
+    // Zero then lies 32 bits below the space's size, and needs no test.
+    let mut exponents = [-94; 3];
     let mut take_in = |position: &[f32]| {
         for (exponent, part) in exponents.iter_mut().zip(position) {
             *exponent = (*exponent).max(exponent_of(*part));
@@ -104,11 +104,20 @@ fn extent(draw: &Draw, shared: &Shared, transform: &Transform, cluster: &Cluster
 
 fn read_positions(job: &VertexJob, which: Which, copies: &mut Copies) {
     let Some(positions) = Attribute::find(job.command.draw.mesh, Semantic::Position) else { return };
-    let bits = each!(3, |i| 2 - job.shared.latest.placed.space.half[i].exponent);
+    // The greatest stored exponent that each axis has room for.
+    let limits = each!(3, |i| job.shared.latest.placed.space.half[i].exponent + 29 + 126);
     for (at, to) in copies.positions.iter_mut().enumerate().take(which.len()) {
         let floats = positions.read(which.get(at), job.instance);
-        *to = each!(3, |i| from_float(floats[i], bits[i]));
-        if to.iter().any(|part| part.abs() == i32::MAX) {
+        let mut shifts = 0;
+        *to = each!(3, |i| {
+            let stored = floats[i].to_bits();
+            // How far its significand moves down, less one. That is negative if it lies beyond the space.
+            let shift = limits[i] - (stored << 1 >> 24) as i32;
+            shifts |= shift;
+            let size = ((stored << 8 | 1 << 31) >> 1).unbounded_shr(shift as u32) as i32;
+            if (stored as i32) < 0 { -size } else { size }
+        });
+        if shifts < 0 {
             to[0] = BEYOND_SPACE;
         }
     }

@@ -175,7 +175,7 @@ impl Transform {
     }
 
     /// A wide matrix times a position.
-    #[inline(always)]
+    #[inline(never)]
     pub fn apply_wide(&self, position: &WidePosition) -> [i32; 4] {
         each!(4, |row| {
             let [weights @ .., constant] = &self.rows[row];
@@ -191,9 +191,20 @@ impl Transform {
         results
     }
 
-    /// The one copy of `apply_wide` for what is not done for each vertex.
+    /// A narrow matrix times a position that has lower bits too. That is as exact as `apply_steps`.
     #[inline(never)]
-    pub fn apply_once(&self, position: &WidePosition) -> [i32; 4] {
-        self.apply_wide(position)
+    pub fn apply_fine(&self, position: &WidePosition) -> [i32; 4] {
+        let steps = Native::point(&each!(3, |i| (position[i] >> 16) as u16 ^ 0x8000));
+        let fractions = Native::point(&each!(3, |i| position[i] as u16));
+        let fractions = each!(4, |row| {
+            let mut sum = Native::weigh(&self.rows[row], fractions) >> 16;
+            in_order!(sum);
+            sum
+        });
+        each!(4, |row| {
+            let mut sum = Native::apply(&self.rows[row], steps).wrapping_add(fractions[row]);
+            in_order!(sum);
+            sum
+        })
     }
 }

@@ -8,9 +8,9 @@ mod assembly;
 
 use super::group::{Group, Positions, WidePosition};
 use super::records::Records;
-use super::transform::{NEARNESS, Projection, Transform, X};
+use super::transform::{LEAST_W, NEARNESS, Projection, Transform, W, X, Y};
 use crate::compact::SUBPIXEL;
-use crate::compact::halves::place;
+use crate::compact::halves::{Place, place};
 use crate::compact::integer::Reciprocal;
 use crate::compact::projected::{UNPROJECTED, inverse_w};
 use crate::math::fixed::mul_high;
@@ -57,64 +57,95 @@ fn packed(
     records: &mut Records,
     inverse_ws: &mut [u16],
 ) -> bool {
-    use super::transform::{LEAST_W, W, Y};
-    use crate::compact::halves::{Halves, Native};
-
-    let (place_shift, depth_shift) = (transform.extra_bits_of(X) + 1, transform.extra_bits_of(NEARNESS));
-    let mut all = true;
-    for ((position, to_inverse_w), head) in positions.iter().zip(inverse_ws).zip(records.heads()) {
-        let point = Native::point(position);
-        let results = each!(4, |row| Native::apply(&transform.rows[row], point));
-        let projected = results[W] >= LEAST_W && {
-            let by = Reciprocal::new(results[W] as u32);
-            *to_inverse_w = inverse_w(by);
-            let nearness = by.times(results[NEARNESS], depth_shift);
-            head.depth = !nearness as u16;
-            // These are twice the sub-pixels.
-            let [x, y] = each!(2, |axis| by.times(results[[X, Y][axis]], place_shift));
-            head.place = place(x.wrapping_add(projection.center[0]) >> 1, y.wrapping_add(projection.center[1]) >> 1);
-            (nearness | x.wrapping_add(2 * GUARD) | y.wrapping_add(2 * GUARD)) >> 16 == 0
-        };
-        if !projected {
-            head.place = place(UNPROJECTED, 0);
-            all = false;
-        }
-    }
-    all
+    each_position(positions, records, inverse_ws, |steps| divide(transform, projection, &transform.apply_steps(steps)))
 }
 
-/// Projects wide positions, about as exactly as floats would, and returns whether it could do all.
+/// Projects the wide positions of a packed mesh by a narrow matrix.
 #[inline(never)]
-pub fn wide(
+pub fn fine(
     transform: &Transform,
     projection: &Projection,
     positions: &[WidePosition],
     records: &mut Records,
     inverse_ws: &mut [u16],
 ) -> bool {
+    each_position(positions, records, inverse_ws, |wide| divide(transform, projection, &transform.apply_fine(wide)))
+}
+
+/// Projects a user's positions by a wide matrix, about as exactly as floats would.
+#[inline(never)]
+pub fn exact(
+    transform: &Transform,
+    projection: &Projection,
+    positions: &[WidePosition],
+    records: &mut Records,
+    inverse_ws: &mut [u16],
+) -> bool {
+    each_position(positions, records, inverse_ws, |wide| {
+        divide_exactly(transform, projection, &transform.apply_wide(wide)).filter(|_| wide[0] != BEYOND_SPACE)
+    })
+}
+
+#[derive(Clone, Copy)]
+struct Projected {
+    place: Place,
+    depth: u16,
+    inverse_w: u16,
+}
+
+/// Stores what `project` makes of each position, and returns whether it could do all.
+#[inline(always)]
+fn each_position<T: PartialEq>(
+    positions: &[[T; 3]],
+    records: &mut Records,
+    inverse_ws: &mut [u16],
+    project: impl Fn(&[T; 3]) -> Option<Projected>,
+) -> bool {
+    const LEFT: Projected = Projected { place: UNPROJECTED & 0xffff, depth: 0, inverse_w: 0 };
     let mut all = true;
-    // Flat shading and seams repeat a position, and the baker puts such vertices next to each other.
-    let mut previous = (&[BEYOND_SPACE; 3], None);
-    for ((position, to_inverse_w), head) in positions.iter().zip(inverse_ws).zip(records.heads()) {
-        if each!(3, |i| position[i] ^ previous.0[i]).iter().fold(0, |any, bits| any | bits) != 0 {
-            previous = (position, project_wide(transform, projection, position));
-        }
-        match previous.1 {
-            Some(projected) => (head.place, head.depth, *to_inverse_w) = projected,
-            None => {
-                head.place = place(UNPROJECTED, 0);
+    let (mut previous, mut projected): (Option<&[T; 3]>, _) = (None, LEFT);
+    let mut inverse_ws = inverse_ws.iter_mut();
+    records.heads().each_with(positions, |head, position| {
+        // Flat shading and seams repeat a position, and the baker puts such vertices next to each other.
+        if previous.is_none_or(|[x, y, z]| *x != position[0] || *y != position[1] || *z != position[2]) {
+            previous = Some(position);
+            projected = project(position).unwrap_or_else(|| {
                 all = false;
-            }
+                LEFT
+            });
         }
-    }
+        head.place = projected.place;
+        head.depth = projected.depth;
+        if let Some(to) = inverse_ws.next() {
+            *to = projected.inverse_w;
+        }
+    });
     all
 }
 
-/// The place, the depth and 1/w.
+/// The perspective divide, with a reciprocal of 15 bits.
 #[inline(always)]
-fn project_wide(transform: &Transform, projection: &Projection, position: &WidePosition) -> Option<(i32, u16, u16)> {
-    let [x, y, nearness, w] = transform.apply_wide(position);
-    if w < LEAST_WIDE_W || position[0] == BEYOND_SPACE {
+fn divide(transform: &Transform, projection: &Projection, results: &[i32; 4]) -> Option<Projected> {
+    if results[W] < LEAST_W {
+        return None;
+    }
+    let by = Reciprocal::new(results[W] as u32);
+    let nearness = by.times(results[NEARNESS], transform.extra_bits_of(NEARNESS));
+    // These are twice the sub-pixels.
+    let [x, y] = each!(2, |axis| by.times(results[[X, Y][axis]], transform.extra_bits_of(X) + 1));
+    let place = place(x.wrapping_add(projection.center[0]) >> 1, y.wrapping_add(projection.center[1]) >> 1);
+    let is_inside = (nearness | x.wrapping_add(2 * GUARD) | y.wrapping_add(2 * GUARD)) >> 16 == 0;
+    is_inside.then_some(Projected { place, depth: !nearness as u16, inverse_w: inverse_w(by) })
+}
+
+/// The same with 27 bits. Depth is rounded as floats round it, so that flat drawings can lie on the near or far plane.
+#[inline(always)]
+fn divide_exactly(
+    transform: &Transform,
+    projection: &Projection,
+    &[x, y, nearness, w]: &[i32; 4],
+) -> Option<Projected> {
+    if w < LEAST_WIDE_W {
         return None;
     }
     // One step of Newton's method gives 2^61 / (w << zeros) to 27 bits.
@@ -129,7 +160,11 @@ fn project_wide(transform: &Transform, projection: &Projection, position: &WideP
     let depth = (depth - (depth >> 16) + 8) >> 4;
     let [x, y] = each!(2, |axis| quotient([x, y][axis], X) >> 5);
     let place = place((x + projection.center[0]) >> 1, (y + projection.center[1]) >> 1);
-    ((depth | (x + 2 * GUARD) | (y + 2 * GUARD)) >> 16 == 0).then_some((place, depth as u16, inverse_w(by)))
+    ((depth | (x + 2 * GUARD) | (y + 2 * GUARD)) >> 16 == 0).then_some(Projected {
+        place,
+        depth: depth as u16,
+        inverse_w: inverse_w(by),
+    })
 }
 
 /// Moves depths from the whole range into the viewport's.
