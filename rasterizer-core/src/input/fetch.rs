@@ -120,8 +120,12 @@ impl<'a> Attribute<'a> {
     #[inline(never)]
     pub fn read_fixed(&self, vertex: u32, instance: u32, fraction_bits: i32) -> [i32; 4] {
         let floats = self.read(vertex, instance);
+        let rounded = |float: f32| match from_float(float, fraction_bits + 1) {
+            doubled if doubled.abs() == i32::MAX => from_float(float, fraction_bits),
+            doubled => (doubled + i32::from(doubled > 0)) >> 1,
+        };
         let is_number = |float: f32| float.to_bits() << 1 <= f32::INFINITY.to_bits() << 1;
-        each!(4, |i| if is_number(floats[i]) { from_float(floats[i], fraction_bits) } else { 0 })
+        each!(4, |i| if is_number(floats[i]) { rounded(floats[i]) } else { 0 })
     }
 
     /// One vertex's colour in 8 bits, unless a channel lies outside 0 to 1.

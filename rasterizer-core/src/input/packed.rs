@@ -3,7 +3,7 @@
 use fixed::types::I12F20;
 
 use super::Grid;
-use crate::compact::vertex::{DEFORMED, Linked, MORPHING, Morphing, WideSource};
+use crate::compact::vertex::{DEFORMED, FINE, Linked, MORPHING, Morphing, WideSource};
 use crate::{Draw, Rgba8};
 
 /// Quantized vertices, one array for each attribute. The baker writes these.
@@ -90,7 +90,11 @@ impl<'a> PackedVertices<'a> {
     /// Meshes that touch meet without cracks if they share a grid, and either all or none of them have these bits.
     #[must_use]
     pub const fn with_fine_positions<T: bytemuck::NoUninit>(self, fractions: &'a [T]) -> Self {
-        Self { fine_positions: self.one_each(bytemuck::must_cast_slice(fractions), 3), ..self.deformable() }
+        let fine_positions = self.one_each(bytemuck::must_cast_slice(fractions), 3);
+        if fine_positions.is_empty() {
+            return Self { fine_positions, ..self };
+        }
+        Self { fine_positions, deformer: Linked(Some(&FINE)), ..self }
     }
 
     /// Adds a skin, which [`Draw::with_joints`](crate::Draw::with_joints) moves.
@@ -132,7 +136,8 @@ impl<'a> PackedVertices<'a> {
     }
 
     const fn deformable(self) -> Self {
-        Self { deformer: Linked(Some(&DEFORMED)), ..self }
+        // The code for fine positions can move them too.
+        if self.deformer.0.is_some() { self } else { Self { deformer: Linked(Some(&DEFORMED)), ..self } }
     }
 
     #[inline(always)]

@@ -50,8 +50,8 @@ pub struct Precision {
     pub clamps_depth_at_corners: bool,
     /// The error in an interpolated colour, or share of fog.
     pub vertex_color: f64,
-    /// What point and spot lights add to that, since each is rounded on its own.
-    pub local_lights: f64,
+    /// What each point or spot light after the second adds to that, since each is rounded on its own.
+    pub local_light: f64,
     /// The error in an interpolated texture coordinate.
     pub coordinate: f64,
     /// The error in a filter's weight.
@@ -82,7 +82,7 @@ impl Precision {
         depth: 1.0 / (1 << 20) as f64,
         clamps_depth_at_corners: false,
         vertex_color: STEP,
-        local_lights: 0.0,
+        local_light: 0.0,
         coordinate: 1.0 / (1 << 16) as f64,
         weight: 1.0 / 256.0,
         texel: 1.5 * STEP,
@@ -107,7 +107,7 @@ impl Precision {
             depth: 2.0 / 65535.0,
             clamps_depth_at_corners: true,
             vertex_color: 2.0 * STEP + if narrow { 1.0 / 64.0 } else { 0.0 },
-            local_lights: 3.0 * STEP,
+            local_light: 0.5 * STEP,
             coordinate: 1.0 / (1 << 12) as f64,
             weight: if narrow { 1.0 / 32.0 } else { Self::FULL.weight },
             texel: if narrow { 1.0 / 31.0 } else { Self::FULL.texel },

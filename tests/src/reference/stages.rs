@@ -156,8 +156,8 @@ impl<'a> Shader<'a> {
         let (call, state, error) = (self.call, &self.call.state, self.precision.operation);
         let interpolated = |attribute: usize| pixel.get(attribute).widened(self.precision.vertex_color).saturated();
         let is_lit = matches!(state.lighting.mode, LightingMode::Monochrome | LightingMode::Color);
-        let has_local_light = is_lit && call.camera.lamps.iter().any(|lamp| lamp.position.is_some());
-        let light_error = if has_local_light { self.precision.local_lights } else { 0.0 };
+        let local_lights = call.camera.lamps.iter().filter(|lamp| is_lit && lamp.position.is_some()).count();
+        let light_error = self.precision.local_light * local_lights.saturating_sub(2) as f64;
         let lit = |attribute: usize| interpolated(attribute).widened(light_error).saturated();
         let diffuse = channels(|i| if i < 3 { lit(DIFFUSE + i) } else { interpolated(DIFFUSE + i) });
         let specular = channels(|i| if i < 3 { lit(SPECULAR + i) } else { Bounded::ZERO });

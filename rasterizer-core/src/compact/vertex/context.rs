@@ -52,10 +52,10 @@ impl Context {
             }
         }
 
-        let is_packed = mesh.packed.is_some();
+        let is_narrow = route.wide.is_none_or(|source| source.is_narrow);
         let culls_clusters = matches!(mesh.indices, Indices::Clusters { .. }) && command.draw.count > 1;
         // Rounding the matrix leaves no error at its anchor, which had best be where an error would show most.
-        let needs_anchor = is_packed && !is_distant(transform);
+        let needs_anchor = is_narrow && !is_distant(transform);
         let mut anchor = [0; 3];
         if culls_clusters || needs_anchor {
             let viewpoint = Viewpoint::of(transform);
@@ -69,7 +69,7 @@ impl Context {
         if culls_clusters {
             transform.measure();
         }
-        if is_packed {
+        if is_narrow {
             transform.narrow(&anchor);
         }
         rows

@@ -26,6 +26,8 @@ pub(crate) struct WideSource {
     /// Sets the positions, and moves the normals that are already there.
     pub(super) read: fn(&VertexJob, Which, &mut Copies),
     pub(super) copy: fn(&mut VertexJob, &Shader),
+    /// Whether weights of 16 bits are enough for them.
+    pub(super) is_narrow: bool,
     /// The matrix times a position.
     pub(super) apply: fn(&Transform, &WidePosition) -> [i32; 4],
     pub(super) project: fn(&Transform, &Projection, &[WidePosition], &mut Records, &mut [u16]) -> bool,

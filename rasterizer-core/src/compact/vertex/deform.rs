@@ -14,14 +14,20 @@ use crate::input::Eye;
 use crate::math::scaled::leading_zeros;
 use crate::{Cluster, Draw, PackedVertices};
 
+/// For positions that only move.
 pub static DEFORMED: WideSource = WideSource {
     space,
     extent,
     read,
     copy: copies::copy_and_fill,
-    apply: Transform::apply_fine,
-    project: project::fine,
+    is_narrow: true,
+    apply: Transform::apply_moved,
+    project: project::moved,
 };
+
+/// For positions with lower bits, which the error of a narrow matrix would swamp.
+pub static FINE: WideSource =
+    WideSource { is_narrow: false, apply: Transform::apply_wide, project: project::fine, ..DEFORMED };
 
 /// The fraction bits of a position in steps from the grid's centre, before it is skinned.
 pub const STEP_BITS: u32 = 8;
@@ -76,7 +82,9 @@ fn extent(draw: &Draw, shared: &Shared, transform: &Transform, cluster: &Cluster
     if radius > 1 << 16 {
         return ClusterExtent::Unknown;
     }
-    ClusterExtent::Within(Extent::of_sphere(transform, &transform.apply_steps(&center), radius))
+    let Some(source) = packed.deformer.0 else { return ClusterExtent::Unknown };
+    let center = (source.apply)(transform, &each!(3, |i| (i32::from(center[i]) - 0x8000) << 16));
+    ClusterExtent::Within(Extent::of_sphere(transform, &center, radius))
 }
 
 fn read(job: &VertexJob, which: Which, copies: &mut Copies) {

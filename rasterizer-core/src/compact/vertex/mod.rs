@@ -34,7 +34,7 @@ mod transform;
 
 pub use context::Context;
 pub(crate) use copies::WideSource;
-pub(crate) use deform::DEFORMED;
+pub(crate) use deform::{DEFORMED, FINE};
 pub(crate) use fog::FOG;
 pub(crate) use light::{LOCAL_LIGHT, LocalLight};
 pub(crate) use morph::{MORPHING, Morphing};

@@ -52,6 +52,7 @@ pub static FLOAT_POSITIONS: WideSource = WideSource {
     extent,
     read: read_positions,
     copy: copies::copy_and_fill,
+    is_narrow: false,
     apply: Transform::apply_wide,
     project: project::exact,
 };

@@ -193,7 +193,7 @@ impl Transform {
 
     /// A narrow matrix times a position that has lower bits too. That is as exact as `apply_steps`.
     #[inline(never)]
-    pub fn apply_fine(&self, position: &WidePosition) -> [i32; 4] {
+    pub fn apply_moved(&self, position: &WidePosition) -> [i32; 4] {
         let steps = Native::point(&each!(3, |i| (position[i] >> 16) as u16 ^ 0x8000));
         let fractions = Native::point(&each!(3, |i| position[i] as u16));
         let fractions = each!(4, |row| {

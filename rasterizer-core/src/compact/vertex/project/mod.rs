@@ -60,7 +60,19 @@ fn packed(
     each_position(positions, records, inverse_ws, |steps| divide(transform, projection, &transform.apply_steps(steps)))
 }
 
-/// Projects the wide positions of a packed mesh by a narrow matrix.
+/// Projects morphed or skinned positions by a narrow matrix.
+#[inline(never)]
+pub fn moved(
+    transform: &Transform,
+    projection: &Projection,
+    positions: &[WidePosition],
+    records: &mut Records,
+    inverse_ws: &mut [u16],
+) -> bool {
+    each_position(positions, records, inverse_ws, |wide| divide(transform, projection, &transform.apply_moved(wide)))
+}
+
+/// Projects fine positions by a wide matrix.
 #[inline(never)]
 pub fn fine(
     transform: &Transform,
@@ -69,7 +81,7 @@ pub fn fine(
     records: &mut Records,
     inverse_ws: &mut [u16],
 ) -> bool {
-    each_position(positions, records, inverse_ws, |wide| divide(transform, projection, &transform.apply_fine(wide)))
+    each_position(positions, records, inverse_ws, |wide| divide(transform, projection, &transform.apply_wide(wide)))
 }
 
 /// Projects a user's positions by a wide matrix, about as exactly as floats would.
