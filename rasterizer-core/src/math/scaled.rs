@@ -237,27 +237,31 @@ pub(crate) fn leading_zeros(n: u32) -> u32 {
 
 #[cfg(test)]
 mod tests {
-    use glam::{DMat3, DVec3, vec3};
+    use glam::vec3;
 
     use super::*;
-
-    fn exact(vector: &Vector) -> DVec3 {
-        DVec3::from(vector.parts.map(f64::from)) * 2f64.powi(vector.exponent)
-    }
 
     #[test]
     fn products_and_sums_keep_24_bits_at_any_scale() {
         for scale in [1e-20, 1e-3, 1.0, 7e4, 1e25] {
             let floats = [vec3(0.3, -1.7, 0.01), vec3(2.5, 0.4, -0.9), vec3(-0.2, 0.0, 3.1)].map(|part| part * scale);
-            let (vectors, [a, b, c]) = (floats.each_ref().map(Vector::from_floats), floats.map(|it| it.as_dvec3()));
+            let vectors = floats.each_ref().map(Vector::from_floats);
+            let [a, b, c] = floats.map(|vector| vector.to_array().map(f64::from));
             let pairs = [
-                (vectors[0].add(&vectors[1]), a + b),
-                (vectors[0].cross(&vectors[1]), a.cross(b)),
-                (vectors[0].scaled(vectors[2].part(2)), a * c.z),
-                (vectors[1].turned_by(&vectors), DMat3::from_cols(a, b, c) * b),
+                (vectors[0].add(&vectors[1]), each!(3, |i| a[i] + b[i])),
+                (
+                    vectors[0].cross(&vectors[1]),
+                    each!(3, |i| a[(i + 1) % 3] * b[(i + 2) % 3] - a[(i + 2) % 3] * b[(i + 1) % 3]),
+                ),
+                (vectors[0].scaled(vectors[2].part(2)), each!(3, |i| a[i] * c[2])),
+                (vectors[1].turned_by(&vectors), each!(3, |i| a[i] * b[0] + b[i] * b[1] + c[i] * b[2])),
             ];
             for (found, wanted) in pairs {
-                assert!(exact(&found).distance(wanted) < wanted.length() / f64::from(1 << 24), "{found:?} {wanted}");
+                let size: f64 = wanted.iter().map(|part| part.abs()).sum();
+                for (part, wanted) in found.parts.into_iter().zip(wanted) {
+                    let error = f64::from(part) * 2f64.powi(found.exponent) - wanted;
+                    assert!(error.abs() < size / f64::from(1 << 24), "{found:?} {wanted}");
+                }
             }
         }
     }
