@@ -103,7 +103,7 @@ fn generate(shading: &mut Shading, source: Coordinates, emit: &mut dyn FnMut([i3
         each!(3, |row| view.to_camera.matrix3.row(row).to_array().map(super::light::direction_part));
     for at in 0..group.which.len() {
         // These have 14 fraction bits.
-        let mut vector = orientation.to_true_length(orientation.world_normal(&group.normals.get(at)));
+        let mut vector = orientation.with_gain(orientation.world_normal(&group.normals.get(at)));
         if let Some((viewer, locator)) = &viewer {
             let to_eye = viewer.direction(&locator.offset(&group.positions.coarse(at)));
             let twice = dot(&to_eye, &vector) >> 13;

@@ -75,12 +75,14 @@ pub struct VertexJob<'a> {
     pub(in crate::compact) rows: Rows,
 }
 
+type FloatShader<'a> = &'a dyn Fn(&mut VertexJob, Which);
+
 /// What the stage needs of a pipeline, whatever its type.
 struct Shader<'a> {
     passes: &'static Passes,
     material: &'a Material<'a>,
     /// Runs the vertex shader in floats, if any draw of the pipeline can need that.
-    floats: Option<&'a dyn Fn(&mut VertexJob, Which)>,
+    floats: Option<FloatShader<'a>>,
 }
 
 impl VertexJob<'_> {

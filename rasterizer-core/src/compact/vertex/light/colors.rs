@@ -136,7 +136,7 @@ impl<'a> Shading<'a> {
         for (sun, light) in latest.colors.suns.iter_mut().zip(lights) {
             sun.direction = direction(&light.place);
             if !latest.orientation.is_stretched {
-                sun.direction = latest.orientation.to_mesh(&sun.direction);
+                sun.direction = latest.orientation.in_mesh(&sun.direction);
             }
         }
     }

@@ -170,7 +170,7 @@ impl Filter {
         // A small turn lowers a cosine by at most its own size times the sine, which is well under 1 where the highlight
         // is narrow. A stored normal may also be 0.7% short.
         let slack = if width < FULL / 4 && turn < FULL / 8 { turn } else { 2 * turn.min(FULL) };
-        let halfway = if orientation.is_stretched { halfway } else { orientation.to_mesh(&halfway) };
+        let halfway = if orientation.is_stretched { halfway } else { orientation.in_mesh(&halfway) };
         Self { halfway, least: FULL - width - slack - FULL / 128 }
     }
 }

@@ -36,5 +36,5 @@ fn level(scaled: i32) -> u8 {
 /// Adds a colour times 255 to a stored level.
 #[inline(always)]
 fn brighten(stored: &mut u8, scaled: i32) {
-    *stored = level(scaled.wrapping_add(i32::from(*stored) << 12 | FULL / 2));
+    *stored = level(scaled.wrapping_add(i32::from(*stored) * FULL + FULL / 2));
 }

@@ -78,7 +78,7 @@ impl Orientation {
 
     /// The direction whose product with a normal of the mesh is that of `direction` with the turned normal.
     #[inline(never)]
-    pub fn to_mesh(&self, direction: &Direction) -> Direction {
+    pub fn in_mesh(&self, direction: &Direction) -> Direction {
         let mut turned = [0; 3];
         for_each!(3, |i| turned[i] = dot(&self.columns[i], direction) >> 14);
         turned
@@ -101,7 +101,7 @@ impl Orientation {
 
     /// Applies the gain to a normal in the world.
     #[inline(always)]
-    pub fn to_true_length(&self, normal: Direction) -> Direction {
+    pub fn with_gain(&self, normal: Direction) -> Direction {
         if self.normalize { normal } else { normal.map(|part| super::colors::times(part, self.gain)) }
     }
 }
