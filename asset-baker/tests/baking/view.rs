@@ -14,7 +14,7 @@ use tilebeam_core::{
     ScreenVertex, Static, StaticState, Target, View, process_vertices,
 };
 
-use crate::document::{Document, header, sphere, table};
+use crate::document::{Document, TRIANGLE, header, sphere, table};
 
 /// The sides are odd, so that the middle pixel lies on the camera's axis.
 const TARGET: Target = Target::new(65, 65);
@@ -189,4 +189,13 @@ fn fog_and_dithering_change_a_footprint() {
     let views = [view, view.with_dither(true), view.with_fog(Fog::DEFAULT), view.with_fog(squared)];
     assert_eq!(fingerprint(view), fingerprint(view));
     assert_eq!(HashSet::from(views.map(fingerprint)).len(), views.len());
+}
+
+#[test]
+fn fog_is_in_world_units_under_an_orthographic_camera() {
+    let wall = Document::with_mesh(&TRIANGLE).bake();
+    let camera = Camera::looking_at(Vec3::Z * 5.0, Vec3::ZERO, Lens::orthographic(2.0, 0.0, 50.0));
+    let view = camera.view(1.0).with_ambient(Vec3::ONE).with_fog(Fog::linear(BLUE, 0.0, 10.0));
+    assert_middle(&wall, &view, [0.5, 0.5, 1.0]);
+    assert!(drawn(&wall, |state| state.with_fog(FogMode::Linear), &view) == drawn(&wall, |state| state, &view));
 }

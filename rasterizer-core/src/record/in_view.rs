@@ -29,6 +29,14 @@ impl Plan {
         view.fog_mode != FogMode::Off && self.takes_fog()
     }
 
+    /// Whether `view` adds fog to it that is worked out at each pixel.
+    #[inline(always)]
+    pub(crate) fn gains_pixel_fog(&self, view: &View) -> bool {
+        // An orthographic camera's pixels know only their depth from 0 to 1.
+        let site = self.state.fog_site;
+        self.gains_fog(view) && (site == FogSite::Pixel || site == FogSite::PixelInPerspective && !view.orthographic)
+    }
+
     #[inline(always)]
     fn gains_dither(&self, view: &View) -> bool {
         view.dither && self.fixed_function && !self.state.dither
@@ -77,9 +85,8 @@ impl Plan {
 
     /// Fog is one more varying: the last of the values at pixels, or the last of all at vertices.
     fn add_fog(&mut self, view: &View) {
-        // An orthographic camera's pixels know only their depth from 0 to 1, and the view's fog is in world units.
-        if view.orthographic && self.state.fog_site == FogSite::Pixel {
-            self.state.fog_site = FogSite::Vertex;
+        if self.gains_pixel_fog(view) {
+            self.state.fog_site = FogSite::Pixel;
         }
         self.state.fog = view.fog_mode;
         self.pixel_fog = self.state.fog_site == FogSite::Pixel;
@@ -116,7 +123,7 @@ mod tests {
                     Shading::Gouraud
                 }))
                 .with_fog(FogMode::FromView)
-                .with_fog_site(if has(4) { FogSite::Pixel } else { FogSite::Vertex });
+                .with_fog_site(if has(4) { FogSite::PixelInPerspective } else { FogSite::Vertex });
             if has(5) {
                 state = state.textured(Sampler::BILINEAR);
             }

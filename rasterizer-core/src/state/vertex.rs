@@ -95,4 +95,7 @@ pub enum FogSite {
     VertexRange,
     /// At each pixel, from w, or from depth under an orthographic camera.
     Pixel,
+    /// `Pixel` for fog that comes [from the view](FogMode::FromView) of a perspective camera, and otherwise `Vertex`.
+    /// So its distances are always in world units. Baked materials with large triangles have this.
+    PixelInPerspective,
 }

@@ -5,7 +5,7 @@ use super::copies::WideSource;
 use super::streams::FLOAT_POSITIONS;
 use crate::record::{Plan, Program};
 use crate::shader::VertexShader;
-use crate::state::{ColorSource, Coordinates, FogMode, FogSite, LightingMode, TEXTURE_UNITS};
+use crate::state::{ColorSource, Coordinates, FogMode, LightingMode, TEXTURE_UNITS};
 use crate::{Draw, Mesh, Semantic, View};
 
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ impl Route {
     /// Whether u and v can stay in the packed mesh, and need no room in a slot. So too if there are no values at all.
     #[inline(always)]
     pub fn leaves_coordinates_in_mesh<const BAKED: bool>(&self, plan: &Plan, view: &View, mesh: &Mesh) -> bool {
-        let adds_pixel_fog = plan.takes_fog() && view.fog_mode != FogMode::Off && plan.state.fog_site == FogSite::Pixel;
+        let adds_pixel_fog = plan.gains_pixel_fog(view);
         let packed_clusters = BAKED || !has_streams(mesh) && mesh.clusters().is_some();
         self.integer_shading && packed_clusters && has_plain_coordinates(plan) && !plan.pixel_fog && !adds_pixel_fog
     }
