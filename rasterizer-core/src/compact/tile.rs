@@ -85,6 +85,7 @@ impl<'a> Tile<'a> {
     }
 
     /// Its colours, depths and stencil values at once.
+    #[cfg(not(assembly))]
     #[inline(always)]
     pub fn arrays<F: Format>(&mut self) -> (&mut [F], &mut [u16], &mut [u8]) {
         (cast_mut(self.color), self.depth, self.stencil)

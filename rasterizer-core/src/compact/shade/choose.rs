@@ -4,11 +4,11 @@
 //! the pipeline's own plan, which is a constant if the pipeline is static. The compiler then drops the stages that
 //! cannot be chosen, and firmware does not hold them.
 
+use super::blend::equation;
 use super::fetch::{self, Destination, Sampling};
 use super::output::{ToBatch, ToTile};
 use super::recipe::{Layer, LayerAlpha, LayerColor, Recipe, is_cube};
-use super::store::equation;
-use super::{DITHERING, FOG, Ramp, Shading, Stage, general, gouraud, layer, light, merge, store};
+use super::{DITHERING, FOG, Ramp, Shading, Stage, blend, general, gouraud, layer, light, merge, store};
 use crate::compact::batch::Work;
 use crate::record::{FixedFunction, Kernel, Placement, Plan, Program};
 use crate::shader::{Channels, Material, PixelShader, VertexShader};
@@ -301,10 +301,10 @@ fn blend_stage(blend: Blend) -> Option<Stage> {
     let Equation { source, destination, .. } = blend.color;
     match (source, destination) {
         _ if blend.color != Equation::add(source, destination) => None,
-        (SourceAlpha, OneMinusSourceAlpha) => Some(store::blend::<{ equation::OVER }>),
-        (One, OneMinusSourceAlpha) => Some(store::blend::<{ equation::PREMULTIPLIED }>),
-        (One, One) => Some(store::blend::<{ equation::ADD }>),
-        (SourceAlpha, One) => Some(store::blend::<{ equation::ADD_BY_ALPHA }>),
+        (SourceAlpha, OneMinusSourceAlpha) => Some(blend::blend::<{ equation::OVER }>),
+        (One, OneMinusSourceAlpha) => Some(blend::blend::<{ equation::PREMULTIPLIED }>),
+        (One, One) => Some(blend::blend::<{ equation::ADD }>),
+        (SourceAlpha, One) => Some(blend::blend::<{ equation::ADD_BY_ALPHA }>),
         _ => None,
     }
 }

@@ -1,7 +1,7 @@
 //! Fading each colour towards the fog's.
 
 use super::light::{WEIGHT_BITS, factor};
-use super::output::{Color, Output, Spans, Stepper, ToBatch, ToTile};
+use super::output::{Color, Output, Source, Spans, Stepper, ToBatch, ToTile};
 use super::{Shading, Stage};
 use crate::compact::batch::{VALUE_BITS, Work};
 use crate::lanes::Scalar;
@@ -31,44 +31,61 @@ fn fogged(word: u32, share: u32, fog: Color) -> Color {
 
 /// The share is the last channel.
 #[inline]
-#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
 fn vertex_fog<O: Output>(shading: &Shading, work: &mut Work) {
-    let patches = work.patches;
-    let mut spans = Spans::new(work);
-    let fog = Color::unpack(shading.fog_color.word() as u32);
-    for patch in patches {
-        let Some(shares) = patch.planes.get(shading.plan.varyings.wrapping_sub(1)) else { return };
-        let shares = shares.times(factor(255));
-        for &span in patch.spans {
-            let mut share = Stepper::new(&shares, span);
-            spans.map::<O>(span, |word| fogged(word, (share.next() >> WEIGHT_BITS).min(256), fog));
-        }
-    }
+    fade_evenly::<O>(shading, work, Source::new(shading.plan.varyings.saturating_sub(1), factor(255)), WEIGHT_BITS);
 }
 
 /// The thickness is the last value.
 #[inline]
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
 fn pixel_fog<O: Output>(shading: &Shading, work: &mut Work) {
+    let plane = shading.plan.values.saturating_sub(1);
+    let mode = shading.plan.state.fog;
+    if mode == FogMode::Linear {
+        // The share is 1 less the thickness, rounded.
+        let bits = VALUE_BITS - 8;
+        let shares = Source::new(plane, -1).raised((1 << VALUE_BITS) + (1 << (bits - 1)));
+        return fade_evenly::<O>(shading, work, shares, bits);
+    }
     let patches = work.patches;
     let mut spans = Spans::new(work);
     let fog = Color::unpack(shading.fog_color.word() as u32);
-    let mode = shading.plan.state.fog;
     for patch in patches {
-        let Some(thicknesses) = patch.planes.get(shading.plan.values.wrapping_sub(1)) else { return };
+        let Some(thicknesses) = patch.planes.get(plane) else { return };
         for &span in patch.spans {
             let mut thickness = Stepper::new(thicknesses, span);
-            if mode == FogMode::Linear {
-                spans.map::<O>(span, |word| {
-                    let hidden = ((thickness.next() as i32 >> (VALUE_BITS - 9)) + 1) >> 1;
-                    fogged(word, 256 - hidden.clamp(0, 256) as u32, fog)
-                });
-            } else {
-                spans.map::<O>(span, |word| {
-                    let share = fog_share(mode, Scalar(thickness.next() as i32 >> (VALUE_BITS - 12))).0 as u32;
-                    fogged(word, (share + (share >> 7)).min(256), fog)
-                });
-            }
+            spans.map::<O>(span, |word| {
+                let share = fog_share(mode, Scalar(thickness.next() as i32 >> (VALUE_BITS - 12))).0 as u32;
+                fogged(word, (share + (share >> 7)).min(256), fog)
+            });
         }
     }
+}
+
+/// For a share that is a plane. It has `bits` fraction bits, and is held to 0 to 256.
+#[cfg(not(assembly))]
+#[inline]
+#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+fn fade_evenly<O: Output>(shading: &Shading, work: &mut Work, source: Source, bits: u32) {
+    let patches = work.patches;
+    let mut spans = Spans::new(work);
+    let fog = Color::unpack(shading.fog_color.word() as u32);
+    for patch in patches {
+        let shares = source.read(&patch);
+        for &span in patch.spans {
+            let mut share = Stepper::new(&shares, span);
+            spans.map::<O>(span, |word| fogged(word, (share.next() as i32 >> bits).clamp(0, 256) as u32, fog));
+        }
+    }
+}
+
+#[cfg(assembly)]
+#[inline(always)]
+#[allow(unsafe_code, reason = "see `assembly`")]
+fn fade_evenly<O: Output>(shading: &Shading, work: &mut Work, source: Source, bits: u32) {
+    use super::assembly;
+    let routine = if O::IS_TILE { assembly::fog::<true> } else { assembly::fog::<false> };
+    let constants = [shading.fog_color.word() as usize, bits as usize, 0];
+    // SAFETY: this is a stage, its source is a plane of the plan, and only an RGB565 tile is an output.
+    unsafe { assembly::run_stage(routine, work, &source, &constants) };
 }

@@ -3,8 +3,8 @@
 use super::Shading;
 #[cfg(assembly)]
 use super::assembly;
-use super::light::{WEIGHT_BITS, factor};
-use super::output::{ALPHA, Source, Stepper, pixel_of};
+use super::light::factor;
+use super::output::{Source, Stepper, pixel_of};
 use crate::compact::batch::{CHANNEL_BITS, Work};
 #[cfg(not(assembly))]
 use crate::compact::fill::fill_pixels;
@@ -56,8 +56,9 @@ fn pack([red, green, blue]: [u32; 3]) -> Rgb565 {
 #[inline]
 #[allow(unsafe_code, reason = "see `assembly`")]
 pub fn store_ramp(shading: &Shading, work: &mut Work) {
+    let constants = [shading.ramp.pixels.as_ptr().expose_provenance(), 0, 0];
     // SAFETY: this is a stage for an RGB565 tile, and the routine's indices have as many bits as the ramp's.
-    unsafe { assembly::run_stage(assembly::ramp, work, ([], []), shading.ramp.pixels.as_ptr().expose_provenance()) };
+    unsafe { assembly::run_stage(assembly::ramp, work, core::ptr::null(), &constants) };
 }
 
 /// Stores the ramp's pixel for each level of grey light, which is the first plane.
@@ -89,38 +90,51 @@ pub fn store_ramp(shading: &Shading, work: &mut Work) {
 #[inline]
 #[cfg_attr(assembly, allow(unsafe_code, reason = "see `assembly`"))]
 pub fn store_colors<const SPECULAR: usize>(shading: &Shading, work: &mut Work) {
-    // The halves that round a channel to 8 bits give way to one that rounds it to RGB565.
-    let half_of_channel = 1 << (CHANNEL_BITS - 1);
-    let mut diffuse = [Source::constant(0); 3];
-    for (channel, source) in diffuse.iter_mut().enumerate() {
-        let scale = ((SCALES[channel] * factor(shading.tint_channel(channel)) + 128) * 255) >> 16;
-        *source = shading.diffuse(channel, scale).raised((1 << (SCALED_BITS[channel] - 1)) - scale * half_of_channel);
-        barrier();
-    }
-    let specular: [Source; SPECULAR] = core::array::from_fn(|channel| {
-        Source::new(shading.plan.first_specular() + channel, SCALES[channel]).raised(-SCALES[channel] * half_of_channel)
-    });
+    let mut sources = [Source::UNSET; 6];
+    let sources = &mut sources[..3 + SPECULAR];
+    set_scaled(shading, sources);
     #[cfg(assembly)]
     // SAFETY: this is a stage for an RGB565 tile, and its sources are planes of the plan.
     unsafe {
-        assembly::run_stage(assembly::colors::<SPECULAR>, work, (diffuse, specular), 0);
+        assembly::run_stage(assembly::colors::<SPECULAR>, work, sources.as_ptr(), &assembly::NO_CONSTANTS);
     }
     #[cfg(not(assembly))]
-    store_sums(work, diffuse, specular);
+    store_sums::<SPECULAR>(work, sources);
+}
+
+/// Sets the sources of the diffuse channels, and then of any specular ones, in the scale of RGB565.
+#[inline(never)]
+#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+fn set_scaled(shading: &Shading, sources: &mut [Source]) {
+    // The halves that round a channel to 8 bits give way to one that rounds it to RGB565.
+    let half_of_channel = 1 << (CHANNEL_BITS - 1);
+    for channel in 0..3 {
+        let scale = ((SCALES[channel] * factor(shading.tint_channel(channel)) + 128) * 255) >> 16;
+        let half = (1 << (SCALED_BITS[channel] - 1)) - scale * half_of_channel;
+        if let Some(diffuse) = sources.get_mut(channel) {
+            *diffuse = shading.diffuse(channel, scale).raised(half);
+        }
+        if let Some(specular) = sources.get_mut(3 + channel) {
+            let scale = SCALES[channel];
+            *specular = Source::new(shading.plan.first_specular() + channel, scale).raised(-scale * half_of_channel);
+        }
+        barrier();
+    }
 }
 
 #[cfg(not(assembly))]
 #[inline]
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-fn store_sums<const SPECULAR: usize>(work: &mut Work, diffuse: [Source; 3], specular: [Source; SPECULAR]) {
+fn store_sums<const SPECULAR: usize>(work: &mut Work, sources: &[Source]) {
+    let Some((diffuse, specular)) = sources.split_first_chunk::<3>() else { return };
     // With a highlight, a channel can reach twice its range.
     let most: u32 = if SPECULAR == 0 { u32::MAX } else { (1 << 30) - 1 };
     let indexing = work.tile.indexing;
     let pixels = work.tile.colors::<Rgb565>();
     for patch in work.patches {
-        let mut planes = diffuse.map(|source| source.read(patch.planes));
-        for (plane, source) in planes.iter_mut().zip(&specular) {
-            *plane = plane.plus(&source.read(patch.planes));
+        let mut planes = diffuse.map(|source| source.read(&patch));
+        for (plane, source) in planes.iter_mut().zip(specular) {
+            *plane = plane.plus(&source.read(&patch));
         }
         for &span in patch.spans {
             let Some(pixels) = indexing.part(pixels, span) else { return };
@@ -140,13 +154,32 @@ fn store_sums<const SPECULAR: usize>(work: &mut Work, diffuse: [Source; 3], spec
 
 /// Puts the diffuse colour in the batch, with an alpha of 255.
 #[inline]
-#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"))]
+#[allow(unsafe_code, reason = "see `assembly`")]
 pub fn fill_colors(shading: &Shading, work: &mut Work) {
-    let mut colors = &mut *work.colors;
     // The half in a channel's plane rounds the product, and white comes out as the tint itself.
-    let sources = each!(3, |i| shading.diffuse(i, i32::from(shading.tint_channel(i)) + 1));
+    let mut sources = [Source::UNSET; 3];
+    for (channel, source) in sources.iter_mut().enumerate() {
+        *source = shading.diffuse(channel, i32::from(shading.tint_channel(channel)) + 1);
+        barrier();
+    }
+    #[cfg(assembly)]
+    // SAFETY: this is a stage, and its sources are planes of the plan.
+    unsafe {
+        assembly::run_stage(assembly::fill, work, sources.as_ptr(), &assembly::NO_CONSTANTS);
+    }
+    #[cfg(not(assembly))]
+    fill_channels(work, &sources);
+}
+
+#[cfg(not(assembly))]
+#[inline(always)]
+fn fill_channels(work: &mut Work, sources: &[Source; 3]) {
+    use super::light::WEIGHT_BITS;
+    use super::output::ALPHA;
+    let mut colors = &mut *work.colors;
     for patch in work.patches {
-        let planes = each!(3, |i| sources[i].read(patch.planes));
+        let planes = each!(3, |i| sources[i].read(&patch));
         for &span in patch.spans {
             let mut channels = each!(3, |i| Stepper::new(&planes[i], span));
             for word in colors.split_off_mut(..span.len()).unwrap_or_default() {

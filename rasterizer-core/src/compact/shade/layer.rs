@@ -5,9 +5,7 @@ use super::fetch::{self, Sampling};
 use super::output::{ALPHA, Color};
 use super::recipe::{LayerAlpha, LayerColor};
 use crate::Rgba8;
-use crate::color::Rgba;
 use crate::compact::batch::Work;
-use crate::lanes::Scalar;
 use crate::math::barrier;
 
 /// What the stage reads.
@@ -28,8 +26,7 @@ pub fn add_color(shading: &Shading, work: &mut Work) {
     let emission = Color::unpack(layer.factor.word() as u32);
     let count = work.patches.map(|patch| patch.pixel_count()).sum();
     for word in work.colors.iter_mut().take(count) {
-        let sum = Color::unpack(*word).saturating_add(emission);
-        *word = *word & ALPHA | sum.red_blue | sum.green << 8;
+        *word = with_emission(*word, emission);
         barrier();
     }
 }
@@ -48,23 +45,52 @@ pub fn apply_map<const EMISSIVE: bool>(shading: &Shading, work: &mut Work) {
         None => texels.fill(u32::MAX),
     }
 
-    let factor = Rgba::<Scalar>::splat(layer.factor);
-    for (word, &texel) in colors.iter_mut().zip(&*texels) {
-        let current = Rgba::unpack(Scalar(*word as i32));
-        let map = Rgba::unpack(Scalar(texel as i32));
-        let joined = match layer.color {
-            // Most of an emissive map is black.
-            _ if EMISSIVE && texel & !ALPHA == 0 => current,
-            _ if EMISSIVE => current + map * factor,
-            LayerColor::LightMap { doubled: true } => current * map + current * map,
-            _ => current * map,
-        };
-        let alpha = match layer.alpha {
-            LayerAlpha::Current => *word,
-            LayerAlpha::Texture => texel,
-            LayerAlpha::Modulate => ((*word >> 24) * (texel >> 24) * 257 + 0x8080) << 8,
-        };
-        *word = joined.pack().0 as u32 & !ALPHA | alpha & ALPHA;
+    let texels = texels.get(..count).unwrap_or_default();
+    match layer.color {
+        LayerColor::LightMap { doubled } if !EMISSIVE => multiply(colors, texels, doubled),
+        _ if EMISSIVE => add(colors, texels, layer.factor),
+        _ => {}
+    }
+    if layer.alpha != LayerAlpha::Current {
+        for (word, &texel) in colors.iter_mut().zip(texels) {
+            let factor = if layer.alpha == LayerAlpha::Modulate { *word >> 24 } else { 255 };
+            *word = *word & !ALPHA | (factor * (texel >> 24) * 257 + 0x8080) << 8 & ALPHA;
+            barrier();
+        }
+    }
+}
+
+/// Adds each texel times `factor`.
+#[inline(always)]
+fn add(colors: &mut [u32], texels: &[u32], factor: Rgba8) {
+    // Times 257 is over 255, with 16 fraction bits.
+    let factors = [factor.r, factor.g, factor.b].map(|channel| u32::from(channel) * 257);
+    for (word, &texel) in colors.iter_mut().zip(texels) {
+        // Most of an emissive map is black.
+        if texel << 8 != 0 {
+            let [red, green, blue] = each!(3, |i| ((texel >> (8 * i) & 255) * factors[i] + 0x8080) >> 16);
+            *word = with_emission(*word, Color { red_blue: red | blue << 16, green });
+        }
+        barrier();
+    }
+}
+
+#[inline(always)]
+fn with_emission(word: u32, emission: Color) -> u32 {
+    let sum = Color::unpack(word).saturating_add(emission);
+    word & ALPHA | sum.red_blue | sum.green << 8
+}
+
+/// Multiplies by each texel, or by twice that.
+#[inline(always)]
+fn multiply(colors: &mut [u32], texels: &[u32], doubled: bool) {
+    let scale = 257 << u32::from(doubled);
+    let colors: &mut [[u8; 4]] = bytemuck::must_cast_slice_mut(colors);
+    for (color, texel) in colors.iter_mut().zip(bytemuck::must_cast_slice::<_, [u8; 4]>(texels)) {
+        let _ = each!(3, |channel| {
+            let byte = if cfg!(target_endian = "little") { channel } else { 3 - channel };
+            color[byte] = ((u32::from(color[byte]) * u32::from(texel[byte]) * scale + 0x8080) >> 16).min(255) as u8;
+        });
         barrier();
     }
 }

@@ -31,21 +31,13 @@ pub const GREEN_EXCESS: i32 = half(true) + half(true) / 64 - half(true) / 2;
 /// `DIFFUSE` says how many channels of light are worked out: one for grey, or three. `SPECULAR` is the same, or 0.
 #[inline]
 pub fn light<const DIFFUSE: usize, const SPECULAR: usize, O: Output>(shading: &Shading, work: &mut Work) {
-    let diffuse = match DIFFUSE {
-        1 => [Source::new(shading.first_diffuse, tint_factor(255, O::IS_TILE)); DIFFUSE],
-        _ => {
-            let mut sources = [Source::constant(0); DIFFUSE];
-            set_tinted(shading, O::IS_TILE, &mut sources);
-            sources
-        }
-    };
-    apply::<DIFFUSE, SPECULAR, O>(shading, work, diffuse);
+    apply::<DIFFUSE, SPECULAR, O>(shading, work, true);
 }
 
 /// Adds the specular colour to colours that are lit already.
 #[inline]
 pub fn add_highlights<O: Output>(shading: &Shading, work: &mut Work) {
-    apply::<3, 3, O>(shading, work, [Source::constant(WHITE * tint_factor(255, O::IS_TILE)); 3]);
+    apply::<3, 3, O>(shading, work, false);
 }
 
 /// The top half of a channel's plane times this is the weight of a texel.
@@ -54,25 +46,37 @@ fn tint_factor(tint: u8, to_tile: bool) -> i32 {
     (i32::from(tint) * if to_tile { 251 } else { 257 } + 128) >> 8
 }
 
+/// Sets the sources of the weights, which without `is_lit` are those of white light.
 #[inline(never)]
-fn set_tinted(shading: &Shading, to_tile: bool, sources: &mut [Source]) {
+#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+fn set_weights(shading: &Shading, sources: &mut [Source], [is_lit, to_tile]: [bool; 2]) {
     for (channel, source) in sources.iter_mut().enumerate() {
-        *source = shading.diffuse(channel, tint_factor(shading.tint_channel(channel), to_tile));
+        *source = match is_lit {
+            true => shading.diffuse(channel, tint_factor(shading.tint_channel(channel), to_tile)),
+            false => Source::constant(WHITE * tint_factor(255, to_tile)),
+        };
         barrier();
     }
 }
 
+/// The sources of the weights, and then of the highlights.
+#[repr(C)]
+struct Sources<const DIFFUSE: usize, const SPECULAR: usize>([Source; DIFFUSE], [Source; SPECULAR]);
+
 #[inline(always)]
 #[cfg_attr(assembly, allow(unsafe_code, reason = "see `assembly`"))]
-fn apply<const DIFFUSE: usize, const SPECULAR: usize, O: Output>(
-    shading: &Shading,
-    work: &mut Work,
-    diffuse: [Source; DIFFUSE],
-) {
+fn apply<const DIFFUSE: usize, const SPECULAR: usize, O: Output>(shading: &Shading, work: &mut Work, is_lit: bool) {
     // A highlight brings the half along. Its plane has that for the batch already.
     let rest_of_half = if O::IS_TILE { half(true) * 32 / 31 - half(false) } else { 0 };
-    let specular: [Source; SPECULAR] =
-        core::array::from_fn(|channel| Source::new(shading.plan.first_specular() + channel, 1).raised(rest_of_half));
+    let highlight = |channel| Source::new(shading.plan.first_specular() + channel, 1).raised(rest_of_half);
+    let gray = Source::new(shading.first_diffuse, tint_factor(255, O::IS_TILE));
+    let mut sources = Sources::<DIFFUSE, SPECULAR>(
+        [if DIFFUSE == 1 { gray } else { Source::UNSET }; DIFFUSE],
+        core::array::from_fn(highlight),
+    );
+    if DIFFUSE == 3 {
+        set_weights(shading, &mut sources.0, [is_lit, O::IS_TILE]);
+    }
     #[cfg(assembly)]
     {
         let routine = match O::IS_TILE {
@@ -80,10 +84,10 @@ fn apply<const DIFFUSE: usize, const SPECULAR: usize, O: Output>(
             false => assembly::light::<DIFFUSE, SPECULAR, false>,
         };
         // SAFETY: this is a stage, its sources are planes of the plan, and only an RGB565 tile is an output.
-        unsafe { assembly::run_stage(routine, work, (diffuse, specular), 0) };
+        unsafe { assembly::run_stage(routine, work, (&raw const sources).cast(), &assembly::NO_CONSTANTS) };
     }
     #[cfg(not(assembly))]
-    light_pixels::<DIFFUSE, SPECULAR, O>(work, diffuse, specular);
+    light_pixels::<DIFFUSE, SPECULAR, O>(work, sources);
 }
 
 #[cfg(not(assembly))]
@@ -91,15 +95,14 @@ fn apply<const DIFFUSE: usize, const SPECULAR: usize, O: Output>(
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
 fn light_pixels<const DIFFUSE: usize, const SPECULAR: usize, O: Output>(
     work: &mut Work,
-    diffuse: [Source; DIFFUSE],
-    specular: [Source; SPECULAR],
+    Sources(diffuse, specular): Sources<DIFFUSE, SPECULAR>,
 ) {
     use super::output::{Spans, pixel_of};
     let patches = work.patches;
     let mut spans = Spans::new(work);
     for patch in patches {
-        let diffuse = diffuse.map(|source| source.read(patch.planes));
-        let specular = specular.map(|source| source.read(patch.planes));
+        let diffuse = diffuse.map(|source| source.read(&patch));
+        let specular = specular.map(|source| source.read(&patch));
         for &span in patch.spans {
             let mut diffuse = diffuse.map(|plane| Stepper::new(&plane, span));
             let mut specular = specular.map(|plane| Stepper::new(&plane, span));
@@ -137,7 +140,7 @@ pub fn fade(shading: &Shading, work: &mut Work) {
     let mut colors = &mut *work.colors;
     let source = shading.diffuse(3, factor(shading.tint.a));
     for patch in work.patches {
-        let weights = source.read(patch.planes);
+        let weights = source.read(&patch);
         for &span in patch.spans {
             let mut weight = Stepper::new(&weights, span);
             for word in colors.split_off_mut(..span.len()).unwrap_or_default() {

@@ -12,6 +12,7 @@
 
 #[cfg(assembly)]
 mod assembly;
+mod blend;
 mod choose;
 mod fetch;
 mod fog;

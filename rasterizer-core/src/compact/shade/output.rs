@@ -1,7 +1,7 @@
 //! Where a stage puts its colours, and the arithmetic that several stages share.
 
 use crate::color::Rgba;
-use crate::compact::batch::{Plane, Span, Work};
+use crate::compact::batch::{Header, Patch, Plane, Span, Work};
 use crate::compact::tile::Indexing;
 use crate::lanes::Scalar;
 use crate::math::{barrier, opaque};
@@ -139,21 +139,26 @@ impl<'a> Spans<'a> {
 /// How a stage gets one of its planes from each patch: as `planes[plane] * factor + offset`. A whole factor keeps a
 /// plane's sums exact.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Source {
-    pub plane: usize,
-    pub factor: i32,
-    pub offset: i32,
+    /// The bytes from a patch's start to the plane.
+    to_plane: usize,
+    factor: i32,
+    offset: i32,
 }
 
 impl Source {
+    /// What an array holds until it is filled in.
+    pub const UNSET: Self = Self { to_plane: 0, factor: 0, offset: 0 };
+
     #[inline(always)]
     pub fn new(plane: usize, factor: i32) -> Self {
-        Self { plane, factor, offset: 0 }
+        Self { to_plane: size_of::<Header>() + plane * size_of::<Plane>(), factor, offset: 0 }
     }
 
     #[inline(always)]
     pub fn constant(value: i32) -> Self {
-        Self { plane: 0, factor: 0, offset: value }
+        Self::new(0, 0).raised(value)
     }
 
     #[inline(always)]
@@ -162,8 +167,10 @@ impl Source {
     }
 
     #[inline(always)]
-    pub fn read(&self, planes: &[Plane]) -> Plane {
-        planes.get(self.plane).map_or(Plane::constant(0), |plane| plane.times(self.factor)).raised(self.offset)
+    pub fn read(&self, patch: &Patch) -> Plane {
+        let words = patch.words.get(self.to_plane / 4..).and_then(<[i32]>::first_chunk::<{ Plane::WORDS }>);
+        let plane = words.map_or(Plane::constant(0), |&words| bytemuck::must_cast(words));
+        plane.times(self.factor).raised(self.offset)
     }
 }
 

@@ -1,13 +1,9 @@
-//! The usual last stages, which put a batch's colours in a tile with one sample: as they are, cut out, blended or
-//! dithered. Any other state is [merged](super::merge).
+//! The usual last stages, which put a batch's colours in a tile with one sample: as they are, cut out or dithered.
+//! Any other state is [blended](super::blend) or [merged](super::merge).
 
-use super::output::{Color, RED_BLUE, Spans, Stepper, ToTile, pixel_of};
+use super::output::Source;
 use super::{Shading, Stage, merge};
-use crate::color::{Rgba, bayer};
-use crate::compact::batch::{Span, Work};
-use crate::compact::projected::DEPTH_BITS;
-use crate::lanes::Scalar;
-use crate::math::barrier;
+use crate::compact::batch::Work;
 use crate::state::Compare;
 use crate::{Format, Rgb565, Rgba8};
 
@@ -19,71 +15,41 @@ pub struct Dithering {
     pub(super) merge: Stage,
 }
 
-pub static DITHERING: Dithering =
-    Dithering { replace: replace_dithered, cut_out: cut_out::<true>, merge: merge::merge::<Rgb565> };
+pub static DITHERING: Dithering = Dithering {
+    replace: |_, work| store::<false, true>(work, &Tests::NONE),
+    cut_out: cut_out::<true>,
+    merge: merge::merge::<Rgb565>,
+};
+
+/// The rows of [`bayer`](crate::color::bayer)'s thresholds. Each has 4 bits for a column, from the lowest, twice over.
+static THRESHOLDS: [u32; 4] = [0xa280_a280, 0x6e4c_6e4c, 0x91b3_91b3, 0x5d7f_5d7f];
 
 /// Stores each colour.
 #[inline]
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
 pub fn replace<F: Format>(_: &Shading, work: &mut Work) {
-    let patches = work.patches;
     if F::IS_565 {
-        let mut spans = Spans::new(work);
-        for patch in patches {
-            for &span in patch.spans {
-                spans.map::<ToTile>(span, Color::unpack);
-            }
-        }
-        return;
+        return store::<false, false>(work, &Tests::NONE);
     }
     let indexing = work.tile.indexing;
     let mut colors = work.colors.iter();
-    for &span in patches.flat_map(|patch| patch.spans) {
+    for &span in work.patches.flat_map(|patch| patch.spans) {
         for (pixel, &word) in indexing.part(work.tile.colors(), span).unwrap_or_default().iter_mut().zip(&mut colors) {
             *pixel = F::from_rgba8(Rgba8::from_word(word as i32));
         }
     }
 }
 
-/// The dithering thresholds along a span, 4 bits each, from the lowest.
-struct Thresholds(u32);
-
-impl Thresholds {
-    #[inline(always)]
-    fn new(span: Span) -> Self {
-        let row = Scalar(span.row() & 3);
-        let [a, b, c, d] = each!(4, |column| bayer(Scalar(column as i32), row).0 as u32);
-        Self(((a | b << 4 | c << 8 | d << 12) * 0x1_0001).rotate_right(4 * span.column() as u32))
-    }
-
-    #[inline(always)]
-    fn next(&mut self) -> Scalar {
-        let threshold = self.0 & 15;
-        self.0 = self.0.rotate_right(4);
-        Scalar(threshold as i32)
-    }
+/// What a cut-out's pixel must pass.
+struct Tests {
+    least_alpha: u8,
+    /// The plane of depth, if that is tested and stored. The tile then has a depth for each pixel.
+    depth: Option<Source>,
+    passes_equal_depth: bool,
 }
 
-#[inline(always)]
-fn dithered(word: u32, threshold: Scalar) -> Rgb565 {
-    pixel_of(Rgba::unpack(Scalar(word as i32)).to_565_dithered(threshold).0 as u32)
-}
-
-#[inline]
-#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-fn replace_dithered(_: &Shading, work: &mut Work) {
-    let patches = work.patches;
-    let mut spans = Spans::new(work);
-    for patch in patches {
-        for &span in patch.spans {
-            let Some((words, pixels)) = spans.next(span) else { return };
-            let mut thresholds = Thresholds::new(span);
-            for (&word, pixel) in words.iter().zip(pixels) {
-                *pixel = dithered(word, thresholds.next());
-                barrier();
-            }
-        }
-    }
+impl Tests {
+    const NONE: Self = Self { least_alpha: 0, depth: None, passes_equal_depth: false };
 }
 
 /// Stores the colours that pass an alpha test of `Greater` or `GreaterEqual`.
@@ -92,107 +58,93 @@ fn replace_dithered(_: &Shading, work: &mut Work) {
 /// which pixels of earlier patches in this batch would pass.
 #[inline]
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-pub fn cut_out<const DITHER: bool>(shading: &Shading, work: &mut Work) {
+pub fn cut_out<const DITHERS: bool>(shading: &Shading, work: &mut Work) {
     let state = &shading.plan.state;
-    let least_alpha = u32::from(state.alpha_reference) + u32::from(state.alpha_test == Compare::Greater);
-    let or_equal = i32::from(state.depth.compare == Compare::LessEqual);
+    let Some(least_alpha) = state.alpha_reference.checked_add((state.alpha_test == Compare::Greater).into()) else {
+        return;
+    };
+    let plane = shading.plan.varyings;
+    let has_depth = plane < work.patches.plane_count && work.tile.depth.len() >= work.tile.area.area();
+    let depth = has_depth.then_some(Source::new(plane, 1));
+    let passes_equal_depth = state.depth.compare == Compare::LessEqual;
+    store::<true, DITHERS>(work, &Tests { least_alpha, depth, passes_equal_depth });
+}
+
+/// The tile is RGB565. Only with `CUTS_OUT` are there any tests.
+#[cfg(not(assembly))]
+#[inline(always)]
+fn store<const CUTS_OUT: bool, const DITHERS: bool>(work: &mut Work, tests: &Tests) {
+    use super::output::{Color, Stepper, pixel_of};
+    use crate::compact::projected::DEPTH_BITS;
+    use crate::lanes::Scalar;
+    use crate::math::barrier;
+
     let indexing = work.tile.indexing;
     let (pixels, depths, _) = work.tile.arrays::<Rgb565>();
     let mut colors = &*work.colors;
     for patch in work.patches {
+        let depth_plane = tests.depth.map(|source| source.read(&patch));
         for &span in patch.spans {
             let (Some(words), Some(pixels)) = (colors.split_off(..span.len()), indexing.part(pixels, span)) else {
                 return;
             };
-            let mut thresholds = Thresholds::new(span);
-            let mut pixel_for = |word: u32| match DITHER {
-                true => dithered(word, thresholds.next()),
-                false => Rgb565::from_color(Color::unpack(word).to_rgba()),
-            };
-            let late = patch.planes.get(shading.plan.varyings).zip(indexing.part(depths, span));
-            let Some((depth, stored_depths)) = late else {
-                for (&word, pixel) in words.iter().zip(pixels) {
-                    let color = pixel_for(word);
-                    if word >> 24 >= least_alpha {
-                        *pixel = color;
-                    }
-                    barrier();
-                }
-                continue;
-            };
-            let mut depth = Stepper::new(depth, span);
-            for ((&word, pixel), stored) in words.iter().zip(pixels).zip(stored_depths) {
-                let color = pixel_for(word);
-                let depth = depth.next() as i32 >> DEPTH_BITS;
-                if word >> 24 >= least_alpha && depth - or_equal < i32::from(*stored) {
-                    *stored = depth as u16;
-                    *pixel = color;
-                }
-                barrier();
-            }
-        }
-    }
-}
-
-/// The blend equations that have a loop of their own, as `source * factor + destination * factor`.
-pub mod equation {
-    /// Source alpha, and one minus that.
-    pub const OVER: u8 = 0;
-    /// One, and one minus source alpha.
-    pub const PREMULTIPLIED: u8 = 1;
-    /// One, and one.
-    pub const ADD: u8 = 2;
-    /// Source alpha, and one.
-    pub const ADD_BY_ALPHA: u8 = 3;
-}
-
-/// Blends each colour with an RGB565 tile's, in that format's own scale, so that the tile's pixels need no widening.
-#[inline]
-#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-pub fn blend<const EQUATION: u8>(_: &Shading, work: &mut Work) {
-    #[cfg(assembly)]
-    #[allow(unsafe_code, reason = "see `assembly`")]
-    if EQUATION == equation::OVER {
-        // SAFETY: this is a stage for an RGB565 tile.
-        return unsafe { super::assembly::run_stage(super::assembly::over, work, ([], []), 0) };
-    }
-    let by_alpha = matches!(EQUATION, equation::OVER | equation::ADD_BY_ALPHA);
-    let patches = work.patches;
-    let mut spans = Spans::new(work);
-    for patch in patches {
-        for &span in patch.spans {
-            let Some((words, pixels)) = spans.next(span) else { return };
+            let mut thresholds = THRESHOLDS[span.row() as usize & 3].rotate_right(4 * span.column() as u32);
+            let mut depth = depth_plane.map(|plane| Stepper::new(&plane, span));
+            let mut stored_depths = indexing.part(depths, span).unwrap_or_default().iter_mut();
             for (&word, pixel) in words.iter().zip(pixels) {
-                // Much of a sprite is clear.
-                if if by_alpha { word >> 24 != 0 } else { word != 0 } {
-                    *pixel = blended::<EQUATION>(word, pixel.to_bits().into());
+                let mut passes = !CUTS_OUT || word >> 24 >= u32::from(tests.least_alpha);
+                if let (true, Some(depth), Some(stored)) = (CUTS_OUT, &mut depth, stored_depths.next()) {
+                    let depth = depth.next() as i32 >> DEPTH_BITS;
+                    passes &= depth < i32::from(*stored) + i32::from(tests.passes_equal_depth);
+                    if passes {
+                        *stored = depth as u16;
+                    }
                 }
+                if passes {
+                    let color = Color::unpack(word).to_rgba();
+                    let bits =
+                        if DITHERS { color.to_565_dithered(Scalar(thresholds as i32 & 15)) } else { color.to_565() };
+                    *pixel = pixel_of(bits.0 as u32);
+                }
+                thresholds = thresholds.rotate_right(4);
                 barrier();
             }
         }
     }
 }
 
-/// Alpha times this, plus the halves, gives the factors of a source's channels: 249/2^11 is 31/255, and 2024/2^13 is
-/// 63/255. That of red and blue is in the second byte, and that of green in the top 11 bits.
-pub const ALPHA_SCALES: u32 = 254 << 16 | 250;
-pub const ALPHA_HALVES: u32 = 16 << 16 | 128;
-
+#[cfg(assembly)]
 #[inline(always)]
-fn blended<const EQUATION: u8>(source: u32, stored: u32) -> Rgb565 {
-    use equation::*;
-    let alpha = source >> 24;
-    let scales = if matches!(EQUATION, OVER | ADD_BY_ALPHA) { alpha } else { 255 } * ALPHA_SCALES + ALPHA_HALVES;
-    let scale = scales >> 8 & 255;
-    let kept = if matches!(EQUATION, OVER | PREMULTIPLIED) { 256 - alpha - (alpha >> 7) } else { 256 };
-    // Red and blue have 11 fraction bits in each half of a word, and green has 13.
-    let source_red_blue = (source & RED_BLUE) * scale + 0x0400_0400;
-    let stored_red_blue = ((stored >> 8 | stored << 19) & 0x00f8_00f8) * kept;
-    let green = (source >> 8 & 255) * (scales >> 21) + (stored & 0x7e0) * kept + 0x1000;
-    if EQUATION == OVER {
-        let red_blue = source_red_blue + stored_red_blue;
-        return pixel_of(red_blue & 0xf800 | green >> 13 << 5 | red_blue >> 27);
+#[allow(unsafe_code, reason = "see `assembly`")]
+fn store<const CUTS_OUT: bool, const DITHERS: bool>(work: &mut Work, tests: &Tests) {
+    use super::assembly;
+    let routine = assembly::store::<CUTS_OUT, DITHERS>;
+    if !CUTS_OUT && !DITHERS {
+        // SAFETY: this is a stage for an RGB565 tile.
+        return unsafe { assembly::run_stage(routine, work, core::ptr::null(), &assembly::NO_CONSTANTS) };
     }
-    let red_blue = (source_red_blue >> 1 & 0x7fff_7fff) + (stored_red_blue >> 1);
-    pixel_of(((red_blue & 0xffff) >> 10).min(31) << 11 | (green >> 13).min(63) << 5 | (red_blue >> 26).min(31))
+    let to_depth = work.tile.depth.as_mut_ptr().expose_provenance().wrapping_sub(work.tile.color_start().addr());
+    let constants = [
+        if DITHERS { THRESHOLDS.as_ptr().expose_provenance() } else { 0 },
+        usize::from(tests.least_alpha) << 24,
+        if tests.depth.is_some() { to_depth + usize::from(tests.passes_equal_depth) } else { 0 },
+    ];
+    // SAFETY: this is a stage for an RGB565 tile. With a plane of depth, the tile has depths, laid out as its pixels.
+    unsafe { assembly::run_stage(routine, work, &tests.depth.unwrap_or(Source::constant(0)), &constants) };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::THRESHOLDS;
+    use crate::color::bayer;
+    use crate::lanes::Scalar;
+
+    #[test]
+    fn thresholds_are_the_bayer_matrix() {
+        for (row, thresholds) in (0..).zip(THRESHOLDS) {
+            for column in 0..8 {
+                assert_eq!((thresholds >> (4 * column) & 15) as i32, bayer(Scalar(column), Scalar(row)).0);
+            }
+        }
+    }
 }

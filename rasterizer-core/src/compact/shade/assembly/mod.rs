@@ -9,16 +9,17 @@
 
 use super::fetch::{Destination, rgb565};
 use super::output::Source;
-use super::{gouraud, light, store};
+use super::{blend, gouraud, light};
 use crate::Rgb565;
 use crate::compact::batch::{Patches, Plane, Work};
+use crate::compact::projected::DEPTH_BITS;
 use crate::compact::tile::Tile;
 
 /// What every routine reads. Distances are in bytes.
 ///
-/// It is passed by value after four other words, and so lies on the stack, where a routine needs no register to reach it.
+/// It is passed by value after four other words, so it lies on the stack, where a routine reaches it with no register.
 #[repr(C)]
-pub struct Walk<const N: usize, const M: usize> {
+pub struct Walk {
     patches_end: *const i32,
     /// From a patch's start to its spans.
     to_spans: usize,
@@ -26,69 +27,65 @@ pub struct Walk<const N: usize, const M: usize> {
     /// Where the target's top left pixel would be, and the way from one row to the next.
     tile_origin: *mut Rgb565,
     tile_pitch: i32,
-    /// For each [`Source`], the way from a patch's start to its plane, its factor and its offset. They come as two
-    /// arrays only because the length of one could not be a sum of parameters.
-    sources: [[i32; 3]; N],
-    more_sources: [[i32; 3]; M],
+    sources: *const Source,
 }
 
+// The walk spells these out.
+const _: () = assert!(size_of::<Walk>() == 24 && size_of::<Source>() == 12 && size_of::<Plane>() == 12);
+
 /// It takes the first patch and three constants, and returns the colour after the last that it has used.
-pub type Routine<const N: usize, const M: usize> =
-    unsafe extern "C" fn(*const i32, usize, usize, usize, Walk<N, M>) -> *mut u32;
+pub type Routine = unsafe extern "C" fn(*const i32, usize, usize, usize, Walk) -> *mut u32;
 
 /// Runs a routine, and returns how many colours it has used.
 ///
 /// # Safety
 /// The patches must be some of a [batch's](crate::compact::batch), and at least one. So they are whole, their spans lie
 /// in the tile, and `colors` has a word for each of their pixels if the draw has a buffer. They must have each source's
-/// plane, unless that is the first, for which the batch always has words. The tile must be RGB565 if the routine uses it, and `constants` must suit it.
+/// plane, unless that is the first, for which the batch always has words. The tile must be RGB565 if the routine uses
+/// it, and the sources and constants must be those that it reads.
 #[inline(always)]
-pub unsafe fn run<const N: usize, const M: usize>(
-    routine: Routine<N, M>,
-    patches: Patches,
+pub unsafe fn run(
+    routine: Routine,
+    patches: &Patches,
     colors: &mut [u32],
     tile: &mut Tile,
-    (sources, more_sources): ([Source; N], [Source; M]),
-    [first, second, third]: [usize; 3],
+    sources: *const Source,
+    &[first, second, third]: &[usize; 3],
 ) -> usize {
     let words = patches.words.as_ptr_range();
     let colors = colors.as_mut_ptr();
-    let to_plane = |plane: usize| 4 + plane * size_of::<Plane>();
-    let in_bytes = |source: Source| [to_plane(source.plane) as i32, source.factor, source.offset];
     let walk = Walk {
         patches_end: words.end,
-        to_spans: to_plane(patches.plane_count),
+        to_spans: 4 + patches.plane_count * size_of::<Plane>(),
         colors,
         tile_origin: tile.color_start().cast::<Rgb565>().wrapping_offset(tile.indexing.origin as isize),
         tile_pitch: 2 * tile.indexing.pitch,
-        sources: sources.map(in_bytes),
-        more_sources: more_sources.map(in_bytes),
+        sources,
     };
     // SAFETY: the caller has promised all that a routine needs.
     let end = unsafe { routine(words.start, first, second, third, walk) };
     (end.addr() - colors.addr()) / 4
 }
 
+/// For a routine that reads no constants.
+pub static NO_CONSTANTS: [usize; 3] = [0; 3];
+
 /// Runs a routine that is a whole stage.
 ///
 /// # Safety
 /// As for [`run`].
-#[inline(always)]
-pub unsafe fn run_stage<const N: usize, const M: usize>(
-    routine: Routine<N, M>,
-    work: &mut Work,
-    sources: ([Source; N], [Source; M]),
-    constant: usize,
-) {
+#[inline(never)]
+#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"))]
+pub unsafe fn run_stage(routine: Routine, work: &mut Work, sources: *const Source, constants: &[usize; 3]) {
     // SAFETY: the caller has promised the same.
-    unsafe { run(routine, work.patches, work.colors, work.tile, sources, [constant, 0, 0]) };
+    unsafe { run(routine, &work.patches, work.colors, work.tile, sources, constants) };
 }
 
 /// Defines a routine from its files. Each setting becomes a symbol of the assembler, with `.L` before its name.
 macro_rules! routine {
     (
         $(#[$doc:meta])*
-        $name:ident <$(const $parameter:ident: $type:ty),*> ($sources:tt, $more_sources:tt) from [$($file:literal),+]
+        $name:ident <$(const $parameter:ident: $type:ty),*> from [$($file:literal),+]
         with $($symbol:ident = $value:expr),* $(,)?
     ) => {
         $(#[$doc])*
@@ -99,7 +96,7 @@ macro_rules! routine {
             _: usize,
             _: usize,
             _: usize,
-            _: Walk<$sources, $more_sources>,
+            _: Walk,
         ) -> *mut u32 {
             core::arch::naked_asm!(
                 env!("ALLOW_DSP"),
@@ -113,27 +110,43 @@ macro_rules! routine {
 
 routine! {
     /// Its constant is the ramp, and its level is each patch's first plane.
-    ramp<>(0, 0) from ["ramp"] with index_shift = gouraud::INDEX_SHIFT
+    ramp<> from ["ramp"] with index_shift = gouraud::INDEX_SHIFT
 }
 
 routine! {
-    colors<const SPECULAR: usize>(3, SPECULAR) from ["colors", "walk"] with specular = SPECULAR
+    colors<const SPECULAR: usize> from ["colors", "walk"] with specular = SPECULAR
 }
 
 routine! {
     /// There are as many channels of highlight as of diffuse light, or none.
-    light<const DIFFUSE: usize, const SPECULAR: usize, const TO_TILE: bool>(DIFFUSE, SPECULAR) from ["light", "walk"]
+    light<const DIFFUSE: usize, const SPECULAR: usize, const TO_TILE: bool> from ["light", "walk"]
     with diffuse = DIFFUSE, specular = SPECULAR, to_tile = TO_TILE,
         half = light::half(TO_TILE), green_excess = light::GREEN_EXCESS,
 }
 
 routine! {
-    over<>(0, 0) from ["over", "walk"] with alpha_scales = store::ALPHA_SCALES, alpha_halves = store::ALPHA_HALVES
+    fill<> from ["fill", "walk"] with weight_bits = light::WEIGHT_BITS
+}
+
+routine! {
+    /// Its constants are the fog's colour, and the fraction bits of the share.
+    fog<const TO_TILE: bool> from ["fog", "walk"] with to_tile = TO_TILE
+}
+
+routine! {
+    /// Its constants are the rows of dithering thresholds, the least colour that passes, and the way from a pixel to
+    /// its depth. That is 0 if depth is not tested, and 1 more if an equal depth passes.
+    store<const CUTS_OUT: bool, const DITHERS: bool> from ["store", "walk"]
+    with cuts_out = CUTS_OUT, dithers = DITHERS, depth_bits = DEPTH_BITS
+}
+
+routine! {
+    over<> from ["over", "walk"] with alpha_scales = blend::ALPHA_SCALES, alpha_halves = blend::ALPHA_HALVES
 }
 
 routine! {
     /// A kernel's constants are its level's texels, width and height. `TO` is a [`Destination`].
-    point_rgb565<const TO: u8, const PADDED: bool, const BIG_ENDIAN: bool>(2, 1) from ["point", "walk"]
+    point_rgb565<const TO: u8, const PADDED: bool, const BIG_ENDIAN: bool> from ["point", "walk"]
     with to_batch = TO == Destination::Batch as u8, dimmed = TO == Destination::DimmedTile as u8,
         padded = PADDED, big_endian = BIG_ENDIAN,
         channels = rgb565::CHANNELS, half = rgb565::HALF, light_shift = rgb565::LIGHT_SHIFT,
@@ -141,12 +154,12 @@ routine! {
 
 routine! {
     /// Without `PADDED`, no pixel may read the level's last column or row as its first tap.
-    linear_rgb565<const TO: u8, const PADDED: bool>(2, 1) from ["rgb565", "walk"]
+    linear_rgb565<const TO: u8, const PADDED: bool> from ["rgb565", "walk"]
     with to_batch = TO == Destination::Batch as u8, dimmed = TO == Destination::DimmedTile as u8, padded = PADDED,
         channels = rgb565::CHANNELS, half = rgb565::HALF, light_shift = rgb565::LIGHT_SHIFT,
 }
 
 routine! {
-    /// The texture must be padded.
-    linear_rgba8<>(2, 1) from ["rgba", "walk"] with
+    /// The texture must be padded. With a palette, its address and length follow the two sources.
+    linear_rgba<const TEXEL_BYTES: usize> from ["rgba", "walk"] with texel_shift = TEXEL_BYTES.ilog2()
 }

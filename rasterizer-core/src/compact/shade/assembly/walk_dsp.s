@@ -51,9 +51,10 @@
 .Lpatch\@:                              // r1: the patch
     .set .Lplane, 0
     .rept .Lplanes
-    ldr     r0, [sp, #.Lsources + .Lplane]
-    ldr     r4, [sp, #.Lsources + .Lplane + 4]
-    ldr     r5, [sp, #.Lsources + .Lplane + 8]
+    ldr     r5, [sp, #.Lsources]
+    ldr     r0, [r5, #.Lplane]
+    ldr     r4, [r5, #.Lplane + 4]
+    ldr     r5, [r5, #.Lplane + 8]
     add     r0, r1
     ldm     r0, {{r0, r2, r3}}
     mla     r0, r0, r4, r5

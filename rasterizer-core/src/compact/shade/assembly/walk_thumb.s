@@ -48,7 +48,7 @@
 
 .Lpatch\@:                              // r1: the patch
     .if .Lplanes
-    add     r7, sp, #.Lsources
+    ldr     r7, [sp, #.Lsources]
     mov     r6, sp
     .endif
     .rept .Lplanes
