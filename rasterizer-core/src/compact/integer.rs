@@ -114,7 +114,7 @@ fn mul_shr16_by_parts(a: i32, b: u32) -> i32 {
     a.wrapping_mul((b >> 16) as i32).wrapping_add(mul_q16_by_halves(a, b & 0xffff))
 }
 
-/// The low 32 bits of `a * b >> shift`, for a shift below 32.
+/// The low 32 bits of `a * b >> shift`, for a shift up to 32.
 #[inline(always)]
 pub fn mul_shr(a: i32, b: i32, shift: u32) -> i32 {
     (wide(a, b) >> shift) as i32

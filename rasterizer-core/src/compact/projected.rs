@@ -76,8 +76,10 @@ impl<'a> Coordinates<'a> {
 /// It is out by at most `side * dq / 4q`, where q is 1/w, and `dq / q` is at most `range / 2048`.
 #[inline(always)]
 pub fn perspective_is_hidden(range: i32, side: i32) -> bool {
-    range.wrapping_mul(side) as u32 <= 1024 << SUBPIXEL
+    range.wrapping_mul(side) as u32 <= MOST_HIDDEN_PERSPECTIVE as u32
 }
+
+pub const MOST_HIDDEN_PERSPECTIVE: i32 = 1024 << SUBPIXEL;
 
 /// Whether such a plane gives a channel that changes by `change` steps to within `error` half steps. It is out by at
 /// most `change * dq / 4q`.
@@ -125,10 +127,6 @@ impl<'a> Vertices<'a> {
                 None => self.word(index, self.first_value + varying),
             }
         }
-        /// Whether two values can differ by 4 or more, which would overflow a small triangle's set-up.
-        pub fn may_differ_widely(&self) -> bool {
-            self.coordinates.as_ref().map_or(self.values != 0, |coordinates| coordinates.shift > 6)
-        }
         pub fn channel(&self, index: usize, varying: usize) -> i32 {
             let bytes = must_cast_slice::<_, u8>(self.words);
             bytes.get(4 * index * self.stride + 6 + varying - self.values).map_or(0, |&level| level.into())
@@ -139,6 +137,15 @@ impl<'a> Vertices<'a> {
     #[inline(always)]
     pub fn varying(&self, index: usize, varying: usize) -> i32 {
         if varying < self.values { self.value(index, varying) } else { self.channel(index, varying) << CHANNEL_BITS }
+    }
+
+    /// A varying at the corners of a triangle.
+    #[inline(never)]
+    pub fn at_corners(&self, indices: &[usize; 3], varying: usize) -> [i32; 3] {
+        core::array::from_fn(|corner| {
+            crate::math::barrier();
+            self.varying(indices[corner], varying)
+        })
     }
 
     /// All but 1/w.

@@ -101,17 +101,33 @@ impl<'a> Batch<'a> {
         self.room -= cost;
     }
 
-    /// Adds what each of `spans` has from column `left` up to `right`.
+    /// Adds `part(span)` for each of `spans` that has one. It is `push` in a loop that keeps its state in registers.
     #[inline(always)]
-    pub fn push_parts(&mut self, spans: &[Span], [left, right]: [i32; 2]) {
-        for span in spans {
-            let first = span.column().max(left);
-            let len = span.end().min(right) - first;
-            if len > 0 {
-                self.push(span.part(first, len));
-            }
-            crate::math::barrier();
+    pub fn push_all(&mut self, spans: &[Span], part: impl Fn(Span) -> Option<Span>) {
+        let mut spans = spans.iter();
+        loop {
+            let mut room = self.room;
+            let buffers = self.buffers;
+            let mut free = self.words.get_mut(self.end..).unwrap_or_default().iter_mut();
+            let overflow = loop {
+                let Some(&span) = spans.next() else { break None };
+                let Some(span) = part(span) else { continue };
+                let Some(left) = room.checked_sub(1 + span.len() * buffers) else { break Some(span) };
+                let Some(word) = free.next() else { break None };
+                *word = bytemuck::must_cast(span);
+                room = left;
+                crate::math::barrier();
+            };
+            self.end = BATCH_WORDS - free.len();
+            self.room = room;
+            let Some(span) = overflow else { return };
+            self.push_out_of_line(span);
         }
+    }
+
+    #[inline(never)]
+    pub fn push_out_of_line(&mut self, span: Span) {
+        self.push(span);
     }
 
     /// Ends the open patch, and drops it if it has no span.
@@ -167,24 +183,27 @@ impl<'a> Batch<'a> {
         self.room = ROOM;
     }
 
-    /// For a routine that writes whole patches itself: the free words, and how many of them it may claim, counting
-    /// one for each pixel. It then calls [`claim`](Self::claim).
-    #[cfg(any(baseline_thumb, dsp))]
+}
+
+/// For the routines that write whole patches themselves.
+#[cfg(any(baseline_thumb, dsp))]
+impl Batch<'_> {
+    /// How many words of colour each pixel claims.
     #[inline(always)]
-    pub fn free_words(&mut self) -> (*mut i32, usize) {
-        // In 256ths: 1 over the number of buffers.
-        let share = [256, 256, 128, 85][self.buffers & 3];
-        (self.words.as_mut_ptr().wrapping_add(self.end), (self.room * share) >> 8)
+    pub fn buffers(&self) -> usize {
+        self.buffers
     }
 
-    /// Takes in whole patches of so many `words` and `pixels`, unless they are too many, as only those of a damaged
-    /// cluster can be.
-    #[cfg(any(baseline_thumb, dsp))]
+    /// Where the next patch goes, and how many words patches and their colours may claim.
     #[inline(always)]
-    pub fn claim(&mut self, words: usize, pixels: usize) {
-        if let Some(room) = self.room.checked_sub(words + pixels * self.buffers) {
-            self.end += words;
-            self.room = room;
-        }
+    pub fn free_words(&mut self) -> (*mut i32, usize) {
+        (self.words.as_mut_ptr().wrapping_add(self.end), self.room)
+    }
+
+    /// Takes in patches of so many `words`, which with their colours leave so much `room`.
+    #[inline(always)]
+    pub fn claim(&mut self, words: usize, room: usize) {
+        self.end += words;
+        self.room = room;
     }
 }

@@ -83,10 +83,10 @@ impl Plane {
 pub struct Span(u32);
 
 impl Span {
-    /// The most pixels in a span, so that one always fits in a batch.
+    /// The most pixels in a span whose colours need buffers, so that one always fits in a batch.
     pub const MAX_LEN: i32 = 64;
 
-    /// `len` is from 1 to `MAX_LEN`.
+    /// `len` is from 1 to 255.
     #[inline(always)]
     pub fn new(column: i32, row: i32, len: i32) -> Self {
         Self((column | row << 10 | len << 24) as u32)

@@ -38,7 +38,17 @@ impl Rows {
 
     /// The least range that holds both.
     #[inline(always)]
-    pub(super) fn union(self, other: Self) -> Self {
+    pub fn union(self, other: Self) -> Self {
         Self { first: self.first.min(other.first), last: self.last.max(other.last) }
+    }
+
+    /// The rows that are in both.
+    #[inline(always)]
+    pub fn intersection(self, other: Self) -> Self {
+        if self.meets(other) {
+            Self { first: self.first.max(other.first), last: self.last.min(other.last) }
+        } else {
+            Self::NONE
+        }
     }
 }

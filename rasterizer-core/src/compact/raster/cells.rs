@@ -7,267 +7,216 @@
 //! (x, y) * (x * dq/dx + y * dq/dy) / q        where q is 1/w
 //! ```
 //!
+//! The term in `x * x` has one sign, so moving the plane sideways by half of the most that it reaches halves it.
+//!
 //! Cells lie on a grid that is fixed to the screen. Their height follows from the triangle, and their width from the
 //! triangle and the block of 48 columns that they are in. So no tile or batch can change a pixel.
 
 use super::Rasterizer;
+#[cfg(not(any(baseline_thumb, dsp)))]
+use super::cell::add_block;
+#[cfg(any(baseline_thumb, dsp))]
+use super::cells_assembly::add_block;
+use crate::Samples;
 use crate::compact::batch::{Batch, CHANNEL_BITS, Plane, Span};
-use crate::compact::first_pixel;
-use crate::compact::halves::{Halves, Native};
-use crate::compact::integer::{Reciprocal, mul_q18, mul_shr};
-use crate::compact::setup::{Head, INVERSE_W_BITS, Setup, Varying, shifted};
+use crate::compact::setup::{Head, Setup};
 use crate::math::barrier;
+
+/// How many spans are gathered before they are cut into cells.
+pub const GATHERED_SPANS: usize = 16;
 
 const BLOCK_WIDTH: i32 = 48;
 /// The widths that a block can be cut into, but for single pixels.
 const CELL_WIDTHS: [u8; 9] = [48, 24, 16, 12, 8, 6, 4, 3, 2];
-/// For each of those, with 12 fraction bits: the share of 1/w by which it may change between a cell's corners.
-/// The formula above gives `1 / (2 * side - 1)` for the cell's longer side, which is taken to be at least 8.
-const CELL_LIMITS: [u16; 9] = [43, 87, 132, 178, 273, 273, 273, 273, 273];
-const MAX_CELL_HEIGHT: i32 = 8;
+/// For each of those, with 12 fraction bits: the share of 1/w by which it may change down a cell and half-way across.
+/// For an error of 1/8 pixel across, the formula above gives about `1 / (2 * width + 1)`.
+const CELL_LIMITS: [u16; 9] = [42, 83, 124, 163, 240, 240, 240, 240, 240];
 
-/// A set-up's visible spans that are not yet in the batch. With perspective, they lie in one row of cells.
-pub struct Gathered<'a> {
-    setup: &'a Setup<'a>,
-    spans: heapless::Vec<Span, 16>,
-    /// The height of a cell, less 1. Without perspective, all of its bits are set.
-    last_cell_row: i32,
-    /// The primitive's first column, and the one after its last.
-    columns: [i32; 2],
-    /// Whether pixels may lie outside the primitive, as a line's do, or one with only some samples covered.
-    reaches_outside: bool,
+impl Rasterizer<'_> {
+    /// Takes one of a set-up's visible spans.
+    #[inline(always)]
+    pub(super) fn gather(&mut self, setup: &Setup, span: Span) {
+        if self.gathered.push(span).is_err() {
+            self.add_gathered(setup);
+            let _ = self.gathered.push(span);
+        }
+    }
+
+    /// Follows the last span of a row.
+    #[inline(always)]
+    pub(super) fn end_row(&mut self, setup: &Setup, row: i32) {
+        if !row & setup.head.last_cell_row() == 0 {
+            self.add_gathered(setup);
+        }
+    }
+
+    /// Adds the gathered spans to the batch.
+    #[inline(always)]
+    pub(super) fn add_gathered(&mut self, setup: &Setup) {
+        if !self.gathered.is_empty() {
+            let reaches_outside = setup.head.line != 0 || self.batch.tile.samples != Samples::One;
+            let strip = Strip { setup, spans: &self.gathered, values: self.plan.values, reaches_outside };
+            match setup.head.has_perspective() {
+                false if !reaches_outside => strip.add_whole::<()>(&mut self.batch),
+                _ => strip.add_cells::<()>(&mut self.batch),
+            }
+            self.gathered.clear();
+        }
+    }
 }
 
-impl<'a> Gathered<'a> {
+/// Some visible spans of a set-up, of which there is at least one. With perspective, they lie in one row of cells.
+///
+/// Its hot functions are generic only so that they are built with the user's crate, for speed.
+pub struct Strip<'a> {
+    pub setup: &'a Setup<'a>,
+    pub spans: &'a [Span],
+    /// How many of the varyings are values.
+    values: usize,
+    /// Whether pixels may lie outside the primitive, as a line's do, or one with only some samples covered.
+    pub reaches_outside: bool,
+}
+
+impl Strip<'_> {
+    /// Opens a patch, sets any plane of depth, and returns its planes.
     #[inline(always)]
-    pub fn new(setup: &'a Setup, reaches_outside: bool) -> Self {
-        let last_cell_row = if setup.head.perspective == 0 { -1 } else { cell_height(setup.head) - 1 };
-        let [left, right] = Native::ranges(setup.head.corners)[0].map(first_pixel);
-        let margin = 2 * i32::from(reaches_outside);
-        Self {
-            setup,
-            spans: heapless::Vec::new(),
-            last_cell_row,
-            columns: [left - margin, right + margin],
-            reaches_outside,
+    pub fn open_patch<'b>(&self, batch: &'b mut Batch) -> &'b mut [Plane] {
+        batch.open_patch(self.setup.head.facing);
+        let planes = batch.planes();
+        if let Some(depth) = planes.get_mut(self.setup.varyings.len()) {
+            *depth = self.setup.head.depth;
         }
+        planes
     }
 
-    #[inline(always)]
-    pub fn push(&mut self, rasterizer: &mut Rasterizer, span: Span) {
-        if self.spans.push(span).is_err() {
-            self.flush(rasterizer);
-            let _ = self.spans.push(span);
-        }
-    }
-
-    #[inline(always)]
-    pub fn end_row(&mut self, rasterizer: &mut Rasterizer, row: i32) {
-        if !row & self.last_cell_row == 0 {
-            self.flush(rasterizer);
-        }
-    }
-
-    /// Adds the spans to the batch.
-    #[inline]
-    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-    pub fn flush(&mut self, rasterizer: &mut Rasterizer) {
-        if !self.spans.is_empty() {
-            self.add_to::<()>(&mut rasterizer.batch, rasterizer.plan.values);
-            self.spans.clear();
-        }
-    }
-
-    /// It is generic only so that it is built with the user's crate, for speed.
+    /// Adds them all as one patch.
     #[inline(never)]
     #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-    fn add_to<Speed>(&self, batch: &mut Batch, values: usize) {
-        let head = &*self.setup.head;
-        if head.perspective == 0 {
-            return self.add_cell::<Speed>(batch, values, &Cell { column: 0, row: 0, width: 1024, height: 0 });
+    fn add_whole<Speed>(&self, batch: &mut Batch) {
+        for (plane, varying) in self.open_patch(batch).iter_mut().zip(&*self.setup.varyings) {
+            *plane = varying.plane;
+            barrier();
         }
-        let Some(first) = self.spans.first() else { return };
-        let row = first.row() & !self.last_cell_row;
-        let height = self.last_cell_row + 1;
+        batch.push_all(self.spans, Some);
+        batch.close_patch();
+    }
+
+    /// Adds a patch for each cell that has any of their pixels.
+    #[inline(never)]
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    fn add_cells<Speed>(&self, batch: &mut Batch) {
+        let head = &*self.setup.head;
         let mut left = i32::MAX;
         let mut right = 0;
-        for span in &self.spans {
+        for span in self.spans {
             left = left.min(span.column());
             right = right.max(span.end());
             barrier();
         }
+        let last_row = if head.has_perspective() { head.last_cell_row() } else { 0 };
+        let row = self.spans.first().map_or(0, |span| span.row() & !last_row);
+        let margin = 2 * i32::from(self.reaches_outside);
+        let limits = [i32::from(head.columns[0]) - margin, i32::from(head.columns[1]) + margin];
+
         // Multiplying by this divides any column exactly.
-        let mut column = ((left * ((1 << 16) / BLOCK_WIDTH + 1)) >> 16) * BLOCK_WIDTH;
-        while column < right {
-            let block_end = column + BLOCK_WIDTH;
-            let width = cell_width(head, &Cell { column, row, width: BLOCK_WIDTH, height });
-            while column < block_end.min(right) {
-                if column + width > left {
-                    // Cut to the triangle's columns, its centre lies nearer to its pixels.
-                    let first = column.max(self.columns[0]);
-                    let width = (column + width).min(self.columns[1]) - first;
-                    self.add_cell::<Speed>(batch, values, &Cell { column: first, row, width, height });
-                }
-                column += width;
+        let mut block_start = ((left * ((1 << 16) / BLOCK_WIDTH + 1)) >> 16) * BLOCK_WIDTH;
+        while block_start < right {
+            let cell_width = cell_width(head, block_start, [row, row + last_row]);
+            let mut first = block_start;
+            while first + cell_width <= left {
+                first += cell_width;
+                barrier();
             }
+            block_start += BLOCK_WIDTH;
+            let block = Block { columns: [first, right.min(block_start)], cell_width, limits, doubled_row: 2 * row + last_row };
+            add_block(self, batch, &block);
         }
     }
 
-    /// Adds one patch with what the spans have in a cell's columns.
+    /// Adds what the spans from the one numbered `first` on have in some columns to the open patch, and closes it.
+    /// A pixel at which a channel is out of its range becomes a patch of its own, with the channels clamped.
     #[inline(never)]
-    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-    fn add_cell<Speed>(&self, batch: &mut Batch, values: usize, cell: &Cell) {
-        let [left, right] = [cell.column, cell.column + cell.width];
-        let Some(first) = self.spans.iter().position(|span| span.column() < right && span.end() > left) else { return };
-        batch.open_patch(self.setup.head.facing);
-        let may_overshoot = set_planes::<Speed>(self.setup, cell, values, batch.planes()) || self.reaches_outside;
-        let spans = self.spans.get(first..).unwrap_or_default();
-        if may_overshoot {
-            push_clamped(batch, values..self.setup.varyings.len(), spans, [left, right]);
-        } else {
-            batch.push_parts(spans, [left, right]);
+    pub fn finish_clamped(&self, batch: &mut Batch, first: usize, [left, right]: [i32; 2]) {
+        const MOST: i32 = (256 << CHANNEL_BITS) - 1;
+        let channels = self.values..self.setup.varyings.len();
+        let mut saved = heapless::Vec::<Plane, 8>::new();
+        for plane in batch.planes().get(channels.clone()).unwrap_or_default() {
+            let _ = saved.push(*plane);
+        }
+        let mut was_in_range = true;
+        for span in self.spans.iter().skip(first) {
+            let is_in_range = |column: i32| saved.iter().all(|plane| plane.at(column, span.row()) as u32 <= MOST as u32);
+            let mut column = span.column().max(left);
+            let end = span.end().min(right);
+            while column < end {
+                // The pixels that are in range are neighbours, since the channels are planes.
+                let in_range = is_in_range(column);
+                let mut stop = if in_range { end } else { column + 1 };
+                while stop > column + 1 && !is_in_range(stop - 1) {
+                    stop -= 1;
+                }
+                if !(in_range && was_in_range) {
+                    batch.repeat_patch(false);
+                    for (plane, saved) in batch.planes().iter_mut().skip(channels.start).zip(&saved) {
+                        *plane = if in_range { *saved } else { Plane::constant(saved.at(column, span.row()).clamp(0, MOST)) };
+                    }
+                }
+                batch.push_out_of_line(span.part(column, stop - column));
+                was_in_range = in_range;
+                column = stop;
+            }
         }
         batch.close_patch();
     }
 }
 
-/// A rectangle of pixels.
-struct Cell {
-    column: i32,
-    row: i32,
-    width: i32,
-    height: i32,
+/// Neighbouring cells of one size.
+pub struct Block {
+    /// The first cell's first column, and one that no cell starts at or after.
+    pub columns: [i32; 2],
+    pub cell_width: i32,
+    /// The primitive's columns. Cutting a cell to them keeps its centre near to its pixels.
+    pub limits: [i32; 2],
+    /// Twice the row of the cells' centres.
+    pub doubled_row: i32,
 }
 
-impl Cell {
-    /// From its top left pixel to its centre, along a plane with these steps.
+impl Block {
+    /// The first column of the cell that starts at `column`, once it is cut, and the one after its last.
     #[inline(always)]
-    fn half_way(&self, across: i32, down: i32) -> i32 {
-        (across >> 1).wrapping_mul(self.width - 1).wrapping_add((down >> 1).wrapping_mul(self.height - 1))
-    }
-
-    #[inline(always)]
-    fn at_center(&self, plane: &Plane) -> i32 {
-        plane.at(self.column, self.row).wrapping_add(self.half_way(plane.across, plane.down))
+    pub fn cell_at(&self, column: i32) -> [i32; 2] {
+        [column.max(self.limits[0]), (column + self.cell_width).min(self.limits[1])]
     }
 }
 
-/// The greatest height at which 1/w's change down a cell leaves half of what is allowed to its change across.
+/// The widest cells that are close enough everywhere in the block that starts at `column` and has these rows.
 #[inline(always)]
-fn cell_height(head: &Head) -> i32 {
-    if head.sliver | head.line != 0 {
-        return 1;
-    }
-    let change = head.inverse_w.down.unsigned_abs().min(1 << 28);
-    let mut height = MAX_CELL_HEIGHT;
-    while change * (height as u32 - 1) > head.least_inverse_w as u32 / 32 {
-        height /= 2;
-    }
-    height
-}
-
-/// The widest cells that are close enough everywhere in a block.
-#[inline(always)]
-fn cell_width(head: &Head, block: &Cell) -> i32 {
+fn cell_width(head: &Head, column: i32, [first_row, last_row]: [i32; 2]) -> i32 {
     let plane = &head.inverse_w;
     let (across, down) = (plane.across.unsigned_abs(), plane.down.unsigned_abs());
-    if head.sliver | head.line != 0 || across > 1 << 25 {
+    if !head.has_perspective() {
+        return BLOCK_WIDTH;
+    } else if head.cell_height == 0 || across > 1 << 24 {
         return 1;
     }
     let mut least = head.least_inverse_w;
     // A steeper plane could overflow in the corner of a block that the triangle only touches.
-    if across | down < 1 << 24 {
-        let column = if plane.across < 0 { block.column + block.width - 1 } else { block.column };
-        let row = if plane.down < 0 { block.row + block.height - 1 } else { block.row };
-        least = least.max(plane.at(column, row));
+    if across | down < 1 << 23 {
+        let column = if plane.across < 0 { column + BLOCK_WIDTH - 1 } else { column };
+        let row = if plane.down < 0 { last_row } else { first_row };
+        least = least.max(plane.at(2 * column, 2 * row));
     }
-    let change_down = down * (block.height as u32 - 1);
+    // The plane's steps are for half pixels, so these are the changes from a cell's centre to its sides.
+    let change_down = down * (last_row - first_row) as u32;
     for (&width, &limit) in CELL_WIDTHS.iter().zip(&CELL_LIMITS) {
-        if across * (u32::from(width) - 1) + change_down <= (least as u32 >> 12) * u32::from(limit) {
+        let change_across = across * (u32::from(width) - 1);
+        // The second test holds the error down a cell of 8 rows to 1/8 pixel, and keeps its level of detail close.
+        if change_across + 2 * change_down <= (least as u32 >> 12) * u32::from(limit)
+            && change_across + change_down <= least as u32 / 32
+        {
             return width.into();
         }
         barrier();
     }
     1
-}
-
-/// Sets a cell's planes, and returns whether a channel is so steep that 1/8 pixel could take it out of its range.
-#[inline(never)]
-#[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-fn set_planes<Speed>(setup: &Setup, cell: &Cell, values: usize, planes: &mut [Plane]) -> bool {
-    let head = &*setup.head;
-    if let Some(depth) = planes.get_mut(setup.varyings.len()) {
-        *depth = head.depth;
-    }
-    let mut perspective = head.perspective;
-    let by_inverse_w = match perspective {
-        0 => Reciprocal { mantissa: 0, zeros: 0 },
-        _ => Reciprocal::new(cell.at_center(&head.inverse_w) as u32),
-    };
-    let mut is_steep = false;
-    for (index, (plane, varying)) in planes.iter_mut().zip(&*setup.varyings).enumerate() {
-        if perspective & 1 == 0 {
-            *plane = varying.plane;
-        } else {
-            *plane = tangent(varying, &head.inverse_w, by_inverse_w, cell);
-            if index >= values {
-                plane.origin = plane.origin.wrapping_add(1 << (CHANNEL_BITS - 1));
-                is_steep |= (plane.across.unsigned_abs() | plane.down.unsigned_abs()) >= 1 << CHANNEL_BITS;
-            }
-        }
-        perspective >>= 1;
-        barrier();
-    }
-    is_steep
-}
-
-/// The plane that touches a varying at a cell's centre.
-#[inline(always)]
-fn tangent(varying: &Varying, inverse_w: &Plane, by_inverse_w: Reciprocal, cell: &Cell) -> Plane {
-    let Reciprocal { mantissa, zeros } = by_inverse_w;
-    let quotient = mul_q18(cell.at_center(&varying.plane) << zeros, mantissa);
-    // The step of n / q is (n' - (n / q) * q') / q.
-    let step = |numerator: i32, denominator: i32| {
-        let change = numerator.wrapping_sub(mul_shr(quotient, denominator, INVERSE_W_BITS));
-        shifted(mul_q18(change, mantissa), zeros as i32 + 1 - varying.gain).wrapping_add(1) >> 1
-    };
-    let across = step(varying.plane.across, inverse_w.across);
-    let down = step(varying.plane.down, inverse_w.down);
-    let at_center = shifted(quotient, -varying.gain).wrapping_add(varying.addend);
-    Plane::through(at_center.wrapping_sub(cell.half_way(across, down)), [cell.column, cell.row], across, down)
-}
-
-/// `Batch::push_parts`, but a pixel at which a channel is out of its range becomes a patch with the channels clamped.
-#[inline(never)]
-fn push_clamped(batch: &mut Batch, channels: core::ops::Range<usize>, spans: &[Span], [left, right]: [i32; 2]) {
-    const MOST: i32 = (256 << CHANNEL_BITS) - 1;
-    let mut saved = heapless::Vec::<Plane, 8>::new();
-    let _ = saved.extend_from_slice(batch.planes().get(channels.clone()).unwrap_or_default());
-    let set_channels = |batch: &mut Batch, pixel: Option<[i32; 2]>| {
-        batch.repeat_patch(false);
-        for (plane, saved) in batch.planes().iter_mut().skip(channels.start).zip(&saved) {
-            *plane = pixel.map_or(*saved, |[column, row]| Plane::constant(saved.at(column, row).clamp(0, MOST)));
-        }
-    };
-    for span in spans {
-        let is_in_range = |column: i32| saved.iter().all(|plane| plane.at(column, span.row()) as u32 <= MOST as u32);
-        let mut column = span.column().max(left);
-        let end = span.end().min(right);
-        while column < end {
-            // The pixels that are in range are neighbours, since the channels are planes.
-            let mut stop = if is_in_range(column) { end } else { column };
-            while stop > column && !is_in_range(stop - 1) {
-                stop -= 1;
-            }
-            if stop > column {
-                batch.push(span.part(column, stop - column));
-                column = stop;
-            } else {
-                set_channels(batch, Some([column, span.row()]));
-                batch.push(span.part(column, 1));
-                set_channels(batch, None);
-                column += 1;
-            }
-        }
-    }
 }

@@ -5,9 +5,11 @@ use core::ops::Range;
 use crate::compact::halves::{Place, x_of, y_of};
 use crate::compact::integer::Divisor;
 use crate::compact::{SUBPIXEL, first_pixel};
+use crate::math::opaque;
 
 /// The first column at or right of an edge, as a quotient and a remainder, so that no error builds up.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Edge {
     column: i32,
     /// Less the divisor, so that its sign says when a step carries.
@@ -18,7 +20,12 @@ pub struct Edge {
 }
 
 impl Edge {
-    const NONE: Self = Self { column: 0, remainder: -1, step: 0, remainder_step: 0, divisor: 1 };
+    /// An edge that stays in column 0. Stored word by word, it costs a chip less than a call to copy it.
+    #[inline(always)]
+    fn upright() -> Self {
+        let zero = opaque(0);
+        Self { column: zero, remainder: -1, step: zero, remainder_step: zero, divisor: 1 }
+    }
 
     /// Makes it the edge from `upper` to `lower`, at a row that it crosses.
     #[inline(never)]
@@ -56,11 +63,12 @@ impl Edge {
 
 /// A triangle's left and right edges.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Edges {
-    /// At the top, on the right and on the left.
-    corners: [[i32; 2]; 3],
     left: Edge,
     right: Edge,
+    /// At the top, on the right and on the left.
+    corners: [[i32; 2]; 3],
     /// The next row at which an edge starts or ends, or `i32::MIN` before the first.
     turn: i32,
 }
@@ -70,16 +78,23 @@ impl Edges {
     #[inline(always)]
     pub fn new(corners: &[Place; 3], offset: [i32; 2]) -> Self {
         let corners = each!(3, |k| [x_of(corners[k]) - offset[0], y_of(corners[k]) - offset[1]]);
-        Self { corners, left: Edge::NONE, right: Edge::NONE, turn: i32::MIN }
+        Self { corners, left: Edge::upright(), right: Edge::upright(), turn: i32::MIN }
     }
 
     /// The columns of `row`, which is the one after the last that was asked for.
     #[inline(always)]
     pub fn next(&mut self, row: i32) -> Range<i32> {
+        self.reach(row);
+        self.left.next()..self.right.next()
+    }
+
+    /// Makes the edges those of `row`, if they have been stepped as far, and returns the row at which one of them ends.
+    #[inline(always)]
+    pub fn reach(&mut self, row: i32) -> i32 {
         if row >= self.turn {
             self.find(row);
         }
-        self.left.next()..self.right.next()
+        self.turn
     }
 
     #[inline(never)]
@@ -88,8 +103,8 @@ impl Edges {
         let [top, right, left] = &self.corners;
         let [top_row, right_row, left_row] = each!(3, |k| first_pixel(self.corners[k][1]));
         if row < top_row || row >= left_row.max(right_row) {
-            self.left = Edge::NONE;
-            self.right = Edge::NONE;
+            self.left = Edge::upright();
+            self.right = Edge::upright();
             self.turn = if row < top_row { top_row } else { i32::MAX };
             return;
         }

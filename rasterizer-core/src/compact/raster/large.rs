@@ -2,7 +2,6 @@
 
 use core::ops::Range;
 
-use super::cells::Gathered;
 use super::depth::{Row, RowTest};
 use super::edges::Edges;
 use super::{Rasterizer, samples};
@@ -18,35 +17,24 @@ use crate::{Rect, Samples};
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
 pub fn draw<T: RowTest>(rasterizer: &mut Rasterizer, setup: &Setup) {
     let head = &*setup.head;
-    if head.line != 0 {
-        return rasterizer.routines.line.map_or((), |line| line(rasterizer, setup));
-    }
     if T::MULTISAMPLE && rasterizer.batch.tile.samples != Samples::One {
         return draw_samples(rasterizer, setup);
     }
-    let rows = rows_of(head, rasterizer, 0);
-    if rows.is_empty() {
-        return;
-    }
     let mut edges = Edges::new(&head.corners, [0; 2]);
-    let mut gathered = Gathered::new(setup, false);
-    for row in rows {
+    for row in rows_of(head, rasterizer, 0) {
         let covered = edges.next(row);
         let [left, right] = rasterizer.bounds[0];
         let columns = covered.start.max(left)..covered.end.min(right);
-        T::test::<true>(
-            rasterizer,
-            Row { row, columns, depth: &head.depth, facing: head.facing },
-            |rasterizer, span| gathered.push(rasterizer, span),
-        );
-        gathered.end_row(rasterizer, row);
+        let tested = Row { row, columns, depth: &head.depth, facing: head.facing };
+        T::test(rasterizer, tested, |rasterizer, span| rasterizer.gather(setup, span));
+        rasterizer.end_row(setup, row);
     }
-    gathered.flush(rasterizer);
+    rasterizer.add_gathered(setup);
 }
 
 /// The rows of the tile that a triangle covers, if it reaches `margin` rows further each way.
 #[inline(always)]
-fn rows_of(head: &Head, rasterizer: &Rasterizer, margin: i32) -> Range<i32> {
+pub fn rows_of(head: &Head, rasterizer: &Rasterizer, margin: i32) -> Range<i32> {
     let top = first_pixel(y_of(head.corners[0])) - margin;
     let bottom = first_pixel(y_of(head.corners[1].max(head.corners[2]))) + margin;
     top.max(rasterizer.bounds[1][0])..bottom.min(rasterizer.bounds[1][1])
@@ -58,7 +46,6 @@ fn draw_samples(rasterizer: &mut Rasterizer, setup: &Setup) {
     let head = &*setup.head;
     let offsets = rasterizer.batch.tile.samples.offsets();
     let mut edges = each!(4, |sample| Edges::new(&head.corners, offsets.get(sample).copied().unwrap_or_default()));
-    let mut gathered = Gathered::new(setup, true);
     for row in rows_of(head, rasterizer, 1) {
         let mut covered = [const { 0..0 }; 4];
         let [left, right] = rasterizer.bounds[0];
@@ -72,10 +59,10 @@ fn draw_samples(rasterizer: &mut Rasterizer, setup: &Setup) {
         let columns = any.start.max(left)..any.end.min(right);
         let covered = covered.get(..offsets.len()).unwrap_or_default();
         let tested = Row { row, columns, depth: &head.depth, facing: head.facing };
-        samples::test_row(rasterizer, tested, covered, &mut |rasterizer, span| gathered.push(rasterizer, span));
-        gathered.end_row(rasterizer, row);
+        samples::test_row(rasterizer, tested, covered, &mut |rasterizer, span| rasterizer.gather(setup, span));
+        rasterizer.end_row(setup, row);
     }
-    gathered.flush(rasterizer);
+    rasterizer.add_gathered(setup);
 }
 
 /// Draws the part of a line that lies in the tile. It covers every sample of its pixels.
@@ -89,13 +76,12 @@ pub fn draw_line(rasterizer: &mut Rasterizer, setup: &Setup) {
         subpixel_bits: SUBPIXEL,
         last_pixel: rasterizer.plan.state.rasterizer.last_pixel,
     };
-    let mut gathered = Gathered::new(setup, true);
     line.walk(bounds, &mut |column, row| {
         let covered = each!(4, |_sample| column..column + 1);
         let covered = covered.get(..rasterizer.batch.tile.samples as usize).unwrap_or_default();
         let tested = Row { row, columns: column..column + 1, depth: &head.depth, facing: head.facing };
-        samples::test_row(rasterizer, tested, covered, &mut |rasterizer, span: Span| gathered.push(rasterizer, span));
-        gathered.end_row(rasterizer, row);
+        samples::test_row(rasterizer, tested, covered, &mut |rasterizer, span: Span| rasterizer.gather(setup, span));
+        rasterizer.end_row(setup, row);
     });
-    gathered.flush(rasterizer);
+    rasterizer.add_gathered(setup);
 }

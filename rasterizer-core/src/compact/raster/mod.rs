@@ -4,10 +4,16 @@
 //! Any other primitive has a [set-up](super::setup), which is kept for later tiles while there is room, and is walked
 //! by [large].
 
+#[cfg(not(any(baseline_thumb, dsp)))]
+mod cell;
 mod cells;
+#[cfg(any(baseline_thumb, dsp))]
+mod cells_assembly;
 mod depth;
 mod edges;
 mod large;
+#[cfg(any(baseline_thumb, dsp))]
+mod large_assembly;
 mod primitives;
 mod samples;
 mod small;
@@ -18,7 +24,7 @@ use depth::{Nearer, Untested};
 use samples::General;
 pub use samples::{sample_depths, test_samples};
 
-use super::batch::Batch;
+use super::batch::{Batch, Span};
 use super::cache::{Arena, Rows};
 use super::projected::Vertices;
 use super::setup::{Interpolation, Setup};
@@ -38,6 +44,8 @@ pub struct Rasterizer<'a> {
     /// The part of the tile that may be drawn: left and right, top and bottom.
     pub bounds: [[i32; 2]; 2],
     pub rows: Rows,
+    /// The visible spans of a set-up that are not yet in the batch. With perspective, they lie in one row of cells.
+    pub gathered: heapless::Vec<Span, { cells::GATHERED_SPANS }>,
 }
 
 /// The code that a draw's state needs, and how that is to work.
@@ -65,21 +73,24 @@ fn walkers<T: depth::RowTest>() -> Walkers {
     (small::draw::<T>, large::draw::<T>)
 }
 
-/// The default test, whose small triangles a Cortex-M walks with a routine in assembly.
+/// A Cortex-M walks triangles with these tests in assembly, but for small ones with `OR_EQUAL`.
 #[inline(always)]
-fn default_walkers<const WRITE: bool>() -> Walkers {
+fn nearer_walkers<const WRITE: bool, const OR_EQUAL: bool>() -> Walkers {
     #[cfg(any(baseline_thumb, dsp))]
-    return (small_assembly::draw::<WRITE>, large::draw::<Nearer<WRITE, false>>);
+    return (
+        if OR_EQUAL { small::draw::<Nearer<WRITE, true>> } else { small_assembly::draw::<WRITE> },
+        large_assembly::draw::<WRITE, OR_EQUAL>,
+    );
     #[cfg(not(any(baseline_thumb, dsp)))]
-    walkers::<Nearer<WRITE, false>>()
+    walkers::<Nearer<WRITE, OR_EQUAL>>()
 }
 
 /// The walkers for any other test. `writes` says whether it writes depth before the pixel is shaded.
 #[inline(always)]
 pub fn other_walkers(compare: Compare, writes: bool) -> Walkers {
     match compare {
-        Compare::LessEqual if writes => walkers::<Nearer<true, true>>(),
-        Compare::LessEqual => walkers::<Nearer<false, true>>(),
+        Compare::LessEqual if writes => nearer_walkers::<true, true>(),
+        Compare::LessEqual => nearer_walkers::<false, true>(),
         Compare::Always if !writes => walkers::<Untested>(),
         _ => walkers::<General>(),
     }
@@ -98,8 +109,8 @@ impl Routines {
 
         let (small, large) = match compare {
             _ if has_stencil || !one_plain_sample => walkers::<General>(),
-            Compare::Less if write && !tests_late => default_walkers::<true>(),
-            Compare::Less => default_walkers::<false>(),
+            Compare::Less if write && !tests_late => nearer_walkers::<true, false>(),
+            Compare::Less => nearer_walkers::<false, false>(),
             _ if G::STATIC => other_walkers(compare, write && !tests_late),
             _ => fixed.uncommon.0.map_or(walkers::<General>(), |code| (code.walkers)(compare, write && !tests_late)),
         };
@@ -127,6 +138,15 @@ impl Routines {
 }
 
 impl Rasterizer<'_> {
+    /// Draws what a set-up has in the tile.
+    #[inline(always)]
+    fn draw_setup(&mut self, setup: &Setup) {
+        match self.routines.line {
+            Some(line) if setup.head.line != 0 => line(self, setup),
+            _ => (self.routines.large)(self, setup),
+        }
+    }
+
     /// Draws what a slot has in the tile. The set-ups of a primitive that reaches the step of rows `again_from` are
     /// kept in `setups`, if they fit.
     #[inline]

@@ -53,7 +53,7 @@ pub fn draw_kept(rasterizer: &mut Rasterizer, setups: &mut Arena, first: u16) {
         && let Some([next, words @ ..]) = setups.words.get_mut(at..)
         && let Some(setup) = Setup::new(words, rasterizer.plan.varyings)
     {
-        (rasterizer.routines.large)(rasterizer, &setup);
+        rasterizer.draw_setup(&setup);
         at = *next as u16 as usize;
     }
 }
@@ -78,7 +78,7 @@ pub fn draw(rasterizer: &mut Rasterizer, source: &mut Source, setups: &mut Arena
         };
         keeper.set_up(rasterizer, &corners, &|varyings| {
             for (varying, to) in varyings.iter_mut().enumerate() {
-                *to.at_corners() = each!(3, |k| vertices.varying(indices[k], varying));
+                *to.at_corners() = vertices.at_corners(&indices, varying);
                 barrier();
             }
         });
@@ -194,6 +194,6 @@ fn finish(
     let mut setup = Setup::new(words, rasterizer.plan.varyings)?;
     fill(setup.varyings);
     setup.finish(corners, &rasterizer.routines.interpolation);
-    (rasterizer.routines.large)(rasterizer, &setup);
+    rasterizer.draw_setup(&setup);
     Some(())
 }

@@ -20,7 +20,7 @@ impl RowTest for General {
     const MULTISAMPLE: bool = true;
 
     #[inline(always)]
-    fn test<const LONG: bool>(rasterizer: &mut Rasterizer, row: Row, mut emit: impl FnMut(&mut Rasterizer, Span)) {
+    fn test(rasterizer: &mut Rasterizer, row: Row, mut emit: impl FnMut(&mut Rasterizer, Span)) {
         let covered = [row.columns.clone()];
         test_row(rasterizer, row, &covered, &mut emit);
     }

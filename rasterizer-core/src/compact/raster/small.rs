@@ -90,7 +90,7 @@ fn draw_triangle<T: RowTest>(rasterizer: &mut Rasterizer, vertices: &Vertices, i
         }
         let columns =
             (first_column + left_edge.next()).max(columns[0])..(first_column + right_edge.next()).min(columns[1]);
-        T::test::<false>(
+        T::test(
             rasterizer,
             Row { row, columns, depth: &depth, facing: Facing::default() },
             |rasterizer, span| {

@@ -80,12 +80,14 @@ pub fn draw<const WRITE: bool>(rasterizer: &mut Rasterizer, vertices: &Vertices,
     let mut top = rasterizer.bounds[1][0];
     loop {
         let batch = &mut rasterizer.batch;
+        // The routine counts one word for each pixel, so with more buffers it gets a share of the room, in 256ths.
+        let share = [256, 256, 128, 85][batch.buffers() & 3];
         let reserve = batch.head_words() + ROW_WORDS;
-        if batch.free_words().1 <= reserve {
+        if (batch.free_words().1 * share) >> 8 <= reserve {
             batch.flush();
         }
         let (cursor, room) = batch.free_words();
-        let limit = cursor.wrapping_add(room.saturating_sub(reserve));
+        let limit = cursor.wrapping_add(((room * share) >> 8).saturating_sub(reserve));
         let indexing = batch.tile.indexing;
         let mut progress = core::mem::MaybeUninit::<Progress>::uninit();
         let arguments = Arguments {
@@ -116,7 +118,12 @@ pub fn draw<const WRITE: bool>(rasterizer: &mut Rasterizer, vertices: &Vertices,
             routine::<WRITE>(arguments);
             progress.assume_init()
         };
-        batch.claim((progress.cursor.addr() - cursor.addr()) / 4, (limit.addr() - progress.limit.addr()) / 4);
+        let words = (progress.cursor.addr() - cursor.addr()) / 4;
+        let pixels = limit.addr().wrapping_sub(progress.limit.addr()) / 4;
+        // Only the triangles of a damaged cluster can claim more than there is.
+        if let Some(room) = room.checked_sub(words + pixels * batch.buffers()) {
+            batch.claim(words, room);
+        }
 
         if progress.row != 0 {
             batch.flush();

@@ -13,7 +13,7 @@ use bytemuck::{Pod, Zeroable};
 use narrow::{NARROW_SIDE, NarrowBasis};
 use wide::WideBasis;
 
-use super::SUBPIXEL;
+use super::{SUBPIXEL, first_pixel};
 use super::batch::{CHANNEL_BITS, Facing, Plane, VALUE_BITS};
 use super::cull::{from_the_top, indices, reversed};
 use super::halves::{Halves, Native, Place};
@@ -25,6 +25,10 @@ use crate::primitive::Shape;
 /// The greatest 1/w of a primitive is from half of this to this.
 pub const INVERSE_W_BITS: u32 = 29;
 
+const MAX_CELL_HEIGHT: u8 = 8;
+/// From the top of a cell to its bottom, 1/w changes by at most one part in this many.
+const CELL_SHARE: u32 = 48;
+
 /// All of a set-up but its varyings.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -34,24 +38,55 @@ pub struct Head {
     pub facing: Facing,
     /// 1 for a line.
     pub line: u8,
-    /// 1 if it is less than a pixel thick. Its steps may then have wrapped, and mean nothing outside it.
-    pub sliver: u8,
+    /// The rows in a cell, or [`NO_CELLS`](Self::NO_CELLS). It is 0 for a line or a triangle that is less than a pixel
+    /// thick, whose steps may have wrapped and mean nothing outside it: each of its pixels is a cell.
+    pub cell_height: u8,
+    /// Its first column, and the one after its last.
+    pub columns: [i16; 2],
     pub depth: Plane,
-    /// Bit `n` is set if varying `n` needs perspective. If none does, the fields below mean nothing.
-    pub perspective: u32,
+    /// With perspective: 1/w, in steps of half a pixel, and the least that it is at any corner.
     pub inverse_w: Plane,
-    /// The least 1/w of the corners.
     pub least_inverse_w: i32,
+}
+
+impl Head {
+    /// The height of cells when every varying is affine.
+    const NO_CELLS: u8 = u8::MAX;
+
+    #[inline(always)]
+    pub fn has_perspective(&self) -> bool {
+        self.cell_height != Self::NO_CELLS
+    }
+
+    /// The bits of a row's number that are all set in the last row of a cell. Without perspective, no row has them.
+    #[inline(always)]
+    pub fn last_cell_row(&self) -> i32 {
+        if self.has_perspective() { i32::from(self.cell_height.saturating_sub(1)) } else { 0xffff }
+    }
+}
+
+/// How a varying is interpolated.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Interpolated(u16);
+
+impl Interpolated {
+    pub const AFFINE: Self = Self(0);
+    /// With perspective.
+    pub const VALUE: Self = Self(1);
+    pub const CHANNEL: Self = Self(2);
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Varying {
+    /// With perspective, its steps are for half a pixel.
     pub plane: Plane,
-    /// With perspective: what is added after the divide.
+    /// With perspective: what is added after the divide, and before that, the shifts that undo the plane's scale.
     pub addend: i32,
-    /// With perspective: how far the varying was shifted up to use all of the plane's bits. It may be negative.
-    pub gain: i32,
+    pub shift_up: u8,
+    pub shift_down: u8,
+    pub kind: Interpolated,
 }
 
 impl Varying {
@@ -113,10 +148,10 @@ impl<'a> Setup<'a> {
         let head = &mut *self.head;
         head.corners = planes.places;
         head.line = corners.shape.is_line().into();
-        head.sliver = (planes.area < planes.side << SUBPIXEL).into();
         head.facing.back = matches!(corners.shape, Shape::Back | Shape::BackLine).into();
         head.facing.depth_overflow = planes.whole(&planes.in_order(&corners.depths), &mut head.depth);
-        head.perspective = 0;
+        head.columns = planes.columns;
+        head.cell_height = Head::NO_CELLS;
 
         let mut weights = None;
         for (index, varying) in self.varyings.iter_mut().enumerate() {
@@ -137,10 +172,15 @@ impl<'a> Setup<'a> {
                             )
                     }
                 };
+            varying.kind = Interpolated::AFFINE;
             if !is_affine {
-                head.perspective |= 1 << index;
                 let weights = weights.get_or_insert_with(|| planes.inverse_w(head));
                 planes.over_w(&values, range, weights, varying);
+                varying.kind = Interpolated::VALUE;
+                if index >= interpolation.values {
+                    varying.kind = Interpolated::CHANNEL;
+                    varying.addend += 1 << (CHANNEL_BITS - 1);
+                }
             } else if index >= interpolation.values {
                 planes.whole(&values, &mut varying.plane);
             } else {
@@ -156,6 +196,7 @@ struct Planes {
     /// Which of the given corners each of these is.
     order: [usize; 3],
     places: [Place; 3],
+    columns: [i16; 2],
     /// In sub-pixels: twice the area, and the longer side of the bounding box.
     area: i32,
     side: i32,
@@ -192,6 +233,7 @@ impl Planes {
         Self {
             order,
             places,
+            columns: [first_pixel(left) as i16, first_pixel(right) as i16],
             area: area.wrapping_abs(),
             side,
             inverse_ws,
@@ -245,6 +287,13 @@ impl Planes {
         }
     }
 
+    /// `value`, with steps for half a pixel. Those are the whole steps of numbers half as large.
+    #[inline(always)]
+    fn in_half_pixels(&mut self, corners: [i32; 3], spare_bits: u32, to: &mut Plane) {
+        self.value(&each!(3, |k| corners[k] >> 1), Some(spare_bits - 1), to);
+        to.origin <<= 1;
+    }
+
     /// Sets the plane of 1/w, and returns its number at each corner.
     #[inline(always)]
     fn inverse_w(&mut self, head: &mut Head) -> [i32; 3] {
@@ -255,11 +304,18 @@ impl Planes {
             (whole >> halvings.min(28)).max(1)
         });
         // A narrow basis takes 16 bits of it, which are all of its bits unless the corners' depths differ 16 times.
-        if self.inverse_w_range > 3 << 11 {
+        // And over a longer side, the error in its area would show in a texture.
+        if self.inverse_w_range > 3 << 11 || self.side >= LONGEST_AFFINE_SIDE {
             self.narrow = None;
         }
         head.least_inverse_w = corners[self.farthest];
-        self.value(&corners, Some(INVERSE_W_BITS - 20), &mut head.inverse_w);
+        self.in_half_pixels(corners, INVERSE_W_BITS - 20, &mut head.inverse_w);
+
+        let change = head.inverse_w.down.unsigned_abs().min(1 << 28);
+        head.cell_height = if head.line != 0 || self.area < self.side << SUBPIXEL { 0 } else { MAX_CELL_HEIGHT };
+        while change * u32::from(head.cell_height.saturating_sub(1)) > head.least_inverse_w as u32 / (2 * CELL_SHARE) {
+            head.cell_height /= 2;
+        }
         corners
     }
 
@@ -273,22 +329,18 @@ impl Planes {
             headroom += 1;
         }
         to.addend = values[self.nearest];
-        to.gain = 27 - (range | 256).ilog2() as i32 - headroom;
+        let gain = 27 - (range | 256).ilog2() as i32 - headroom;
+        to.shift_up = (-gain).max(0) as u8;
+        to.shift_down = gain.max(0) as u8;
         let mut corners = [0; 3];
         for ((corner, value), &inverse_w) in corners.iter_mut().zip(values).zip(inverse_ws) {
-            let change = shifted(value.saturating_sub(to.addend), to.gain);
+            let change = value.saturating_sub(to.addend) << (to.shift_down & 31) >> (to.shift_up & 31);
             *corner = match self.narrow {
                 Some(_) => mul_q16(change, inverse_w as u32 >> (INVERSE_W_BITS - 16)),
                 None => mul_shr(change, inverse_w, INVERSE_W_BITS),
             };
             barrier();
         }
-        self.value(&corners, Some(8 - headroom as u32), &mut to.plane);
+        self.in_half_pixels(corners, 8 - headroom as u32, &mut to.plane);
     }
-}
-
-/// `value * 2^bits`, rounded down.
-#[inline(always)]
-pub fn shifted(value: i32, bits: i32) -> i32 {
-    if bits >= 0 { value << (bits & 31) } else { value >> (-bits & 31) }
 }

@@ -48,6 +48,7 @@ use records::{Layout, Records};
 
 use crate::compact::cache::Rows;
 use crate::compact::cull::{Culling, Found};
+use crate::compact::projected::Vertices;
 use crate::compact::slot::{Lengths, Slot};
 use crate::input::Groups;
 use crate::primitive::Mapping;
@@ -160,21 +161,21 @@ impl VertexJob<'_> {
         let Some(inverse_ws) = self.slot.inverse_ws.first_chunk() else { return false };
         let [columns, [top, bottom]] = self.command.bounds.ranges();
         let (mesh, first_vertex) = (self.command.draw.mesh, which.first());
-        let mut culling = Culling {
+        let Some(vertices) = Vertices::new(self.plan, self.command.integer_vertices, self.slot.vertices, mesh, first_vertex)
+        else {
+            return false;
+        };
+        let culling = Culling {
             bounds: [columns, [top.max(self.top), bottom]],
             faces: self.command.faces,
             corners: mesh.topology.corners(),
             multisample: self.target.samples != Samples::One,
             all_projected,
-            vertices: self.slot.vertices,
+            vertices,
+            vertex_count: which.len(),
             inverse_ws,
-            mesh,
-            coordinates_in_mesh: self.command.integer_vertices,
-            first_vertex,
-            found: Found::nothing(),
         };
-        let visible = culling.run(self.plan, primitives, self.slot.visible);
-        let Found { rows: [first, end], large } = culling.found;
+        let Found { count: visible, rows, large } = culling.run(self.plan, primitives, self.slot.visible);
         let vertices = which.len() as u8;
         let needs_clipping = large && !all_projected;
         self.lengths = Lengths {
@@ -184,7 +185,7 @@ impl VertexJob<'_> {
             positions: if needs_clipping { vertices } else { 0 },
             first_vertex,
         };
-        self.rows = if first < end { Rows::new(first, end) } else { Rows::NONE };
+        self.rows = rows;
         self.statistics.count(which.len(), primitives.len(), 0);
         needs_clipping
     }

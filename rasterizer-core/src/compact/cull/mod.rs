@@ -1,0 +1,196 @@
+//! Culling: from a group's projected vertices and primitives to the list of those that may be seen.
+//!
+//! Each entry of the list has the rows that its primitive touches, so that a tile can skip the others at a glance, and
+//! says whether the primitive is a small triangle, which the rasterizer draws without a set-up.
+
+mod triangles;
+#[cfg(any(baseline_thumb, dsp))]
+mod triangles_assembly;
+
+#[cfg(not(any(baseline_thumb, dsp)))]
+use triangles::sift;
+pub use triangles::{from_the_top, indices, reversed};
+#[cfg(any(baseline_thumb, dsp))]
+use triangles_assembly::sift;
+
+use super::SUBPIXEL;
+use super::batch::{CHANNEL_BITS, VALUE_BITS};
+use super::cache::Rows;
+use super::halves::{Halves, Native, Place, place};
+use super::integer::{SMALL_SIDE, sorted};
+use super::projected::{InverseWs, MOST_HIDDEN_PERSPECTIVE, Vertices, channel_is_affine, outcode, perspective_is_hidden};
+use super::slot::Visible;
+use crate::ClusterTriangle;
+use crate::math::barrier;
+use crate::primitive::OUTSIDE_PLANES;
+use crate::record::{Faces, Plan};
+use crate::state::Fill;
+
+/// A small triangle's values differ by less than this, so that its set-up fits 32 bits.
+const MOST_VALUE_RANGE: i32 = 4 << VALUE_BITS;
+
+/// One group's vertices, and how its primitives are drawn.
+pub struct Culling<'a> {
+    /// The pixels that are still to be drawn: left and right, top and bottom.
+    pub bounds: [[i32; 2]; 2],
+    pub faces: Faces,
+    /// The corners of each primitive.
+    pub corners: usize,
+    pub multisample: bool,
+    pub all_projected: bool,
+    pub vertices: Vertices<'a>,
+    pub vertex_count: usize,
+    pub inverse_ws: &'a InverseWs,
+}
+
+/// What is known of the visible primitives as a whole.
+#[derive(Clone, Copy)]
+pub struct Found {
+    pub count: usize,
+    pub rows: Rows,
+    /// Whether any is not a small triangle.
+    pub large: bool,
+}
+
+impl Found {
+    const NOTHING: Self = Self { count: 0, rows: Rows::NONE, large: false };
+
+    #[inline(always)]
+    fn add(&mut self, other: Self) {
+        self.count += other.count;
+        self.rows = self.rows.union(other.rows);
+        self.large |= other.large;
+    }
+}
+
+/// What plain triangles are tested against.
+#[repr(C)]
+struct Sieve<'a> {
+    /// A triangle is kept if its area times this is not negative: 1 or -1 for one winding, and 0 for both.
+    winding: i32,
+    /// A triangle is kept if it reaches these sub-pixels: right of and below the first, left of and above the second.
+    least: Place,
+    most: Place,
+    /// A triangle is surely small if its side, times the difference between its corners' 1/w, is at most this.
+    most_perspective: i32,
+    inverse_ws: &'a InverseWs,
+}
+
+impl Culling<'_> {
+    /// Lists the visible primitives.
+    #[inline(always)]
+    pub fn run(&self, plan: &Plan, primitives: &[ClusterTriangle], list: &mut [Visible]) -> Found {
+        let [[left, right], [top, bottom]] = self.bounds;
+        let sieve = Sieve {
+            winding: i32::from(self.faces.clockwise) - i32::from(self.faces.counter_clockwise),
+            least: place(((left - 1) << SUBPIXEL) + 1, ((top - 1) << SUBPIXEL) + 1),
+            most: place((right - 1) << SUBPIXEL, (bottom - 1) << SUBPIXEL),
+            most_perspective: match self.vertices.varyings {
+                0 => i32::MAX,
+                _ if self.values_differ_widely() => -1,
+                _ => MOST_HIDDEN_PERSPECTIVE,
+            },
+            inverse_ws: self.inverse_ws,
+        };
+        let one_stencil_test = plan.state.stencil.as_ref().is_none_or(|stencil| stencil.front == stencil.back);
+        let is_plain = plan.plain_triangles && one_stencil_test && self.corners == 3 && !self.multisample;
+        let mut found = if is_plain && self.all_projected {
+            self.plain_triangles(&sieve, primitives, list)
+        } else {
+            self.others(plan, is_plain.then_some(&sieve), primitives, list)
+        };
+        found.rows = if top < bottom { found.rows.intersection(Rows::new(top, bottom)) } else { Rows::NONE };
+        found
+    }
+
+    /// Whether any two of the group's values differ by more than a small triangle's may.
+    #[inline(always)]
+    fn values_differ_widely(&self) -> bool {
+        let vertices = &self.vertices;
+        let has_short_range = vertices.coordinates.as_ref().is_some_and(|stored| 0xffff << stored.shift < MOST_VALUE_RANGE);
+        !has_short_range
+            && (0..vertices.values).any(|varying| {
+                let least = vertices.value(0, varying).wrapping_sub(MOST_VALUE_RANGE / 2);
+                (1..self.vertex_count).any(|index| vertices.value(index, varying).wrapping_sub(least) as u32 >= MOST_VALUE_RANGE as u32)
+            })
+    }
+
+    #[inline(never)]
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    fn plain_triangles(&self, sieve: &Sieve, triangles: &[ClusterTriangle], list: &mut [Visible]) -> Found {
+        let mut found = sift(sieve, &self.vertices, triangles.get(..list.len()).unwrap_or(triangles), list);
+        if core::mem::take(&mut found.large) {
+            // The sieve's test is quick and cautious, so some that it called large are not.
+            for entry in list.iter_mut().take(found.count).filter(|entry| entry.corners & Visible::LARGE != 0) {
+                if self.is_small(entry.corners()) {
+                    entry.corners &= !Visible::LARGE;
+                } else {
+                    found.large = true;
+                }
+            }
+        }
+        found
+    }
+
+    /// Whether a triangle's size is small, and planes on the screen give its varyings closely enough.
+    #[inline(never)]
+    fn is_small(&self, indices: [usize; 3]) -> bool {
+        let vertices = &self.vertices;
+        let [[left, right], [top, bottom]] = Native::ranges(each!(3, |k| vertices.place(indices[k])));
+        let side = (right - left).max(bottom - top);
+        if side >= SMALL_SIDE {
+            return false;
+        }
+        let [farthest, _, nearest] = sorted(each!(3, |k| self.inverse_ws[indices[k] & 31].into()));
+        let is_hidden = perspective_is_hidden(nearest - farthest, side);
+        if vertices.values != 0 && !is_hidden {
+            return false;
+        }
+        (0..if is_hidden { vertices.values } else { vertices.varyings }).all(|varying| {
+            let [low, _, high] = sorted(vertices.at_corners(&indices, varying));
+            match is_hidden {
+                true => (high.wrapping_sub(low) as u32) < MOST_VALUE_RANGE as u32,
+                false => channel_is_affine(nearest - farthest, (high - low) >> CHANNEL_BITS, 1),
+            }
+        })
+    }
+
+    /// For a group in which some primitives are more than plain triangles. `sieve` is for any that are not.
+    #[inline(never)]
+    fn others(&self, plan: &Plan, sieve: Option<&Sieve>, primitives: &[ClusterTriangle], list: &mut [Visible]) -> Found {
+        let mut found = Found::NOTHING;
+        let has_outlines = self.corners < 3 || plan.state.rasterizer.fill != Fill::Solid;
+        for primitive in primitives {
+            barrier();
+            let Some(to) = list.get_mut(found.count..=found.count) else { break };
+            let places = each!(3, |k| self.vertices.place(primitive.corners()[k]));
+            let [a, b, c] = each!(3, |k| outcode(places[k]));
+            let is_projected = a | b | c == 0;
+            if let (Some(sieve), true) = (sieve, is_projected) {
+                found.add(self.plain_triangles(sieve, core::slice::from_ref(primitive), to));
+            } else if a & b & c & OUTSIDE_PLANES == 0 {
+                let ranges = if is_projected { self.ranges(places, has_outlines) } else { self.bounds };
+                let [columns, rows] = each!(2, |i| ranges[i][0].max(self.bounds[i][0])..ranges[i][1].min(self.bounds[i][1]));
+                if !columns.is_empty() && !rows.is_empty() {
+                    let rows = Rows::new(rows.start, rows.end);
+                    to[0] = Visible { corners: bytemuck::must_cast::<_, u16>(*primitive) | Visible::LARGE, rows };
+                    found.add(Found { count: 1, rows, large: true });
+                }
+            }
+        }
+        found
+    }
+
+    /// The columns and rows of a projected primitive that is not plain. Its set-up will find out more about it.
+    #[inline(always)]
+    fn ranges(&self, places: [Place; 3], has_outlines: bool) -> [[i32; 2]; 2] {
+        let is_drawn = match Native::area(places) {
+            0 => has_outlines,
+            1.. => self.faces.clockwise,
+            _ => self.faces.counter_clockwise,
+        };
+        // A pixel more each way covers samples, points and the ends of lines.
+        let ranges = Native::ranges(places).map(|[low, high]| [(low >> SUBPIXEL) - 1, (high >> SUBPIXEL) + 3]);
+        if is_drawn { ranges } else { [[0; 2]; 2] }
+    }
+}

@@ -1,0 +1,73 @@
+//! The test that every plain triangle takes. It is the twin of the Cortex-M routines in `triangles_assembly`.
+
+use crate::ClusterTriangle;
+use crate::compact::halves::Place;
+
+/// The same corners the other way round.
+#[inline(always)]
+pub fn reversed(triangle: u32) -> u32 {
+    let differences = (triangle >> 5 ^ triangle >> 10) & 31;
+    triangle ^ (differences << 5 | differences << 10)
+}
+
+/// The same corners in the same turn, from the topmost. Bits above the 15th are left over.
+#[inline(always)]
+pub fn from_the_top(triangle: u32, [a, b, c]: [Place; 3]) -> u32 {
+    let turn = if c < a.min(b) {
+        10
+    } else if b < a {
+        5
+    } else {
+        0
+    };
+    (triangle | triangle << 15) >> turn
+}
+
+#[inline(always)]
+pub fn indices(triangle: u32) -> [usize; 3] {
+    bytemuck::must_cast::<_, ClusterTriangle>(triangle as u16).corners()
+}
+
+/// Lists the triangles that face a way that is drawn, cross a row of pixels and reach the bounds, each clockwise from
+/// its top. One that may not be small is marked as large.
+#[cfg(not(any(baseline_thumb, dsp)))]
+#[inline]
+pub(super) fn sift(
+    sieve: &super::Sieve,
+    vertices: &crate::compact::projected::Vertices,
+    triangles: &[ClusterTriangle],
+    list: &mut [crate::compact::slot::Visible],
+) -> super::Found {
+    use super::Found;
+    use crate::compact::cache::Rows;
+    use crate::compact::first_pixel;
+    use crate::compact::halves::{Halves, Native, x_of, y_of};
+    use crate::compact::integer::SMALL_SIDE;
+    use crate::compact::slot::Visible;
+
+    let mut found = Found::NOTHING;
+    for triangle in triangles {
+        crate::math::barrier();
+        let places = triangle.corners().map(|index| vertices.place(index));
+        let area = Native::area(places);
+        if area == 0 || area.wrapping_mul(sieve.winding) < 0 {
+            continue;
+        }
+        let [[left, right], [top, bottom]] = Native::ranges(places);
+        let is_outside = right < x_of(sieve.least) || left > x_of(sieve.most) || bottom < y_of(sieve.least) || top > y_of(sieve.most);
+        if is_outside || first_pixel(top) == first_pixel(bottom) {
+            continue;
+        }
+
+        let turned = from_the_top(u32::from(bytemuck::must_cast::<_, u16>(*triangle)) & 0x7fff, places) & 0x7fff;
+        let corners = if area < 0 { reversed(turned) } else { turned } as u16;
+        let side = (right - left).max(bottom - top);
+        let [a, b, c] = triangle.corners().map(|index| i32::from(sieve.inverse_ws[index]));
+        let large = side >= SMALL_SIDE || (a.max(b).max(c) - a.min(b).min(c)) * side > sieve.most_perspective;
+        let rows = Rows::new(first_pixel(top).max(0), first_pixel(bottom));
+        let Some(entry) = list.get_mut(found.count) else { break };
+        *entry = Visible { corners: if large { corners | Visible::LARGE } else { corners }, rows };
+        found.add(Found { count: 1, rows, large });
+    }
+    found
+}

@@ -1,0 +1,97 @@
+//! The patch of one cell, with its perspective divide. It is the twin of the Cortex-M routines in `cells_assembly`.
+//!
+//! Places are in half pixels, since a cell's centre can lie between pixels, and so are the steps of a set-up's planes
+//! over w. With `n` for a varying over w and `q` for 1/w, the plane that touches the varying at the centre has
+//!
+//! ```text
+//! value = n / q        step = (n' - value * q') / q
+//! ```
+
+use super::cells::{Block, Strip};
+use crate::compact::batch::{Batch, CHANNEL_BITS, Plane};
+use crate::compact::integer::{Reciprocal, mul_q18, mul_shr};
+use crate::compact::setup::{INVERSE_W_BITS, Interpolated, Varying};
+use crate::math::barrier;
+
+/// Fraction bits of the place that a cell's planes pass through.
+const PLACE_BITS: u32 = 5;
+
+/// Adds a patch for each of a block's cells that has any of a strip's pixels.
+#[inline]
+pub fn add_block(strip: &Strip, batch: &mut Batch, block: &Block) {
+    for column in (block.columns[0]..block.columns[1]).step_by(block.cell_width as usize) {
+        let [left, right] = block.cell_at(column);
+        if strip.spans.iter().all(|span| span.column().max(left) >= span.end().min(right)) {
+            continue;
+        }
+        let center = Center::new(&strip.setup.head.inverse_w, [left, right], block.doubled_row);
+        let mut may_overshoot = strip.reaches_outside;
+        for (plane, varying) in strip.open_patch(batch).iter_mut().zip(&*strip.setup.varyings) {
+            *plane = if varying.kind == Interpolated::AFFINE { varying.plane } else { center.tangent(varying) };
+            may_overshoot |= varying.kind == Interpolated::CHANNEL && is_steep(plane);
+            barrier();
+        }
+        if may_overshoot {
+            strip.finish_clamped(batch, 0, [left, right]);
+            continue;
+        }
+        batch.push_all(strip.spans, |span| {
+            let first = span.column().max(left);
+            let len = span.end().min(right) - first;
+            (len > 0).then(|| span.part(first, len))
+        });
+        batch.close_patch();
+    }
+}
+
+/// Whether a channel changes by a whole step from one pixel to the next. If it does not, an error of 1/8 pixel keeps it
+/// within the half step that it has to spare at each end of its range.
+#[inline(always)]
+fn is_steep(plane: &Plane) -> bool {
+    let step = 1 << CHANNEL_BITS;
+    (plane.across.wrapping_add(step) | plane.down.wrapping_add(step)) as u32 >= 2 * step as u32
+}
+
+/// What the varyings of a cell share.
+struct Center<'a> {
+    /// In half pixels.
+    place: [i32; 2],
+    inverse_w: &'a Plane,
+    /// Of 1/w there.
+    reciprocal: Reciprocal,
+    /// Where the planes take their value from the centre: a little to one side of it, with `PLACE_BITS` fraction bits.
+    through: [i32; 2],
+}
+
+impl<'a> Center<'a> {
+    #[inline(always)]
+    fn new(inverse_w: &'a Plane, [left, right]: [i32; 2], doubled_row: i32) -> Self {
+        let place = [left + right - 1, doubled_row];
+        let reciprocal = Reciprocal::new(inverse_w.at(place[0], place[1]) as u32);
+        // Half of `x * x * dq/dx / q` at the cell's sides. The share is for a whole pixel, with 16 fraction bits.
+        let share = mul_q18(inverse_w.across << reciprocal.zeros, reciprocal.mantissa) >> (INVERSE_W_BITS - 17);
+        let reach = right - 1 - left;
+        let aside = share.wrapping_mul(reach * reach).wrapping_add(1 << 13) >> 14;
+        let through = [(place[0] << (PLACE_BITS - 1)) + aside, place[1] << (PLACE_BITS - 1)];
+        Self { place, inverse_w, reciprocal, through }
+    }
+
+    #[inline(always)]
+    fn tangent(&self, varying: &Varying) -> Plane {
+        let Reciprocal { mantissa, zeros } = self.reciprocal;
+        let rescaled = |number: i32| number << (varying.shift_up & 31) >> (varying.shift_down & 31);
+        let quotient = mul_q18(varying.plane.at(self.place[0], self.place[1]) << zeros, mantissa);
+        // Four half steps are a whole one with a bit more, which rounds it.
+        let step = |numerator: i32, denominator: i32| {
+            let change = numerator.wrapping_sub(mul_shr(quotient, denominator << (32 - INVERSE_W_BITS), 32));
+            rescaled(mul_q18(change.unbounded_shl(zeros + 2), mantissa)).wrapping_add(1) >> 1
+        };
+        let across = step(varying.plane.across, self.inverse_w.across);
+        let down = step(varying.plane.down, self.inverse_w.down);
+
+        let [right, below] = self.through.map(|place| place & ((1 << PLACE_BITS) - 1));
+        let back = across.wrapping_mul(right).wrapping_add(down.wrapping_mul(below)) >> PLACE_BITS;
+        let value = rescaled(quotient).wrapping_add(varying.addend).wrapping_sub(back);
+        Plane::through(value, self.through.map(|place| place >> PLACE_BITS), across, down)
+    }
+}

@@ -1,0 +1,218 @@
+// The cells of a block with the DSP instructions. See cells_assembly.rs, and cell.rs for the arithmetic.
+
+.macro routine
+    push    {{r4-r11, lr}}
+    sub     sp, #.Lframe
+    mov     r12, r0                     // r12: the job
+    ldr     r2, [r12, #.Lcolumn]
+    ldr     r0, [r12, #.Lnext_span]
+    ldr     r1, [r12, #.Linverse_w]
+    ldr     r3, [r12, #.Ldoubled_row]
+    ldr     r4, [r12, #.Lreaches_outside]
+    ldr     r5, [r1, #4]
+    ldr     r6, [r1, #8]
+    str     r4, [sp, #.Lis_steep]
+    lsls    r5, #3
+    lsls    r6, #3
+    str     r5, [sp, #.Lq_across]
+    str     r6, [sp, #.Lq_down]
+    asrs    r4, r3, #1
+    str     r4, [sp, #.Lwhole_y]
+    and     r3, #1
+    lsls    r3, #4
+    str     r3, [sp, #.Lfine_y]
+
+.Lcell\@:                               // It goes from column r2 to r3, and r0 is its next span.
+    ldr     r3, [r12, #.Lwidth]
+    ldr     r7, [r12, #.Lleftmost]
+    ldr     r8, [r12, #.Lrightmost]
+    ldr     r1, [r12, #.Lspans_end]
+    ldr     r5, [r12, #.Lbuffers]
+    ldr     r4, [r12, #.Lroom]
+    ldr     r9, [r12, #.Lhead_words]
+    ldr     lr, [r12, #.Lcursor]
+    add     r3, r2
+    cmp     r2, r7
+    it      lt
+    movlt   r2, r7
+    cmp     r3, r8
+    it      gt
+    movgt   r3, r8
+    sub     r4, r9                      // r4: the room
+    add     r11, lr, r9, lsl #2
+    mov     r10, r11                    // r10: where the next span goes, from r11 on
+.Lcut_span\@:
+    ldr     r7, [r0], #4
+    ubfx    r8, r7, #0, #10
+    add     r9, r8, r7, lsr #24
+    cmp     r8, r2
+    it      lt
+    movlt   r8, r2
+    cmp     r9, r3
+    it      gt
+    movgt   r9, r3
+    subs    r9, r8
+    ble     .Lspan_is_done\@
+    mls     r4, r9, r5, r4
+    subs    r4, #1
+    bmi     .Lhas_no_room\@
+    bfi     r7, r8, #0, #10
+    bfi     r7, r9, #24, #8
+    str     r7, [r10], #4
+.Lspan_is_done\@:
+    cmp     r0, r1
+    bne     .Lcut_span\@
+
+.Lhas_its_spans\@:
+    str     r0, [sp, #.Lnew_span]
+    subs    r11, r10, r11
+    beq     .Lcell_is_done\@
+    str     r10, [sp, #.Lnew_cursor]
+    str     r4, [sp, #.Lnew_room]
+    ldr     r0, [r12, #.Linverse_w]
+    ldr     r1, [r12, #.Lheader]
+    ldr     r9, [r12, #.Ldoubled_row]   // r8, r9: twice its centre's column and row
+    ldr     r7, [r12, #.Lvaryings]      // r7: the next varying
+    ldr     r6, ={chords}
+    ldr     r4, [r0]
+    ldr     r5, [r0, #4]
+    ldr     r0, [r0, #8]
+    add     r1, r1, r11, lsr #2
+    str     r1, [lr], #4                // lr: where the next plane goes
+    subs    r3, #1
+    add     r8, r2, r3
+    subs    r3, r2
+    // The reciprocal of 1/w at its centre: the zeros in r10, and the mantissa in r11.
+    mla     r4, r5, r8, r4
+    mla     r4, r0, r9, r4
+    orr     r10, r4, #1
+    clz     r10, r10
+    lsl     r4, r10
+    ubfx    r0, r4, #24, #7
+    ldr     r0, [r6, r0, lsl #2]
+    ubfx    r4, r4, #9, #15
+    ubfx    r1, r0, #0, #9
+    mls     r0, r1, r4, r0
+    lsrs    r0, #15
+    lsl     r11, r0, #14
+    // The place that its planes pass through.
+    lsl     r5, r10
+    smmul   r5, r5, r11
+    asrs    r5, #12
+    muls    r5, r3
+    muls    r5, r3
+    add     r5, #1 << 13
+    asrs    r5, #14
+    add     r5, r5, r8, lsl #4
+    asrs    r0, r5, #5
+    and     r5, #31
+    str     r0, [sp, #.Lwhole_x]
+    str     r5, [sp, #.Lfine_x]
+    b       .Lnext_varying\@
+
+.Lvarying\@:
+    ldm     r7!, {{r0-r4}}              // its plane, its addend, and its shifts and kind
+    tst     r4, #0xff << 16
+    beq     .Lstore_plane\@
+    mla     r0, r1, r8, r0
+    mla     r0, r2, r9, r0
+    lsl     r0, r10
+    smmul   r0, r0, r11                 // r0: the quotient
+    ldr     r5, [sp, #.Lq_across]
+    ldr     r6, [sp, #.Lq_down]
+    smmul   r5, r5, r0
+    smmul   r6, r6, r0
+    subs    r1, r5
+    subs    r2, r6
+    add     r5, r10, #2
+    lsrs    r6, r4, #8
+    .irp step, r1, r2
+    lsls    \step, r5
+    smmul   \step, \step, r11
+    lsls    \step, r4
+    asrs    \step, r6
+    adds    \step, #1
+    asrs    \step, #1
+    .endr
+    lsls    r0, r4
+    asrs    r0, r6
+    add     r0, r3
+    lsrs    r4, #17
+    bne     .Lis_channel\@
+.Lhas_its_steps\@:
+    ldr     r3, [sp, #.Lwhole_x]
+    ldr     r4, [sp, #.Lwhole_y]
+    ldr     r5, [sp, #.Lfine_x]
+    ldr     r6, [sp, #.Lfine_y]
+    mls     r0, r1, r3, r0
+    mls     r0, r2, r4, r0
+    muls    r5, r1
+    mla     r5, r2, r6, r5
+    sub     r0, r0, r5, asr #5
+.Lstore_plane\@:
+    stm     lr!, {{r0-r2}}
+.Lnext_varying\@:
+    ldr     r0, [r12, #.Lvaryings_end]
+    cmp     r7, r0
+    bne     .Lvarying\@
+
+    ldr     r0, [r12, #.Lcursor]
+    ldr     r1, [r12, #.Lhead_words]
+    ldr     r2, [sp, #.Lis_steep]
+    ldr     r3, [sp, #.Lnew_cursor]
+    ldr     r4, [sp, #.Lnew_room]
+    add     r0, r0, r1, lsl #2
+    cmp     r0, lr
+    bne     .Lcopy_depth\@
+.Lhas_its_planes\@:
+    cbnz    r2, .Lmay_overshoot\@
+    str     r3, [r12, #.Lcursor]
+    str     r4, [r12, #.Lroom]
+.Lcell_is_done\@:
+    ldr     r4, [sp, #.Lnew_span]
+    ldr     r1, [r12, #.Lspans_end]
+    ldr     r2, [r12, #.Lcolumn]
+    ldr     r3, [r12, #.Lwidth]
+    ldr     r5, [r12, #.Lstop]
+    ldr     r0, [r12, #.Lspans]
+    cmp     r4, r1
+    bne     .Lfull\@
+    add     r2, r3
+    str     r2, [r12, #.Lcolumn]
+    str     r0, [r12, #.Lnext_span]
+    cmp     r2, r5
+    blt     .Lcell\@
+    movs    r0, #{finished}
+.Lreturn\@:
+    add     sp, #.Lframe
+    pop     {{r4-r11, pc}}
+
+.Lfull\@:
+    str     r4, [r12, #.Lnext_span]
+    movs    r0, #{full}
+    b       .Lreturn\@
+.Lmay_overshoot\@:
+    movs    r0, #{may_overshoot}
+    b       .Lreturn\@
+.Lhas_no_room\@:                        // The span stays for the next batch, and gives back what it claimed.
+    subs    r0, #4
+    mla     r4, r9, r5, r4
+    adds    r4, #1
+    b       .Lhas_its_spans\@
+.Lcopy_depth\@:
+    ldr     r5, [r12, #.Ldepth]
+    ldm     r5, {{r5-r7}}
+    stm     lr, {{r5-r7}}
+    b       .Lhas_its_planes\@
+.Lis_channel\@:
+    add     r3, r1, #1 << 14
+    add     r4, r2, #1 << 14
+    orrs    r3, r4
+    lsrs    r3, #15
+    it      ne
+    strne   r3, [sp, #.Lis_steep]
+    b       .Lhas_its_steps\@
+    .ltorg
+.endm
+routine
+.purgem routine
