@@ -74,7 +74,16 @@ impl<'a> Workspace<'a> {
 
         let plane_count = plan.varyings + usize::from(routines.tests_late);
         let batch = Batch::new(tile.reborrow(), &shading, self.batch, plane_count, shading.buffers);
-        let rasterizer = Rasterizer { batch, command, plan, mapping, routines, bounds: bounds.ranges(), rows, gathered: heapless::Vec::new() };
+        let rasterizer = Rasterizer {
+            batch,
+            command,
+            plan,
+            mapping,
+            routines,
+            bounds: bounds.ranges(),
+            rows,
+            gathered: heapless::Vec::new(),
+        };
         let mut drawing = Drawing { kernel, rasterizer };
         self.cache.draw(&mut Pass { command, plan, mapping, rows, stages: &mut drawing });
         drawing.rasterizer.batch.flush();

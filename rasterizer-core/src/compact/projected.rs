@@ -8,7 +8,8 @@ use super::SUBPIXEL;
 use super::batch::CHANNEL_BITS;
 use super::halves::{Place, x_of, y_of};
 use super::integer::Reciprocal;
-use crate::math::cast;
+use super::setup::Varying;
+use crate::math::{barrier, cast};
 use crate::primitive::{Corner, Number};
 use crate::record::Plan;
 use crate::{Cluster, Mesh};
@@ -139,13 +140,21 @@ impl<'a> Vertices<'a> {
         if varying < self.values { self.value(index, varying) } else { self.channel(index, varying) << CHANNEL_BITS }
     }
 
-    /// A varying at the corners of a triangle.
+    /// Gives each varying at the corners of a triangle.
     #[inline(never)]
-    pub fn at_corners(&self, indices: &[usize; 3], varying: usize) -> [i32; 3] {
-        core::array::from_fn(|corner| {
-            crate::math::barrier();
-            self.varying(indices[corner], varying)
-        })
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    pub fn at_corners(&self, indices: &[usize; 3], varyings: &mut [Varying]) {
+        let Some((values, channels)) = varyings.split_at_mut_checked(self.values) else { return };
+        for (varying, to) in values.iter_mut().enumerate() {
+            *to.at_corners() = each!(3, |k| self.value(indices[k], varying));
+            barrier();
+        }
+        let bytes = must_cast_slice::<_, u8>(self.words);
+        let [a, b, c] = each!(3, |k| bytes.get(4 * indices[k] * self.stride + 6..).unwrap_or_default());
+        for (((to, &a), &b), &c) in channels.iter_mut().zip(a).zip(b).zip(c) {
+            *to.at_corners() = each!(3, |k| i32::from([a, b, c][k]) << CHANNEL_BITS);
+            barrier();
+        }
     }
 
     /// All but 1/w.
@@ -155,7 +164,7 @@ impl<'a> Vertices<'a> {
         to.depth = self.depth(index) << DEPTH_BITS;
         for (varying, to) in to.varyings.iter_mut().enumerate().take(self.varyings) {
             *to = self.varying(index, varying);
-            crate::math::barrier();
+            barrier();
         }
     }
 }

@@ -5,11 +5,13 @@ use glam::Affine3;
 use crate::state::{Compare, Cull, Depth, DepthBias, Lighting, Rasterizer, Sampler, Stage, State};
 use crate::{Element, ElementFormat, Mesh, Semantic, Stream, View};
 
-/// Bit 0, 1 and 2 of a corner's number put it at +X, +Y and +Z.
-const CORNERS: [[f32; 3]; 8] = {
-    let (mut corners, mut at) = ([[0.0; 3]; 8], 0);
+/// Each corner's position and direction. Bit 0, 1 and 2 of its number put it at +X, +Y and +Z. The directions span 1,
+/// as a 2D texture's coordinates do, which lets Compact read each face as one.
+const CORNERS: [[[f32; 3]; 2]; 8] = {
+    let (mut corners, mut at) = ([[[0.0; 3]; 2]; 8], 0);
     while at < 8 {
-        corners[at] = each!(3, |i| if at >> i & 1 == 1 { 1.0 } else { -1.0 });
+        let position = each!(3, |i| if at >> i & 1 == 1 { 1.0 } else { -1.0 });
+        corners[at] = [position, each!(3, |i| position[i] / 2.0)];
         at += 1;
     }
     corners
@@ -17,12 +19,12 @@ const CORNERS: [[f32; 3]; 8] = {
 
 const ELEMENTS: [Element; 2] = [
     Element::new(Semantic::Position, ElementFormat::Float(3), 0),
-    Element::new(Semantic::TexCoord(0), ElementFormat::Float(3), 0),
+    Element::new(Semantic::TexCoord(0), ElementFormat::Float(3), 12),
 ];
 
 /// A cube for [`Node::skybox`](super::Node::skybox), whose texture coordinates are directions into a cube texture.
 pub static SKYBOX_MESH: Mesh<'static> =
-    Mesh::from_stream(Stream::from_bytes(bytemuck::must_cast_slice(&CORNERS), 12, &ELEMENTS))
+    Mesh::from_stream(Stream::from_bytes(bytemuck::must_cast_slice(&CORNERS), 24, &ELEMENTS))
         .with_indices::<u16>(&[0, 2, 1, 3, 5, 7, 4, 6, 0, 2, u16::MAX, 2, 6, 3, 7, u16::MAX, 0, 1, 4, 5])
         .with_topology(crate::Topology::TriangleStrip);
 

@@ -182,11 +182,10 @@ impl<'a> Batch<'a> {
         self.end = 0;
         self.room = ROOM;
     }
-
 }
 
 /// For the routines that write whole patches themselves.
-#[cfg(any(baseline_thumb, dsp))]
+#[cfg(assembly)]
 impl Batch<'_> {
     /// How many words of colour each pixel claims.
     #[inline(always)]

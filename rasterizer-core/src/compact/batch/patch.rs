@@ -33,6 +33,14 @@ pub struct Plane {
 impl Plane {
     pub const WORDS: usize = size_of::<Self>() / 4;
 
+    /// Copies word by word. An assignment becomes a call to `memmove`, which takes a chip 100 cycles.
+    #[inline(always)]
+    pub fn set(&mut self, from: &Self) {
+        self.origin = from.origin;
+        self.across = from.across;
+        self.down = from.down;
+    }
+
     #[inline(always)]
     pub const fn constant(value: i32) -> Self {
         Self { origin: value, across: 0, down: 0 }

@@ -4,21 +4,23 @@
 //! says whether the primitive is a small triangle, which the rasterizer draws without a set-up.
 
 mod triangles;
-#[cfg(any(baseline_thumb, dsp))]
+#[cfg(assembly)]
 mod triangles_assembly;
 
-#[cfg(not(any(baseline_thumb, dsp)))]
+#[cfg(not(assembly))]
 use triangles::sift;
 pub use triangles::{from_the_top, indices, reversed};
-#[cfg(any(baseline_thumb, dsp))]
+#[cfg(assembly)]
 use triangles_assembly::sift;
 
 use super::SUBPIXEL;
-use super::batch::{CHANNEL_BITS, VALUE_BITS};
+use super::batch::VALUE_BITS;
 use super::cache::Rows;
 use super::halves::{Halves, Native, Place, place};
 use super::integer::{SMALL_SIDE, sorted};
-use super::projected::{InverseWs, MOST_HIDDEN_PERSPECTIVE, Vertices, channel_is_affine, outcode, perspective_is_hidden};
+use super::projected::{
+    InverseWs, MOST_HIDDEN_PERSPECTIVE, Vertices, channel_is_affine, outcode, perspective_is_hidden,
+};
 use super::slot::Visible;
 use crate::ClusterTriangle;
 use crate::math::barrier;
@@ -107,11 +109,13 @@ impl Culling<'_> {
     #[inline(always)]
     fn values_differ_widely(&self) -> bool {
         let vertices = &self.vertices;
-        let has_short_range = vertices.coordinates.as_ref().is_some_and(|stored| 0xffff << stored.shift < MOST_VALUE_RANGE);
+        let has_short_range =
+            vertices.coordinates.as_ref().is_some_and(|stored| 0xffff << stored.shift < MOST_VALUE_RANGE);
         !has_short_range
             && (0..vertices.values).any(|varying| {
                 let least = vertices.value(0, varying).wrapping_sub(MOST_VALUE_RANGE / 2);
-                (1..self.vertex_count).any(|index| vertices.value(index, varying).wrapping_sub(least) as u32 >= MOST_VALUE_RANGE as u32)
+                (1..self.vertex_count)
+                    .any(|index| vertices.value(index, varying).wrapping_sub(least) as u32 >= MOST_VALUE_RANGE as u32)
             })
     }
 
@@ -147,17 +151,26 @@ impl Culling<'_> {
             return false;
         }
         (0..if is_hidden { vertices.values } else { vertices.varyings }).all(|varying| {
-            let [low, _, high] = sorted(vertices.at_corners(&indices, varying));
-            match is_hidden {
-                true => (high.wrapping_sub(low) as u32) < MOST_VALUE_RANGE as u32,
-                false => channel_is_affine(nearest - farthest, (high - low) >> CHANNEL_BITS, 1),
+            barrier();
+            if is_hidden {
+                let [low, _, high] = sorted(each!(3, |k| vertices.value(indices[k], varying)));
+                (high.wrapping_sub(low) as u32) < MOST_VALUE_RANGE as u32
+            } else {
+                let [low, _, high] = sorted(each!(3, |k| vertices.channel(indices[k], varying)));
+                channel_is_affine(nearest - farthest, high - low, 1)
             }
         })
     }
 
     /// For a group in which some primitives are more than plain triangles. `sieve` is for any that are not.
     #[inline(never)]
-    fn others(&self, plan: &Plan, sieve: Option<&Sieve>, primitives: &[ClusterTriangle], list: &mut [Visible]) -> Found {
+    fn others(
+        &self,
+        plan: &Plan,
+        sieve: Option<&Sieve>,
+        primitives: &[ClusterTriangle],
+        list: &mut [Visible],
+    ) -> Found {
         let mut found = Found::NOTHING;
         let has_outlines = self.corners < 3 || plan.state.rasterizer.fill != Fill::Solid;
         for primitive in primitives {
@@ -170,7 +183,8 @@ impl Culling<'_> {
                 found.add(self.plain_triangles(sieve, core::slice::from_ref(primitive), to));
             } else if a & b & c & OUTSIDE_PLANES == 0 {
                 let ranges = if is_projected { self.ranges(places, has_outlines) } else { self.bounds };
-                let [columns, rows] = each!(2, |i| ranges[i][0].max(self.bounds[i][0])..ranges[i][1].min(self.bounds[i][1]));
+                let [columns, rows] =
+                    each!(2, |i| ranges[i][0].max(self.bounds[i][0])..ranges[i][1].min(self.bounds[i][1]));
                 if !columns.is_empty() && !rows.is_empty() {
                     let rows = Rows::new(rows.start, rows.end);
                     to[0] = Visible { corners: bytemuck::must_cast::<_, u16>(*primitive) | Visible::LARGE, rows };

@@ -30,7 +30,7 @@ pub fn indices(triangle: u32) -> [usize; 3] {
 
 /// Lists the triangles that face a way that is drawn, cross a row of pixels and reach the bounds, each clockwise from
 /// its top. One that may not be small is marked as large.
-#[cfg(not(any(baseline_thumb, dsp)))]
+#[cfg(not(assembly))]
 #[inline]
 pub(super) fn sift(
     sieve: &super::Sieve,
@@ -54,7 +54,10 @@ pub(super) fn sift(
             continue;
         }
         let [[left, right], [top, bottom]] = Native::ranges(places);
-        let is_outside = right < x_of(sieve.least) || left > x_of(sieve.most) || bottom < y_of(sieve.least) || top > y_of(sieve.most);
+        let is_outside = right < x_of(sieve.least)
+            || left > x_of(sieve.most)
+            || bottom < y_of(sieve.least)
+            || top > y_of(sieve.most);
         if is_outside || first_pixel(top) == first_pixel(bottom) {
             continue;
         }

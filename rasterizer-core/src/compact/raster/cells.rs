@@ -13,9 +13,9 @@
 //! triangle and the block of 48 columns that they are in. So no tile or batch can change a pixel.
 
 use super::Rasterizer;
-#[cfg(not(any(baseline_thumb, dsp)))]
+#[cfg(not(assembly))]
 use super::cell::add_block;
-#[cfg(any(baseline_thumb, dsp))]
+#[cfg(assembly)]
 use super::cells_assembly::add_block;
 use crate::Samples;
 use crate::compact::batch::{Batch, CHANNEL_BITS, Plane, Span};
@@ -84,7 +84,7 @@ impl Strip<'_> {
         batch.open_patch(self.setup.head.facing);
         let planes = batch.planes();
         if let Some(depth) = planes.get_mut(self.setup.varyings.len()) {
-            *depth = self.setup.head.depth;
+            depth.set(&self.setup.head.depth);
         }
         planes
     }
@@ -94,7 +94,7 @@ impl Strip<'_> {
     #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
     fn add_whole<Speed>(&self, batch: &mut Batch) {
         for (plane, varying) in self.open_patch(batch).iter_mut().zip(&*self.setup.varyings) {
-            *plane = varying.plane;
+            plane.set(&varying.plane);
             barrier();
         }
         batch.push_all(self.spans, Some);
@@ -128,7 +128,8 @@ impl Strip<'_> {
                 barrier();
             }
             block_start += BLOCK_WIDTH;
-            let block = Block { columns: [first, right.min(block_start)], cell_width, limits, doubled_row: 2 * row + last_row };
+            let block =
+                Block { columns: [first, right.min(block_start)], cell_width, limits, doubled_row: 2 * row + last_row };
             add_block(self, batch, &block);
         }
     }
@@ -145,7 +146,8 @@ impl Strip<'_> {
         }
         let mut was_in_range = true;
         for span in self.spans.iter().skip(first) {
-            let is_in_range = |column: i32| saved.iter().all(|plane| plane.at(column, span.row()) as u32 <= MOST as u32);
+            let is_in_range =
+                |column: i32| saved.iter().all(|plane| plane.at(column, span.row()) as u32 <= MOST as u32);
             let mut column = span.column().max(left);
             let end = span.end().min(right);
             while column < end {
@@ -158,7 +160,11 @@ impl Strip<'_> {
                 if !(in_range && was_in_range) {
                     batch.repeat_patch(false);
                     for (plane, saved) in batch.planes().iter_mut().skip(channels.start).zip(&saved) {
-                        *plane = if in_range { *saved } else { Plane::constant(saved.at(column, span.row()).clamp(0, MOST)) };
+                        *plane = if in_range {
+                            *saved
+                        } else {
+                            Plane::constant(saved.at(column, span.row()).clamp(0, MOST))
+                        };
                     }
                 }
                 batch.push_out_of_line(span.part(column, stop - column));

@@ -4,20 +4,20 @@
 //! Any other primitive has a [set-up](super::setup), which is kept for later tiles while there is room, and is walked
 //! by [large].
 
-#[cfg(not(any(baseline_thumb, dsp)))]
+#[cfg(not(assembly))]
 mod cell;
 mod cells;
-#[cfg(any(baseline_thumb, dsp))]
+#[cfg(assembly)]
 mod cells_assembly;
 mod depth;
 mod edges;
 mod large;
-#[cfg(any(baseline_thumb, dsp))]
+#[cfg(assembly)]
 mod large_assembly;
 mod primitives;
 mod samples;
 mod small;
-#[cfg(any(baseline_thumb, dsp))]
+#[cfg(assembly)]
 mod small_assembly;
 
 use depth::{Nearer, Untested};
@@ -76,12 +76,12 @@ fn walkers<T: depth::RowTest>() -> Walkers {
 /// A Cortex-M walks triangles with these tests in assembly, but for small ones with `OR_EQUAL`.
 #[inline(always)]
 fn nearer_walkers<const WRITE: bool, const OR_EQUAL: bool>() -> Walkers {
-    #[cfg(any(baseline_thumb, dsp))]
+    #[cfg(assembly)]
     return (
         if OR_EQUAL { small::draw::<Nearer<WRITE, true>> } else { small_assembly::draw::<WRITE> },
         large_assembly::draw::<WRITE, OR_EQUAL>,
     );
-    #[cfg(not(any(baseline_thumb, dsp)))]
+    #[cfg(not(assembly))]
     walkers::<Nearer<WRITE, OR_EQUAL>>()
 }
 

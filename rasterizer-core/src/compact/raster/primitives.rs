@@ -76,12 +76,7 @@ pub fn draw(rasterizer: &mut Rasterizer, source: &mut Source, setups: &mut Arena
             depths: each!(3, |k| vertices.depth(indices[k]) << DEPTH_BITS),
             inverse_ws: each!(3, |k| source.inverse_w(indices[k])),
         };
-        keeper.set_up(rasterizer, &corners, &|varyings| {
-            for (varying, to) in varyings.iter_mut().enumerate() {
-                *to.at_corners() = vertices.at_corners(&indices, varying);
-                barrier();
-            }
-        });
+        keeper.set_up(rasterizer, &corners, &|varyings| vertices.at_corners(&indices, varyings));
     } else {
         (rasterizer.routines.decompose)(rasterizer, source, &mut keeper);
     }

@@ -90,16 +90,12 @@ fn draw_triangle<T: RowTest>(rasterizer: &mut Rasterizer, vertices: &Vertices, i
         }
         let columns =
             (first_column + left_edge.next()).max(columns[0])..(first_column + right_edge.next()).min(columns[1]);
-        T::test(
-            rasterizer,
-            Row { row, columns, depth: &depth, facing: Facing::default() },
-            |rasterizer, span| {
-                if !core::mem::replace(&mut has_patch, true) {
-                    open_patch(&mut rasterizer.batch, vertices, indices, &basis, &depth);
-                }
-                rasterizer.batch.push(span);
-            },
-        );
+        T::test(rasterizer, Row { row, columns, depth: &depth, facing: Facing::default() }, |rasterizer, span| {
+            if !core::mem::replace(&mut has_patch, true) {
+                open_patch(&mut rasterizer.batch, vertices, indices, &basis, &depth);
+            }
+            rasterizer.batch.push(span);
+        });
         barrier();
     }
     if has_patch {

@@ -13,12 +13,12 @@ use bytemuck::{Pod, Zeroable};
 use narrow::{NARROW_SIDE, NarrowBasis};
 use wide::WideBasis;
 
-use super::{SUBPIXEL, first_pixel};
 use super::batch::{CHANNEL_BITS, Facing, Plane, VALUE_BITS};
 use super::cull::{from_the_top, indices, reversed};
 use super::halves::{Halves, Native, Place};
 use super::integer::{SMALL_SIDE, mul_q16, mul_shr, sorted};
 use super::projected::{DEPTH_BITS, channel_is_affine, perspective_is_hidden};
+use super::{SUBPIXEL, first_pixel};
 use crate::math::barrier;
 use crate::primitive::Shape;
 
@@ -197,8 +197,9 @@ struct Planes {
     order: [usize; 3],
     places: [Place; 3],
     columns: [i16; 2],
-    /// In sub-pixels: twice the area, and the longer side of the bounding box.
+    /// In sub-pixels: twice the area, and the bounding box's two sides and its longer one.
     area: i32,
+    size: [i32; 2],
     side: i32,
     /// Each corner's 1/w as a float of 16 bits. The differences are about 2048 times the log2 of their ratios.
     inverse_ws: [i32; 3],
@@ -235,6 +236,7 @@ impl Planes {
             places,
             columns: [first_pixel(left) as i16, first_pixel(right) as i16],
             area: area.wrapping_abs(),
+            size: [right - left, bottom - top],
             side,
             inverse_ws,
             inverse_w_range: (nearest >> 2) - (farthest >> 2),
@@ -322,11 +324,13 @@ impl Planes {
     /// Sets a varying that needs perspective. The nearest corner gives the addend, since an error shows most there.
     #[inline(always)]
     fn over_w(&mut self, values: &[i32; 3], range: i32, inverse_ws: &[i32; 3], to: &mut Varying) {
-        // A cell's centre can lie some 30 pixels outside the primitive, where a thin one's varyings have gone many
-        // times as far as they do within it. The planes keep bits free for that.
+        // A cell's centre can lie 24 columns and 4 rows from the primitive, where a thin one's varyings have gone many
+        // times as far as they do within it. The planes keep bits free for twice that.
+        let reach = (8 * self.size[0] + 56 * self.size[1]) << SUBPIXEL;
         let mut headroom = 1;
-        while headroom < 6 && self.area < (self.side << SUBPIXEL) * (64 >> headroom) {
+        while headroom < 6 && self.area < reach >> headroom {
             headroom += 1;
+            barrier();
         }
         to.addend = values[self.nearest];
         let gain = 27 - (range | 256).ilog2() as i32 - headroom;

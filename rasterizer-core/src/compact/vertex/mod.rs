@@ -161,7 +161,8 @@ impl VertexJob<'_> {
         let Some(inverse_ws) = self.slot.inverse_ws.first_chunk() else { return false };
         let [columns, [top, bottom]] = self.command.bounds.ranges();
         let (mesh, first_vertex) = (self.command.draw.mesh, which.first());
-        let Some(vertices) = Vertices::new(self.plan, self.command.integer_vertices, self.slot.vertices, mesh, first_vertex)
+        let Some(vertices) =
+            Vertices::new(self.plan, self.command.integer_vertices, self.slot.vertices, mesh, first_vertex)
         else {
             return false;
         };

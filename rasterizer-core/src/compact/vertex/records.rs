@@ -117,7 +117,7 @@ impl<'a, T: Pod> Fields<'a, T> {
     }
 
     /// The first field, how many there are, and the bytes from each to the next.
-    #[cfg(any(baseline_thumb, dsp))]
+    #[cfg(assembly)]
     #[inline(always)]
     pub fn into_parts(self) -> (*mut T, usize, usize) {
         (self.next, self.left, self.step)

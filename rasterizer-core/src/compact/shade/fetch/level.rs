@@ -53,14 +53,14 @@ pub struct Level<'a> {
     pub number: u8,
     pub face: u8,
     pub filter: Filter,
-    /// Whether the linear kernel's weights have 5 bits, and not 8.
-    pub has_coarse_weights: bool,
+    /// Of the linear kernel.
+    weight_bits: u8,
 }
 
 impl<'a> Level<'a> {
     /// It can be read once it has been moved to a level.
     #[inline(always)]
-    pub fn new(texture: &'a Texture<'a>, first_plane: usize, light_plane: usize) -> Self {
+    pub fn new(texture: &'a Texture<'a>, first_plane: usize, light_plane: usize, has_coarse_weights: bool) -> Self {
         let axes = each!(2, |axis| Axis { plane: first_plane + axis, factor: TO_FRACTION, offset: 0, texels: 1 });
         Self {
             axes,
@@ -71,27 +71,27 @@ impl<'a> Level<'a> {
             number: 0,
             face: 0,
             filter: Filter::Point,
-            has_coarse_weights: false,
+            weight_bits: if has_coarse_weights { 5 } else { 8 },
         }
     }
 
     /// `number` is that of a level which the texture has.
     #[inline(never)]
     #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-    pub fn move_to(&mut self, number: u8, filter: Filter, has_coarse_weights: bool) {
+    pub fn move_to(&mut self, number: u8, filter: Filter) {
         let (texture, level) = (self.texture, usize::from(number & 15));
         self.texels =
             texture.bytes.get(texture.offsets[level] as usize * texture.shape.format.alignment()..).unwrap_or_default();
-        for ((axis, half_texel), side) in self.axes.iter_mut().zip(&mut self.half_texels).zip(texture.shape.size) {
-            axis.texels = (u32::from(side) >> level).max(1);
-            *half_texel = if filter == Filter::Linear { half_of_one(axis.texels) } else { 0 };
+        each!(2, |i| {
+            let texels = (u32::from(texture.shape.size[i]) >> level).max(1);
+            let half_texel = if filter == Filter::Linear { half_of_one(texels) } else { 0 };
+            self.axes[i].texels = texels;
             // A little less is taken off, so that cutting a weight to its bits rounds it.
-            let rounding = *half_texel >> if has_coarse_weights { 5 } else { 8 };
-            axis.offset = (rounding - *half_texel).wrapping_mul(TO_FRACTION);
-        }
+            self.axes[i].offset = ((half_texel >> (self.weight_bits & 15)) - half_texel).wrapping_mul(TO_FRACTION);
+            self.half_texels[i] = half_texel;
+        });
         self.number = number;
         self.filter = filter;
-        self.has_coarse_weights = has_coarse_weights;
     }
 
     /// Texels from one row to the next.

@@ -81,6 +81,13 @@ pub struct Sampling<'a> {
     addressing: Option<Addressing>,
     /// The last level that may be read.
     last_level: u8,
+    /// Whether the level of detail can change the level or the filter.
+    has_detail: bool,
+    /// The sampler's, with 8 fraction bits.
+    lod_bias: i32,
+    lod_range: [i32; 2],
+    /// The length of `BLEND_ZONE`, or 0 if levels are not blended.
+    blend_zone: u32,
 }
 
 /// The texture's shape, as a constant if the pipeline promises one.
@@ -122,17 +129,21 @@ impl<'a> Sampling<'a> {
             _ => Some(address::read),
         };
         let last_level = if sampler.mip == MipFilter::None { 0 } else { shape.levels - 1 };
-        let is_uniform = last_level == 0 && sampler.min == sampler.mag && addressing.is_none();
+        let has_detail = last_level != 0 || sampler.min != sampler.mag;
         let sampling = to.insert(Self {
             sampler: &plan.state.samplers[unit],
-            top: Level::new(texture, lookup.first.into(), plan.values),
+            top: Level::new(texture, lookup.first.into(), plan.values, F::IS_565 && rgb565::suits(shape)),
             to_batch,
             to_tile: to_batch,
-            by_patch: if is_uniform { None } else { Some(by_patch) },
+            by_patch: if has_detail || addressing.is_some() { Some(by_patch) } else { None },
             addressing,
             last_level,
+            has_detail,
+            lod_bias: i32::from(sampler.lod_bias.to_bits()).clamp(-4096, 4095),
+            lod_range: [sampler.min_lod.to_bits().into(), sampler.max_lod.to_bits().into()],
+            blend_zone: if sampler.mip == MipFilter::Linear { BLEND_ZONE.len() as u32 } else { 0 },
         });
-        sampling.top.move_to(0, sampler.mag, F::IS_565 && rgb565::suits(shape));
+        sampling.top.move_to(0, sampler.mag);
     }
 
     /// Picks the kernels that write the base texture to the tile, and returns whether its format has any.
@@ -161,28 +172,40 @@ impl<'a> Sampling<'a> {
     }
 
     pub fn blends_levels(&self) -> bool {
-        self.last_level != 0 && self.sampler.mip == MipFilter::Linear
+        self.last_level != 0 && self.blend_zone != 0
     }
 
-    /// A patch's filter and level, and the weight of the next level from 0 to 255.
     #[inline(always)]
-    fn detail(&self, patch: &Patch) -> (bool, u8, u32) {
-        let Sampler { min, mag, mip, lod_bias, min_lod, max_lod, .. } = *self.sampler;
-        let Some([u, v]) = patch.planes_from(self.top.axes[0].plane).filter(|_| self.last_level != 0 || min != mag)
-        else {
-            return (false, 0, 0);
+    fn detail(&self, patch: &Patch) -> Detail {
+        let Some([u, v]) = patch.planes_from(self.top.axes[0].plane).filter(|_| self.has_detail) else {
+            return Detail(0);
         };
-        let [width, height] = self.top.axes.map(|axis| axis.texels);
-        let lod = fixed_lod(&[[u.across, v.across], [u.down, v.down]], width, height);
-        let lod = lod + i32::from(lod_bias.to_bits()).clamp(-4096, 4095);
-        let lod = lod.min(max_lod.to_bits().into()).max(min_lod.to_bits().into());
-        let is_minified = lod > 0;
-        let lod = lod.max(0).min(i32::from(self.last_level) << 8);
-        if mip == MipFilter::Linear && BLEND_ZONE.contains(&(lod & 255)) {
-            let weight = ((lod & 255) - BLEND_ZONE.start) * (256 / BLEND_ZONE.len() as i32);
-            return (is_minified, (lod >> 8) as u8, weight as u32);
+        let lod =
+            fixed_lod(&[[u.across, v.across], [u.down, v.down]], self.top.axes[0].texels, self.top.axes[1].texels);
+        let lod = (lod + self.lod_bias).min(self.lod_range[1]).max(self.lod_range[0]);
+        if lod <= 0 {
+            return Detail(0);
         }
-        (is_minified, ((lod + 128) >> 8) as u8, 0)
+        let lod = lod.min(i32::from(self.last_level) << 8);
+        let into_zone = (lod & 255) - BLEND_ZONE.start;
+        Detail(if (into_zone as u32) < self.blend_zone {
+            (lod >> 8 << 1 | 1 | (into_zone * (256 / BLEND_ZONE.len() as i32)) << 8) as u32
+        } else {
+            ((lod + 128) >> 8 << 1 | 1) as u32
+        })
+    }
+}
+
+/// How a patch is read, in one word so that neighbours are quick to compare.
+#[derive(Clone, Copy, PartialEq)]
+struct Detail(u32);
+
+impl Detail {
+    inlined! {
+        fn is_minified(self) -> bool { self.0 & 1 != 0 }
+        fn level(self) -> u8 { self.0 as u8 >> 1 }
+        /// Of the next level, from 0 to 255.
+        fn weight(self) -> u32 { self.0 >> 8 }
     }
 }
 
@@ -221,32 +244,66 @@ fn read_with(shading: &Shading, sampling: &Sampling, kernels: &Kernels, work: &m
 #[inline]
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
 fn by_patch(shading: &Shading, sampling: &Sampling, kernels: &Kernels, patches: Patches, output: &mut Output) {
-    let sampler = sampling.sampler;
-    let mut level = sampling.top;
-    for patch in patches {
-        let (is_minified, number, weight) = sampling.detail(&patch);
-        let (kernel, filter) = if is_minified { (kernels.min, sampler.min) } else { (kernels.mag, sampler.mag) };
-        let mut read_level = |number: u8, output: &mut Output| {
-            if (number, filter) != (level.number, level.filter) {
-                level.move_to(number, filter, level.has_coarse_weights);
+    let mut reader = Reader { shading, sampling, kernels, level: sampling.top };
+    // Neighbours that are read alike go to the kernel in one call. These are the run's words and those after it.
+    let mut run = patches.words;
+    let mut run_detail = Detail(0);
+    let mut rest = patches;
+    loop {
+        let later = rest.words;
+        let detail = rest.next().map(|patch| sampling.detail(&patch));
+        if detail != Some(run_detail) || run_detail.weight() != 0 {
+            if let Some(words @ [_, ..]) = run.get(..run.len().wrapping_sub(later.len())) {
+                reader.read(run_detail, Patches { words, ..patches }, output);
             }
-            let reading = Reading { sampler, level: &level, destination: kernels.destination };
-            match sampling.addressing {
-                Some(addressing) => addressing(&reading, kernel, &patch, output),
-                None => kernel(&level, patch.alone(), output),
-            }
-        };
-        if weight == 0 {
-            read_level(number, output);
-        } else if kernels.destination != Destination::Batch {
-            shading.run_stages(&mut Work { patches: patch.alone(), colors: output.colors, tile: output.tile });
+            let Some(detail) = detail else { return };
+            run = later;
+            run_detail = detail;
+        }
+    }
+}
+
+/// Reads runs of patches, and stays at a level from one to the next.
+struct Reader<'a> {
+    shading: &'a Shading<'a>,
+    sampling: &'a Sampling<'a>,
+    kernels: &'a Kernels,
+    level: Level<'a>,
+}
+
+impl Reader<'_> {
+    /// A run that blends two levels is one patch.
+    #[inline(always)]
+    fn read(&mut self, detail: Detail, run: Patches, output: &mut Output) {
+        if detail.weight() == 0 {
+            self.read_level(detail, &run, output);
+        } else if self.kernels.destination != Destination::Batch {
+            self.shading.run_stages(&mut Work { patches: run, colors: output.colors, tile: output.tile });
         } else {
             // The coarser level's texels go after the finer one's, where the next patch's will go later.
+            let room = output.colors.len();
             let mut both = Output { colors: output.colors, tile: output.tile };
-            read_level(number, &mut both);
-            read_level(number + 1, &mut both);
-            let Some(finer) = output.colors.split_off_mut(..patch.pixel_count()) else { return };
-            blend_levels(finer, output.colors, weight);
+            self.read_level(detail, &run, &mut both);
+            let pixels = room - both.colors.len();
+            self.read_level(Detail(detail.0 + 2), &run, &mut both);
+            let Some(finer) = output.colors.split_off_mut(..pixels) else { return };
+            blend_levels(finer, output.colors, detail.weight());
+        }
+    }
+
+    #[inline(never)]
+    #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
+    fn read_level(&mut self, detail: Detail, run: &Patches, output: &mut Output) {
+        let Self { sampling: Sampling { sampler, addressing, .. }, kernels, level, .. } = self;
+        let (kernel, filter) =
+            if detail.is_minified() { (kernels.min, sampler.min) } else { (kernels.mag, sampler.mag) };
+        if detail.level() != level.number || filter != level.filter {
+            level.move_to(detail.level(), filter);
+        }
+        let Some(addressing) = addressing else { return kernel(level, *run, output) };
+        let reading = Reading { sampler, level, destination: kernels.destination };
+        for patch in *run {
+            addressing(&reading, kernel, &patch, output);
         }
     }
 }

@@ -3,7 +3,7 @@
 //! A vertex that lies outside the guard band or the depth range, or too near for integers, is marked as unprojected
 //! and left to [`clipping`](super::clipping).
 
-#[cfg(any(baseline_thumb, dsp))]
+#[cfg(assembly)]
 mod assembly;
 
 use super::group::{Group, Positions, WidePosition};
@@ -34,9 +34,9 @@ pub fn group(
     inverse_ws: &mut [u16],
 ) -> bool {
     let all = match (group.positions, command.route.wide) {
-        #[cfg(any(baseline_thumb, dsp))]
+        #[cfg(assembly)]
         (Positions::Packed(all), _) => assembly::packed(transform, projection, all, records, inverse_ws),
-        #[cfg(not(any(baseline_thumb, dsp)))]
+        #[cfg(not(assembly))]
         (Positions::Packed(all), _) => packed(transform, projection, all, records, inverse_ws),
         (Positions::Wide(all), Some(source)) => (source.project)(transform, projection, all, records, inverse_ws),
         (Positions::Wide(_), None) => false,
@@ -48,7 +48,7 @@ pub fn group(
 }
 
 /// Projects packed positions by a narrow matrix. A Cortex-M has the same steps in assembly.
-#[cfg(not(any(baseline_thumb, dsp)))]
+#[cfg(not(assembly))]
 #[inline(never)]
 fn packed(
     transform: &Transform,
