@@ -180,3 +180,61 @@ fn a_deformed_mesh_has_the_same_bits_with_any_cache_and_tiles() {
         draw::<Compact>(&scene, &cramped).assert_same_bits(&draw::<Compact>(&scene, &Setup::default()), cramped);
     });
 }
+
+/// Replaces some numbers by ones that no sensible scene has.
+fn spoil(dice: &mut Dice, numbers: &mut [f32]) {
+    for number in numbers {
+        let wild = f32::from_bits(dice.0.u32(..));
+        let choices = [0.0, f32::NAN, f32::INFINITY, f32::MIN, 1e-40, -*number, *number * 1e3, *number * 1e-9, wild];
+        *number = if dice.one_in(6) { dice.pick(&choices) } else { *number };
+    }
+}
+
+/// Overflow checks are on, so this also shows that every sum that can overflow is written to wrap.
+#[test]
+fn wild_joints_targets_and_lights_give_the_same_bits_with_any_cache() {
+    for_seeds(1500, |dice| {
+        let mut call = deformed_ball(dice).calls().next().expect("one call").clone();
+        call.camera.lamps = dice.several(1, 3, Dice::lamp);
+        call.state.fog = dice.pick(&[FogMode::Off, FogMode::Linear, FogMode::ExponentialSquared]);
+        call.state.fog_site = dice.pick(&[FogSite::Vertex, FogSite::VertexRange, FogSite::Pixel]);
+        let packing = call.geometry.packing.as_mut().expect("a packed ball");
+        let deformation = &mut packing.deformation;
+        match dice.0.u32(..6) {
+            0 => spoil(dice, bytemuck::cast_slice_mut(&mut call.joints)),
+            1 => spoil(dice, bytemuck::cast_slice_mut(std::slice::from_mut(&mut call.world))),
+            2 => {
+                spoil(dice, &mut deformation.morph_weights);
+                dice.0.fill(bytemuck::cast_slice_mut(&mut deformation.moves));
+                dice.0.fill(bytemuck::cast_slice_mut(&mut deformation.turns));
+                dice.0.fill(bytemuck::cast_slice_mut(&mut deformation.reaches));
+            }
+            3 => {
+                dice.0.fill(bytemuck::cast_slice_mut(&mut deformation.influences));
+                dice.0.fill(bytemuck::cast_slice_mut(&mut packing.normals));
+                deformation.cluster_joints.iter_mut().for_each(|joints| joints[0] = dice.0.u8(..10));
+            }
+            4 => {
+                spoil(dice, packing.grid.origin.as_mut());
+                spoil(dice, std::slice::from_mut(&mut packing.grid.step));
+                spoil(dice, std::slice::from_mut(&mut call.camera.fog.start));
+                spoil(dice, std::slice::from_mut(&mut call.camera.fog.density));
+            }
+            _ => {
+                for lamp in &mut call.camera.lamps {
+                    for numbers in [&mut lamp.diffuse, &mut lamp.specular, &mut lamp.ambient] {
+                        spoil(dice, numbers.as_mut());
+                    }
+                    spoil(dice, lamp.position.as_mut().unwrap_or(&mut lamp.direction).as_mut());
+                    spoil(dice, &mut lamp.attenuation);
+                }
+                spoil(dice, call.material.diffuse.as_mut());
+                spoil(dice, call.material.specular.as_mut());
+                spoil(dice, std::slice::from_mut(&mut call.material.power));
+            }
+        }
+        let scene = Scene::new(12, 8).draw(call);
+        let cramped = Setup { spare_bytes: 0, ..Setup::default() };
+        draw::<Compact>(&scene, &cramped).assert_same_bits(&draw::<Compact>(&scene, &Setup::default()), cramped);
+    });
+}
