@@ -5,7 +5,9 @@ use super::fetch::{self, Sampling};
 use super::output::{ALPHA, Color};
 use super::recipe::{LayerAlpha, LayerColor};
 use crate::Rgba8;
+use crate::color::Rgba;
 use crate::compact::batch::Work;
+use crate::lanes::Scalar;
 use crate::math::barrier;
 
 /// What the stage reads.
@@ -84,13 +86,10 @@ fn with_emission(word: u32, emission: Color) -> u32 {
 /// Multiplies by each texel, or by twice that.
 #[inline(always)]
 fn multiply(colors: &mut [u32], texels: &[u32], doubled: bool) {
-    let scale = 257 << u32::from(doubled);
-    let colors: &mut [[u8; 4]] = bytemuck::must_cast_slice_mut(colors);
-    for (color, texel) in colors.iter_mut().zip(bytemuck::must_cast_slice::<_, [u8; 4]>(texels)) {
-        let _ = each!(3, |channel| {
-            let byte = if cfg!(target_endian = "little") { channel } else { 3 - channel };
-            color[byte] = ((u32::from(color[byte]) * u32::from(texel[byte]) * scale + 0x8080) >> 16).min(255) as u8;
-        });
+    for (word, &texel) in colors.iter_mut().zip(texels) {
+        let product = (Rgba::unpack(Scalar(*word as i32)) * Rgba::unpack(Scalar(texel as i32))).pack().0 as u32;
+        let lit = if doubled { with_emission(product, Color::unpack(product)) } else { product };
+        *word = *word & ALPHA | lit & !ALPHA;
         barrier();
     }
 }

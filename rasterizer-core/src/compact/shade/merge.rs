@@ -10,7 +10,7 @@ use crate::lanes::{Scalar, set_bits};
 use crate::math::barrier;
 use crate::merge::{compare, keeps_sample, output};
 use crate::shader::Shaded;
-use crate::state::State;
+use crate::state::{ColorMask, State};
 use crate::{Format, Samples};
 
 /// Merges the batch's colours with the tile's.
@@ -43,9 +43,18 @@ pub fn merge_span<F: Format, const MULTISAMPLE: bool>(
     let covered = span.samples() & ((1 << samples as u32) - 1);
     let late_depth = patch.planes.last().filter(|_| shading.tests_late);
     let sample_depths = late_depth.map_or([0; 4], |depth| sample_depths(samples, depth, patch.facing()));
+    let replaces = state.blend.is_none() && state.color_mask == ColorMask::ALL && !state.dither;
+    let only_stores = replaces && samples == Samples::One && late_depth.is_none() && !state.alpha_to_coverage;
     for column in span.column()..span.end() {
         let shaded = shade_next();
         let index = tile.indexing.of(column, span.row());
+        if only_stores {
+            if let (true, Some(pixel)) = (shaded.kept, tile.colors::<F>().get_mut(index)) {
+                *pixel = F::from_color(shaded.color);
+            }
+            barrier();
+            continue;
+        }
         let mut passed = if shaded.kept { covered } else { 0 };
         if state.alpha_to_coverage {
             for sample in set_bits(passed) {
@@ -66,7 +75,7 @@ pub fn merge_span<F: Format, const MULTISAMPLE: bool>(
         for sample in set_bits(passed) {
             let Some(pixel) = pixels.get_mut(index + sample * pitch) else { break };
             let merged = match latest {
-                Some((stored, merged)) if stored == *pixel => merged,
+                Some((stored, merged)) if replaces || stored == *pixel => merged,
                 _ => {
                     let stored = Rgba::splat(pixel.to_rgba8());
                     F::from_color(output(state, shading.bindings.blend_constant, &shaded, stored, place))

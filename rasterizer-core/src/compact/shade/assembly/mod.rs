@@ -153,9 +153,10 @@ routine! {
 }
 
 routine! {
-    /// Without `PADDED`, no pixel may read the level's last column or row as its first tap.
-    linear_rgb565<const TO: u8, const PADDED: bool> from ["rgb565", "walk"]
-    with to_batch = TO == Destination::Batch as u8, dimmed = TO == Destination::DimmedTile as u8, padded = PADDED,
+    /// Without `PADDED` or `WRAPS`, no pixel may read the level's last column or row as its first tap.
+    linear_rgb565<const TO: u8, const PADDED: bool, const WRAPS: bool> from ["rgb565", "walk"]
+    with to_batch = TO == Destination::Batch as u8, dimmed = TO == Destination::DimmedTile as u8,
+        padded = PADDED, wraps = WRAPS,
         channels = rgb565::CHANNELS, half = rgb565::HALF, light_shift = rgb565::LIGHT_SHIFT,
 }
 

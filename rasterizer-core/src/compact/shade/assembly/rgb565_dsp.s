@@ -39,28 +39,63 @@
     .endif
     start_coordinates
 
+    .if .Lwraps
+    b       .Lpixel\@
+
+    // In the last column or row, the next texel is in the first.
+.Lat_edge\@:
+    push    {{r0, r1, r3}}
+    adds    r0, r2, #1                  // r2, r0: the columns
+    cmp     r0, r6
+    it      eq
+    moveq   r0, #0
+    add     r1, r8, #1                  // r8, r1: the rows
+    cmp     r1, r7
+    it      eq
+    moveq   r1, #0
+    .irp row, r8, r1
+    mul     \row, \row, r6
+    add     r3, r12, \row, lsl #1
+    ldrh    \row, [r3, r2, lsl #1]
+    ldrh    r3, [r3, r0, lsl #1]
+    orr     \row, \row, r3, lsl #16
+    .endr
+    mov     r2, r1
+    pop     {{r0, r1, r3}}
+    b       .Lweigh\@
+    .endif
+
 .Lpixel\@:
-    umull   r1, r2, r4, r6              // r1, r3: how far across and down
+    umull   r1, r2, r4, r6              // r2, r8: the column and the row. r1, r3: how far across and down
     umull   r3, r8, r9, r7
     add     r4, r5
     add     r9, r10
+    // The lower row's two weights go in r3, and the upper row's in r1.
+    lsrs    r1, #27
+    lsrs    r3, #27
+    mul     r11, r1, r3
+    sub     r3, r3, r11, lsr #5
+    pkhbt   r3, r3, r11, lsl #11
+    rsb     r1, r1, r1, lsl #16
+    subs    r1, r3
+    adds    r1, #32
+    .if .Lwraps
+    add     r11, r2, #1
+    cmp     r11, r6
+    beq     .Lat_edge\@
+    add     r11, r8, #1
+    cmp     r11, r7
+    beq     .Lat_edge\@
+    .endif
     .if .Lpadded
     umaal   r2, r8, r8, r6
     .else
     mla     r2, r8, r6, r2
     .endif
     add     r2, r12, r2, lsl #1
-    // The lower row's two weights go in r3, and the upper row's in r1.
-    lsrs    r1, #27
-    lsrs    r3, #27
-    mul     r8, r1, r3
-    sub     r3, r3, r8, lsr #5
-    pkhbt   r3, r3, r8, lsl #11
-    rsb     r1, r1, r1, lsl #16
-    subs    r1, r3
-    adds    r1, #32
-    ldr     r8, [r2], #2 * .Lpadded
+    ldr     r8, [r2], #2 * .Lpadded     // r8, r2: the upper and the lower texels
     ldr     r2, [r2, r6, lsl #1]
+.Lweigh\@:
     ldr     r11, [sp, #.Lrestore]
     eor     r8, #0x80008000
     smlad   r11, r8, r1, r11

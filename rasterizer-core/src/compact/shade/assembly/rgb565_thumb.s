@@ -47,6 +47,36 @@
     ldr     r0, =0x10001                // r0: what copies a texel into both halves of a word
     ldr     r1, =.Lchannels             // r1: the mask of a spread texel
 
+    .if .Lwraps
+    b       .Lpixel\@
+
+    // In the last column or row, the next texel is in the first.
+.Lat_edge\@:
+    push    {{r0, r1}}
+    lsrs    r0, r2, #20                 // r0, r1: the columns
+    adds    r1, r0, #1
+    cmp     r1, r4
+    sbcs    r4, r4
+    ands    r1, r4
+    lsls    r0, #1
+    lsls    r1, #1
+    lsrs    r7, r3, #20                 // r7, r5: the rows
+    adds    r4, r7, #1
+    cmp     r4, r5
+    sbcs    r5, r5
+    ands    r5, r4
+    muls    r7, r6
+    muls    r5, r6
+    add     r7, r12
+    add     r5, r12
+    ldrh    r4, [r7, r0]
+    ldrh    r7, [r7, r1]
+    ldrh    r6, [r5, r0]
+    ldrh    r5, [r5, r1]
+    pop     {{r0, r1}}
+    b       .Lweigh\@
+    .endif
+
 .Lpixel\@:
     mov     r2, r8
     add     r8, r10
@@ -58,22 +88,33 @@
     ldm     r6, {{r4-r6}}
     muls    r2, r4                      // r2, r3: the place in texels, with 20 fraction bits
     muls    r3, r5
+    .if .Lwraps
+    lsrs    r7, r2, #20
+    adds    r7, #1
+    cmp     r7, r4
+    beq     .Lat_edge\@
+    lsrs    r7, r3, #20
+    adds    r7, #1
+    cmp     r7, r5
+    beq     .Lat_edge\@
+    .endif
     lsrs    r5, r3, #20
     muls    r5, r6
     lsrs    r4, r2, #20
     lsls    r4, #1
     adds    r5, r4
     add     r5, r12                     // r5: the first texel
-    lsls    r2, #12
-    lsrs    r2, #27                     // r2, r3: how far across and down
-    lsls    r3, #12
-    lsrs    r3, #27
-    // With texels a and b above c and d, the sum is 32 a + across (b - a) + down (c - a) + both (d - c - b + a).
     ldrh    r4, [r5]
     ldrh    r7, [r5, #2]
     adds    r5, r6
     ldrh    r6, [r5]
     ldrh    r5, [r5, #2]
+.Lweigh\@:
+    lsls    r2, #12
+    lsrs    r2, #27                     // r2, r3: how far across and down
+    lsls    r3, #12
+    lsrs    r3, #27
+    // With texels a and b above c and d, the sum is 32 a + across (b - a) + down (c - a) + both (d - c - b + a).
     .irp texel, r4, r5, r6, r7
     muls    \texel, r0
     ands    \texel, r1

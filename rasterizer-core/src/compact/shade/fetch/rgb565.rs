@@ -35,10 +35,12 @@ pub fn suits(shape: TextureShape) -> bool {
 pub fn linear<const TO: u8>(shape: TextureShape) -> Kernel {
     let is_native = shape.format == TexelFormat::Rgb565;
     #[cfg(assembly)]
-    if is_native && shape.padded {
-        return super::routines::linear_rgb565::<TO, true>();
-    } else if is_native && shape.kind == Kind::Cube && TO != DIMMED {
-        return super::routines::linear_rgb565::<TO, false>();
+    if is_native {
+        return match shape.kind {
+            _ if shape.padded => super::routines::linear_rgb565::<TO, true, false>(),
+            Kind::Cube if TO != DIMMED => super::routines::linear_rgb565::<TO, false, false>(),
+            _ => super::routines::linear_rgb565::<TO, false, true>(),
+        };
     }
     if is_native && shape.padded && shape.kind == Kind::Flat {
         linear_kernel::<TO, true>

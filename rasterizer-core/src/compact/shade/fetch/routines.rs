@@ -14,10 +14,10 @@ pub fn point_rgb565<const TO: u8, const PADDED: bool, const BIG_ENDIAN: bool>() 
     |level, patches, output| run(level, patches, output, assembly::point_rgb565::<TO, PADDED, BIG_ENDIAN>)
 }
 
-/// The texture must be little-endian, and either `PADDED` or a cube.
+/// The texture must be little-endian, and `PADDED` if it is so. If not, only a cube's face can do without `WRAPS`.
 #[inline(always)]
-pub fn linear_rgb565<const TO: u8, const PADDED: bool>() -> Kernel {
-    |level, patches, output| run(level, patches, output, assembly::linear_rgb565::<TO, PADDED>)
+pub fn linear_rgb565<const TO: u8, const PADDED: bool, const WRAPS: bool>() -> Kernel {
+    |level, patches, output| run(level, patches, output, assembly::linear_rgb565::<TO, PADDED, WRAPS>)
 }
 
 /// The texture must be padded, and RGBA8 with texels of 4 bytes or ARGB4444 with 2.
@@ -54,7 +54,7 @@ fn run_with<T>(level: &Level, patches: Patches, output: &mut Output, routine: Ro
     // SAFETY: a kernel is given patches of a batch, with the planes that the level names, and its routine was chosen
     // for the texture's shape. A texture has all the texels of its shape, and recording has checked their alignment.
     // A coordinate times a side is a texel of the level. Its neighbours are in the padding, or else in the level, as
-    // `cube::read` sees to.
+    // `cube::read` or wrapping sees to.
     let used = unsafe {
         assembly::run(routine, &patches, output.colors, output.tile, (&raw const sources).cast(), &constants)
     };
