@@ -5,6 +5,7 @@
 .set .Llocals, 0
 .set .Luses_tile, 1
 .set .Luses_colors, 0
+.set .Lis_long, 1
 
 .macro prepare
 .endm

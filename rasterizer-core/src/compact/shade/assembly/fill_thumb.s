@@ -4,6 +4,7 @@
 .set .Llocals, 0
 .set .Luses_tile, 0
 .set .Luses_colors, 1
+.set .Lis_long, 0
 
 .macro prepare
 .endm

@@ -32,7 +32,7 @@
     cmp     r5, r3
     it      lt
     addlt   r5, #1                      // from 0 to 256
-    // Each channel is 256 * fog + share * (colour - fog).
+    // Each channel is fog + share * (colour - fog) / 256.
     uxtb    r2, r1, ror #8
     sub     r2, r9
     muls    r2, r5

@@ -4,6 +4,7 @@
 .set .Llocals, 0
 .set .Luses_tile, .Lto_tile
 .set .Luses_colors, 1
+.set .Lis_long, 0
 
 .macro prepare
     mov     r10, r2                     // r10: the share's fraction bits

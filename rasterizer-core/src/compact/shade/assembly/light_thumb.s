@@ -5,6 +5,7 @@
 .set .Llocals, 3
 .set .Luses_tile, .Lto_tile
 .set .Luses_colors, 1
+.set .Lis_long, .Ldiffuse / 3
 // Three highlights find no room in registers.
 .set .Lhighlights, 12 * .Lplanes + 8
 

@@ -1,4 +1,4 @@
-// `store::blend` for "over", with the DSP instructions.
+// `blend::blend` for "over", with the DSP instructions.
 
 .set .Lplanes, 0
 .set .Llocals, 0

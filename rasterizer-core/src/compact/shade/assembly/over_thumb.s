@@ -1,9 +1,10 @@
-// `store::blend` for "over", with only the baseline Thumb instructions.
+// `blend::blend` for "over", with only the baseline Thumb instructions.
 
 .set .Lplanes, 0
 .set .Llocals, 0
 .set .Luses_tile, 1
 .set .Luses_colors, 1
+.set .Lis_long, 0
 
 .macro prepare
     ldr     r1, =.Lalpha_scales

@@ -4,6 +4,7 @@
 .set .Llocals, 3
 .set .Luses_tile, 1 - .Lto_batch
 .set .Luses_colors, .Lto_batch
+.set .Lis_long, 0
 // The width, the height, and what r7 holds in the pixel loop.
 .set .Lconstants, 12 * .Lplanes + 8
 

@@ -4,6 +4,7 @@
 .set .Llocals, 5
 .set .Luses_tile, 1 - .Lto_batch
 .set .Luses_colors, .Lto_batch
+.set .Lis_long, 1
 // The width, the height, and the bytes in a row.
 .set .Lsizes, 12 * .Lplanes + 8
 .set .Lspan_end, .Lsizes + 12

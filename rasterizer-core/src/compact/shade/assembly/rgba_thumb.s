@@ -7,6 +7,7 @@
 .set .Llocals, 6
 .set .Luses_tile, 0
 .set .Luses_colors, 1
+.set .Lis_long, 1
 // The texels, the width, the height, and the bytes in a row.
 .set .Llevel, 32
 .set .Lpalette, 48
@@ -177,9 +178,7 @@
     .if .Ltexel_shift == 2
     bne     .Lpixel\@
     .else
-    beq     .Lspan_done\@               // The loop is too long for a conditional branch.
-    b       .Lpixel\@
-.Lspan_done\@:
+    branch_unless_equal .Lpixel\@
     .endif
     .irp name, load, load_two, widen, weigh
     .purgem \name

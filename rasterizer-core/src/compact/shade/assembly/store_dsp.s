@@ -1,4 +1,4 @@
-// `store::replace` and `store::cut_out` with the DSP instructions. A cut-out's plane is its depth.
+// `store::store` with the DSP instructions. A cut-out's plane is its depth.
 
 .set .Lplanes, .Lcuts_out
 .set .Llocals, 2

@@ -1,9 +1,10 @@
-// `store::replace` and `store::cut_out` with only the baseline Thumb instructions. A cut-out's plane is its depth.
+// `store::store` with only the baseline Thumb instructions. A cut-out's plane is its depth.
 
 .set .Lplanes, .Lcuts_out
 .set .Llocals, 1
 .set .Luses_tile, 1
 .set .Luses_colors, 1
+.set .Lis_long, 0
 .set .Lthresholds, 12 * .Lplanes + 8
 
 .macro prepare

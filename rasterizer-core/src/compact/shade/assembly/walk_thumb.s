@@ -5,6 +5,7 @@
 //   .Llocals        how many words it needs at .Llocal
 //   .Luses_tile     1 if it needs each span's pixels
 //   .Luses_colors   1 if it needs each span's colours in the batch
+//   .Lis_long       1 if the walk passes the 256 bytes that a conditional branch reaches
 // And it defines three macros. The walk changes only r0 to r7, so they can keep values in the high registers.
 //   prepare         r1 to r3 hold the routine's constants. It must keep r0.
 //   each_patch      The patch's planes are at the top of the stack, 12 bytes each, and r2 is the last one's step
@@ -32,6 +33,16 @@
     muls    r7, r2
     adds    r5, r6
     adds    r5, r7
+.endm
+
+.macro branch_unless_equal target
+    .if .Lis_long
+    beq     .Lequal\@
+    b       \target
+.Lequal\@:
+    .else
+    bne     \target
+    .endif
 .endm
 
 // This is a macro so that each copy of the walk has labels of its own.
@@ -99,19 +110,14 @@
     .endif
     each_span
 
-    // A conditional branch reaches only 256 bytes, which some routines pass.
     ldr     r1, [sp, #.Lnext_span]
     ldr     r2, [sp, #.Lspans_end]
     cmp     r1, r2
-    beq     .Lpatch_done\@
-    b       .Lspan\@
-.Lpatch_done\@:
+    branch_unless_equal .Lspan\@
     ldr     r2, [sp, #.Lpatches_end]
     cmp     r1, r2
-    beq     .Ldone\@
-    b       .Lpatch\@
+    branch_unless_equal .Lpatch\@
 
-.Ldone\@:
     ldr     r0, [sp, #.Lcolors]
     add     sp, #.Lframe
     pop     {{r4-r7}}
@@ -124,6 +130,6 @@
 .endm
 
 walk
-.irp name, walk, start_plane, prepare, each_patch, each_span
+.irp name, walk, start_plane, branch_unless_equal, prepare, each_patch, each_span
 .purgem \name
 .endr

@@ -37,9 +37,9 @@ pub fn linear<const TO: u8>(shape: TextureShape) -> Kernel {
     #[cfg(assembly)]
     if is_native {
         return match shape.kind {
-            _ if shape.padded => super::routines::linear_rgb565::<TO, true, false>(),
-            Kind::Cube if TO != DIMMED => super::routines::linear_rgb565::<TO, false, false>(),
-            _ => super::routines::linear_rgb565::<TO, false, true>(),
+            _ if shape.padded => super::routines::linear_rgb565::<TO, true, false>,
+            Kind::Cube if TO != DIMMED => super::routines::linear_rgb565::<TO, false, false>,
+            _ => super::routines::linear_rgb565::<TO, false, true>,
         };
     }
     if is_native && shape.padded && shape.kind == Kind::Flat {
@@ -54,10 +54,10 @@ pub fn linear<const TO: u8>(shape: TextureShape) -> Kernel {
 pub fn point<const TO: u8>(shape: TextureShape) -> Kernel {
     #[cfg(assembly)]
     return match (shape.padded, shape.format == TexelFormat::Rgb565BigEndian) {
-        (false, false) => super::routines::point_rgb565::<TO, false, false>(),
-        (false, true) => super::routines::point_rgb565::<TO, false, true>(),
-        (true, false) => super::routines::point_rgb565::<TO, true, false>(),
-        (true, true) => super::routines::point_rgb565::<TO, true, true>(),
+        (false, false) => super::routines::point_rgb565::<TO, false, false>,
+        (false, true) => super::routines::point_rgb565::<TO, false, true>,
+        (true, false) => super::routines::point_rgb565::<TO, true, false>,
+        (true, true) => super::routines::point_rgb565::<TO, true, true>,
     };
     #[cfg(not(assembly))]
     if shape.format == TexelFormat::Rgb565 { point_kernel::<TO, false> } else { point_kernel::<TO, true> }

@@ -23,10 +23,10 @@ pub fn kernels(shape: TextureShape) -> [Kernel; 2] {
     const RGBA8: u8 = TexelFormat::Rgba8 as u8;
     match shape.format {
         #[cfg(assembly)]
-        TexelFormat::Rgba8 if shape.padded => [point::<Whole<u32, RGBA8>>, super::routines::linear_rgba::<4>()],
+        TexelFormat::Rgba8 if shape.padded => [point::<Whole<u32, RGBA8>>, super::routines::linear_rgba::<4>],
         #[cfg(assembly)]
         TexelFormat::Argb4444 if shape.padded => {
-            [point::<Whole<u16, { TexelFormat::Argb4444 as u8 }>>, super::routines::linear_rgba::<2>()]
+            [point::<Whole<u16, { TexelFormat::Argb4444 as u8 }>>, super::routines::linear_rgba::<2>]
         }
         #[cfg(assembly)]
         TexelFormat::Palette8 if shape.padded => [point::<Indexed<8>>, super::routines::linear_palette],
