@@ -1,16 +1,7 @@
 //! From a set-up's visible spans to patches, with one perspective divide for each cell of the screen.
 //!
-//! Within a small enough cell, the plane that touches a varying at the cell's centre is within 1/8 pixel of it. A pixel
-//! that lies `(x, y)` from the centre is out by about
-//!
-//! ```text
-//! (x, y) * (x * dq/dx + y * dq/dy) / q        where q is 1/w
-//! ```
-//!
-//! The term in `x * x` has one sign, so moving the plane sideways by half of the most that it reaches halves it.
-//!
-//! Cells lie on a grid that is fixed to the screen. Their height follows from the triangle, and their width from the
-//! triangle and the block of 48 columns that they are in. So no tile or batch can change a pixel.
+//! The set-up says [how large its cells are](crate::compact::setup::cell_size). They are fixed to the screen or to the
+//! triangle, so no tile or batch can change a pixel.
 
 use super::Rasterizer;
 #[cfg(not(assembly))]
@@ -19,18 +10,12 @@ use super::cell::add_block;
 use super::cells_assembly::add_block;
 use crate::Samples;
 use crate::compact::batch::{Batch, CHANNEL_BITS, Plane, Span};
-use crate::compact::setup::{Head, Setup};
+use crate::compact::setup::Setup;
+use crate::compact::setup::cell_size::{BLOCK_WIDTH, width_in_block};
 use crate::math::barrier;
 
 /// How many spans are gathered before they are cut into cells.
 pub const GATHERED_SPANS: usize = 16;
-
-const BLOCK_WIDTH: i32 = 48;
-/// The widths that a block can be cut into, but for single pixels.
-const CELL_WIDTHS: [u8; 9] = [48, 24, 16, 12, 8, 6, 4, 3, 2];
-/// For each of those, with 12 fraction bits: the share of 1/w by which it may change down a cell and half-way across.
-/// For an error of 1/8 pixel across, the formula above gives about `1 / (2 * width + 1)`.
-const CELL_LIMITS: [u16; 9] = [42, 83, 124, 163, 240, 240, 240, 240, 240];
 
 impl Rasterizer<'_> {
     /// Takes one of a set-up's visible spans.
@@ -106,31 +91,39 @@ impl Strip<'_> {
     #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
     fn add_cells<Speed>(&self, batch: &mut Batch) {
         let head = &*self.setup.head;
-        let mut left = i32::MAX;
-        let mut right = 0;
-        for span in self.spans {
-            left = left.min(span.column());
-            right = right.max(span.end());
-            barrier();
-        }
         let last_row = if head.has_perspective() { head.last_cell_row() } else { 0 };
         let row = self.spans.first().map_or(0, |span| span.row() & !last_row);
         let margin = 2 * i32::from(self.reaches_outside);
         let limits = [i32::from(head.columns[0]) - margin, i32::from(head.columns[1]) + margin];
+        let mut block = Block { columns: limits, cell_width: head.cell_width, limits, doubled_row: 2 * row + last_row };
 
-        // Multiplying by this divides any column exactly.
-        let mut block_start = ((left * ((1 << 16) / BLOCK_WIDTH + 1)) >> 16) * BLOCK_WIDTH;
-        while block_start < right {
-            let cell_width = cell_width(head, block_start, [row, row + last_row]);
-            let mut first = block_start;
-            while first + cell_width <= left {
-                first += cell_width;
+        // The columns that are to be cut into blocks. A narrow triangle has none, and is one block by itself.
+        let [mut left, mut right] = [0; 2];
+        if head.cell_width == 0 {
+            left = i32::MAX;
+            for span in self.spans {
+                left = left.min(span.column());
+                right = right.max(span.end());
                 barrier();
             }
-            block_start += BLOCK_WIDTH;
-            let block =
-                Block { columns: [first, right.min(block_start)], cell_width, limits, doubled_row: 2 * row + last_row };
+        }
+        // Multiplying by this divides any column exactly.
+        let mut block_start = ((left * ((1 << 16) / BLOCK_WIDTH + 1)) >> 16) * BLOCK_WIDTH;
+        loop {
+            if head.cell_width == 0 {
+                block.cell_width = width_in_block(head, block_start, [row, row + last_row]);
+                let mut first = block_start;
+                while first + block.cell_width <= left {
+                    first += block.cell_width;
+                    barrier();
+                }
+                block_start += BLOCK_WIDTH;
+                block.columns = [first, right.min(block_start)];
+            }
             add_block(self, batch, &block);
+            if block_start >= right {
+                return;
+            }
         }
     }
 
@@ -193,36 +186,4 @@ impl Block {
     pub fn cell_at(&self, column: i32) -> [i32; 2] {
         [column.max(self.limits[0]), (column + self.cell_width).min(self.limits[1])]
     }
-}
-
-/// The widest cells that are close enough everywhere in the block that starts at `column` and has these rows.
-#[inline(always)]
-fn cell_width(head: &Head, column: i32, [first_row, last_row]: [i32; 2]) -> i32 {
-    let plane = &head.inverse_w;
-    let (across, down) = (plane.across.unsigned_abs(), plane.down.unsigned_abs());
-    if !head.has_perspective() {
-        return BLOCK_WIDTH;
-    } else if head.cell_height == 0 || across > 1 << 24 {
-        return 1;
-    }
-    let mut least = head.least_inverse_w;
-    // A steeper plane could overflow in the corner of a block that the triangle only touches.
-    if across | down < 1 << 23 {
-        let column = if plane.across < 0 { column + BLOCK_WIDTH - 1 } else { column };
-        let row = if plane.down < 0 { last_row } else { first_row };
-        least = least.max(plane.at(2 * column, 2 * row));
-    }
-    // The plane's steps are for half pixels, so these are the changes from a cell's centre to its sides.
-    let change_down = down * (last_row - first_row) as u32;
-    for (&width, &limit) in CELL_WIDTHS.iter().zip(&CELL_LIMITS) {
-        let change_across = across * (u32::from(width) - 1);
-        // The second test holds the error down a cell of 8 rows to 1/8 pixel, and keeps its level of detail close.
-        if change_across + 2 * change_down <= (least as u32 >> 12) * u32::from(limit)
-            && change_across + change_down <= least as u32 / 32
-        {
-            return width.into();
-        }
-        barrier();
-    }
-    1
 }

@@ -6,6 +6,7 @@
 //! A small triangle is set up by the rasterizer itself, afresh in each tile. Both ways give it the same depths, so that
 //! passes with different state agree.
 
+pub mod cell_size;
 pub mod narrow;
 mod wide;
 
@@ -25,10 +26,6 @@ use crate::primitive::Shape;
 /// The greatest 1/w of a primitive is from half of this to this.
 pub const INVERSE_W_BITS: u32 = 29;
 
-const MAX_CELL_HEIGHT: u8 = 8;
-/// From the top of a cell to its bottom, 1/w changes by at most one part in this many.
-const CELL_SHARE: u32 = 48;
-
 /// All of a set-up but its varyings.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -47,6 +44,8 @@ pub struct Head {
     /// With perspective: 1/w, in steps of half a pixel, and the least that it is at any corner.
     pub inverse_w: Plane,
     pub least_inverse_w: i32,
+    /// The columns in each cell of a narrow triangle, and otherwise 0.
+    pub cell_width: i32,
 }
 
 impl Head {
@@ -152,8 +151,9 @@ impl<'a> Setup<'a> {
         head.facing.depth_overflow = planes.whole(&planes.in_order(&corners.depths), &mut head.depth);
         head.columns = planes.columns;
         head.cell_height = Head::NO_CELLS;
+        head.cell_width = 0;
 
-        let mut weights = None;
+        let mut perspective = None;
         for (index, varying) in self.varyings.iter_mut().enumerate() {
             let values = planes.in_order(varying.at_corners());
             let [low, _, high] = sorted(values);
@@ -174,8 +174,8 @@ impl<'a> Setup<'a> {
                 };
             varying.kind = Interpolated::AFFINE;
             if !is_affine {
-                let weights = weights.get_or_insert_with(|| planes.inverse_w(head));
-                planes.over_w(&values, range, weights, varying);
+                let perspective = perspective.get_or_insert_with(|| planes.inverse_w(head));
+                planes.over_w(&values, range, perspective, varying);
                 varying.kind = Interpolated::VALUE;
                 if index >= interpolation.values {
                     varying.kind = Interpolated::CHANNEL;
@@ -189,6 +189,14 @@ impl<'a> Setup<'a> {
             barrier();
         }
     }
+}
+
+/// What the varyings that need perspective share.
+struct Perspective {
+    /// At each corner.
+    inverse_ws: [i32; 3],
+    /// The bits that a plane keeps free above its corners' numbers.
+    headroom: i32,
 }
 
 /// Makes one primitive's planes, in 32 bits where that is exact enough.
@@ -296,13 +304,15 @@ impl Planes {
         to.origin <<= 1;
     }
 
-    /// Sets the plane of 1/w, and returns its number at each corner.
+    /// Sets the plane of 1/w, and the size of the cells.
     #[inline(always)]
-    fn inverse_w(&mut self, head: &mut Head) -> [i32; 3] {
+    fn inverse_w(&mut self, head: &mut Head) -> Perspective {
         let greatest = self.inverse_ws[self.nearest];
+        // Where it does not change, a power of two makes the divide exact.
+        let mantissa_mask = if self.inverse_w_range == 0 { 0 } else { 2047 };
         let corners = each!(3, |k| {
             let halvings = (greatest >> 11) - (self.inverse_ws[k] >> 11);
-            let whole = (self.inverse_ws[k] & 2047 | 2048) << (INVERSE_W_BITS - 12);
+            let whole = (self.inverse_ws[k] & mantissa_mask | 2048) << (INVERSE_W_BITS - 12);
             (whole >> halvings.min(28)).max(1)
         });
         // A narrow basis takes 16 bits of it, which are all of its bits unless the corners' depths differ 16 times.
@@ -313,25 +323,23 @@ impl Planes {
         head.least_inverse_w = corners[self.farthest];
         self.in_half_pixels(corners, INVERSE_W_BITS - 20, &mut head.inverse_w);
 
-        let change = head.inverse_w.down.unsigned_abs().min(1 << 28);
-        head.cell_height = if head.line != 0 || self.area < self.side << SUBPIXEL { 0 } else { MAX_CELL_HEIGHT };
-        while change * u32::from(head.cell_height.saturating_sub(1)) > head.least_inverse_w as u32 / (2 * CELL_SHARE) {
-            head.cell_height /= 2;
+        cell_size::choose(head, head.line != 0 || self.area < self.side << SUBPIXEL);
+
+        // A cell's centre can lie 24 columns and 4 rows from the primitive, where a thin one's varyings have gone many
+        // times as far as they do within it. The planes keep bits free for twice that.
+        let reach = (8 * self.size[0] + 56 * self.size[1]) << SUBPIXEL;
+        let mut headroom = 6;
+        while headroom > 1 && self.area >= reach >> (headroom - 1) {
+            headroom -= 1;
+            barrier();
         }
-        corners
+        Perspective { inverse_ws: corners, headroom }
     }
 
     /// Sets a varying that needs perspective. The nearest corner gives the addend, since an error shows most there.
     #[inline(always)]
-    fn over_w(&mut self, values: &[i32; 3], range: i32, inverse_ws: &[i32; 3], to: &mut Varying) {
-        // A cell's centre can lie 24 columns and 4 rows from the primitive, where a thin one's varyings have gone many
-        // times as far as they do within it. The planes keep bits free for twice that.
-        let reach = (8 * self.size[0] + 56 * self.size[1]) << SUBPIXEL;
-        let mut headroom = 1;
-        while headroom < 6 && self.area < reach >> headroom {
-            headroom += 1;
-            barrier();
-        }
+    fn over_w(&mut self, values: &[i32; 3], range: i32, perspective: &Perspective, to: &mut Varying) {
+        let Perspective { ref inverse_ws, headroom } = *perspective;
         to.addend = values[self.nearest];
         let gain = 27 - (range | 256).ilog2() as i32 - headroom;
         to.shift_up = (-gain).max(0) as u8;
