@@ -21,12 +21,18 @@ pub fn factor(tint: u8) -> i32 {
 
 /// What rounds a lit channel, which has the fraction bits of a channel's plane. For the tile, its range is 31/32 of
 /// that, so that its top five bits are RGB565's red or blue.
+///
+/// The tile's is 1/64 short of a true half. With [`TILE_TRIM`] and [`GREEN_EXCESS`], that takes every texel in white
+/// light to exactly the nearest pixel.
 pub const fn half(to_tile: bool) -> i32 {
-    1 << (CHANNEL_BITS - 1 + if to_tile { 3 } else { 0 })
+    if to_tile { 63 << (CHANNEL_BITS - 4) } else { 1 << (CHANNEL_BITS - 1) }
 }
 
 /// Green's range is 1/64 greater than red's. Once it has been made so, its half is too great by this.
-pub const GREEN_EXCESS: i32 = half(true) + half(true) / 64 - half(true) / 2;
+pub const GREEN_EXCESS: i32 = 1 << (CHANNEL_BITS + 1);
+
+/// What is taken off a channel's plane for the tile: most of the half that it has for rounding.
+const TILE_TRIM: i32 = 6800;
 
 /// `DIFFUSE` says how many channels of light are worked out: one for grey, or three. `SPECULAR` is the same, or 0.
 #[inline]
@@ -46,14 +52,21 @@ fn tint_factor(tint: u8, to_tile: bool) -> i32 {
     (i32::from(tint) * if to_tile { 251 } else { 257 } + 128) >> 8
 }
 
+/// The source of a weight, given that of a channel times any factor.
+#[inline(always)]
+fn weight(channel: impl FnOnce(i32) -> Source, tint: u8, to_tile: bool) -> Source {
+    let factor = tint_factor(tint, to_tile);
+    channel(factor).raised(if to_tile { -TILE_TRIM * factor } else { 0 })
+}
+
 /// Sets the sources of the weights, which without `is_lit` are those of white light.
 #[inline(never)]
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
 fn set_weights(shading: &Shading, sources: &mut [Source], [is_lit, to_tile]: [bool; 2]) {
     for (channel, source) in sources.iter_mut().enumerate() {
         *source = match is_lit {
-            true => shading.diffuse(channel, tint_factor(shading.tint_channel(channel), to_tile)),
-            false => Source::constant(WHITE * tint_factor(255, to_tile)),
+            true => weight(|factor| shading.diffuse(channel, factor), shading.tint_channel(channel), to_tile),
+            false => weight(|factor| Source::constant(WHITE * factor), 255, to_tile),
         };
         barrier();
     }
@@ -69,7 +82,7 @@ fn apply<const DIFFUSE: usize, const SPECULAR: usize, O: Output>(shading: &Shadi
     // A highlight brings the half along. Its plane has that for the batch already.
     let rest_of_half = if O::IS_TILE { half(true) * 32 / 31 - half(false) } else { 0 };
     let highlight = |channel| Source::new(shading.plan.first_specular() + channel, 1).raised(rest_of_half);
-    let gray = Source::new(shading.first_diffuse, tint_factor(255, O::IS_TILE));
+    let gray = weight(|factor| Source::new(shading.first_diffuse, factor), 255, O::IS_TILE);
     let mut sources = Sources::<DIFFUSE, SPECULAR>(
         [if DIFFUSE == 1 { gray } else { Source::UNSET }; DIFFUSE],
         core::array::from_fn(highlight),
