@@ -25,6 +25,12 @@ pub trait Format: Pod + Send + Sync + PartialEq + core::fmt::Debug + crate::seal
 
     #[doc(hidden)]
     #[inline(always)]
+    fn from_565(color: Rgb565) -> Self {
+        Self::from_rgba8(color.to_rgba8())
+    }
+
+    #[doc(hidden)]
+    #[inline(always)]
     fn from_color(color: super::Rgba<Scalar>) -> Self {
         Self::from_rgba8(Rgba8::from_word(color.pack().0))
     }
@@ -120,6 +126,11 @@ impl crate::sealed::Sealed for Rgb565 {}
 
 impl Format for Rgb565 {
     const TEXELS: TexelFormat = TexelFormat::Rgb565BigEndian;
+
+    #[inline(always)]
+    fn from_565(color: Self) -> Self {
+        color
+    }
 
     #[inline(always)]
     fn from_color(color: super::Rgba<Scalar>) -> Self {

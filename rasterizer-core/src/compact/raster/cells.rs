@@ -62,6 +62,7 @@ pub struct Strip<'a> {
     pub reaches_outside: bool,
 }
 
+#[expect(clippy::extra_unused_type_parameters, reason = "see `Strip`")]
 impl Strip<'_> {
     /// Opens a patch, sets any plane of depth, and returns its planes.
     #[inline(always)]

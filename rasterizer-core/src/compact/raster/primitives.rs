@@ -165,7 +165,7 @@ impl Keeper<'_, '_> {
         match rasterizer.plan.varyings {
             _ if top >= rows[1] => None,
             ..=6 => finish_on_stack::<{ Setup::words(6) }>(rasterizer, corners, fill),
-            ..=10 => finish_on_stack::<{ Setup::words(10) }>(rasterizer, corners, fill),
+            7..=10 => finish_on_stack::<{ Setup::words(10) }>(rasterizer, corners, fill),
             _ => finish_on_stack::<{ Setup::words(MAX_VARYINGS) }>(rasterizer, corners, fill),
         }
     }

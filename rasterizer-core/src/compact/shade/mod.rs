@@ -1,7 +1,7 @@
 //! Shading: from patches of visible pixels to colours in the tile.
 //!
 //! ```text
-//! fetch -> light -> alpha -> layer -> highlight -> fog -> alpha test, blend, dither, store
+//! fetch -> alpha -> light -> layer -> highlight -> fog -> alpha test, blend, dither, store
 //! ```
 //!
 //! Each stage is one short loop over a whole batch, and a draw has only those that its material needs. They are

@@ -53,6 +53,8 @@ type Kernel = fn(&Level, Patches, &mut Output);
 /// Does what a kernel would do for one patch, if it knew the sampler's address modes.
 type Addressing = fn(&Reading, Kernel, &Patch, &mut Output);
 
+type ByPatch = fn(&Shading, &Sampling, &Kernels, Patches, &mut Output);
+
 /// One patch's reading of one level.
 struct Reading<'a> {
     sampler: &'a Sampler,
@@ -77,7 +79,7 @@ pub struct Sampling<'a> {
     /// For the fused stage, if the draw has one.
     to_tile: Kernels,
     /// The same as `by_patch`, if any patch may differ from another in its level, its filter or its addressing.
-    by_patch: Option<fn(&Shading, &Sampling, &Kernels, Patches, &mut Output)>,
+    by_patch: Option<ByPatch>,
     addressing: Option<Addressing>,
     /// The last level that may be read.
     last_level: u8,
