@@ -18,7 +18,7 @@ use crate::{Format, Samples};
 pub struct Workspace<'a> {
     pub cache: Cache<'a>,
     batch: &'a mut [i32; BATCH_WORDS],
-    ramp: Ramp,
+    ramp: &'a mut Ramp,
     /// The latest draw's, with what it was made from. It takes floats, and most draws share it.
     mapping: Option<(MappingSource, Mapping)>,
 }
@@ -28,8 +28,8 @@ type MappingSource = (usize, [u8; 4]);
 
 impl<'a> Workspace<'a> {
     #[inline(always)]
-    pub fn new(cache: Cache<'a>, batch: &'a mut [i32; BATCH_WORDS]) -> Self {
-        Self { cache, batch, ramp: Ramp::EMPTY, mapping: None }
+    pub fn new(cache: Cache<'a>, batch: &'a mut [i32; BATCH_WORDS], ramp: &'a mut Ramp) -> Self {
+        Self { cache, batch, ramp, mapping: None }
     }
 
     /// Draws what a command has in the tile.
@@ -66,7 +66,7 @@ impl<'a> Workspace<'a> {
         let general = |shading: &Shading, work: &mut Work| {
             kernel.shade_pixels(&mut PixelJob::new(Task::Shade(&mut |stage| stage(shading, work))))
         };
-        let mut shading = Shading::new(command, plan, kernel, &mut self.ramp, &general);
+        let mut shading = Shading::new(command, plan, kernel, self.ramp, &general);
         let mut routines = None;
         let mut choose = |choice: Choice| routines = Some(choice(&mut shading, tile.samples));
         kernel.shade_pixels(&mut PixelJob::new(Task::Choose(&mut choose)));

@@ -1,11 +1,15 @@
 //! Drawing a list tile by tile.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::Compact;
 use super::batch::BATCH_WORDS;
 use super::cache::{Cache, Demand};
 use super::drawing::Workspace;
 use super::fill::fill;
+use super::shade::Ramp;
 use super::tile::Tile;
+use super::vertex::Latest;
 use crate::math::cast_mut;
 use crate::record::{Action, Command, MAX_VARYINGS};
 use crate::{CommandList, Error, Format, Rect, Samples, Statistics, Target};
@@ -17,9 +21,19 @@ pub(super) const fn tile_words<F>(target: &Target) -> [usize; 3] {
     [samples.div_ceil(2), if target.stencil { samples.div_ceil(4) } else { 0 }, colors.div_ceil(4)]
 }
 
-/// Words for a batch, and for the slot that is being filled with the most varyings. What a list's pipelines do not need
+/// What the stages keep in the renderer's memory. In the frame itself, each move would copy it onto the stack.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Kept {
+    latest: Latest,
+    ramp: Ramp,
+}
+
+const KEPT_WORDS: usize = size_of::<Kept>() / 4;
+
+/// Words for that, for a batch, and for the slot that is being filled with the most varyings. What a list's pipelines do not need
 /// of the slot is cache.
-pub(super) const SCRATCH_WORDS: usize = BATCH_WORDS + Cache::working_words(4 + MAX_VARYINGS - 8);
+pub(super) const SCRATCH_WORDS: usize = KEPT_WORDS + BATCH_WORDS + Cache::working_words(4 + MAX_VARYINGS - 8);
 
 /// A frame in progress, from [`CompactRenderer::begin`](super::CompactRenderer::begin).
 pub struct CompactFrame<'a, F: Format> {
@@ -48,8 +62,11 @@ impl<'a, F: Format> CompactFrame<'a, F> {
             stencil: cast_mut(memory.split_off_mut(..stencil)?),
             sample_colors: cast_mut(memory.split_off_mut(..sample_colors)?),
             workspace: {
-                let (batch, rest) = memory.split_first_chunk_mut()?;
-                Workspace::new(Cache::new(&target, commands.len(), &demand, rest)?, batch)
+                let (kept, rest) = memory.split_first_chunk_mut::<KEPT_WORDS>()?;
+                kept.fill(0);
+                let Kept { latest, ramp } = bytemuck::must_cast_mut(kept);
+                let (batch, rest) = rest.split_first_chunk_mut()?;
+                Workspace::new(Cache::new(&target, commands.len(), &demand, latest, rest)?, batch, ramp)
             },
         })
     }

@@ -77,7 +77,7 @@ impl Cache<'_> {
     #[inline(always)]
     fn cull(&mut self, walk: &Walk, group: usize) -> Option<Rows> {
         let (cluster, _) = walk.groups.cluster(group)?;
-        let shared = &mut Shared::new(&mut self.latest, self.joints);
+        let shared = &mut Shared::new(self.latest, self.joints);
         Some(context_at(self.words, walk.context_at)?.rows(walk.pass, walk.instance, cluster, shared))
     }
 
@@ -91,7 +91,7 @@ impl Cache<'_> {
         let mut job = VertexJob {
             command: pass.command,
             plan: pass.plan,
-            shared: Shared::new(&mut self.latest, self.joints),
+            shared: Shared::new(self.latest, self.joints),
             mapping: pass.mapping,
             target: &self.target,
             context: context_at(before, walk.context_at)?,

@@ -101,7 +101,7 @@ pub struct Cache<'a> {
     high_water: usize,
     /// The vertex stage's own memory.
     joints: &'a mut [i32],
-    latest: Latest,
+    latest: &'a mut Latest,
 }
 
 impl<'a> Cache<'a> {
@@ -115,7 +115,13 @@ impl<'a> Cache<'a> {
 
     /// Fails only if `memory` is less than [`working_words`](Self::working_words).
     #[inline(never)]
-    pub fn new(target: &Target, command_count: usize, demand: &Demand, mut memory: &'a mut [i32]) -> Option<Self> {
+    pub fn new(
+        target: &Target,
+        command_count: usize,
+        demand: &Demand,
+        latest: &'a mut Latest,
+        mut memory: &'a mut [i32],
+    ) -> Option<Self> {
         let room = memory.len().checked_sub(Self::working_words(demand.stride))?;
         let commands = memory.split_off_mut(..command_count.min(room / 2))?;
         let joints = memory.split_off_mut(..Shared::joint_words(demand.joints, room / 4))?;
@@ -137,7 +143,7 @@ impl<'a> Cache<'a> {
             statistics: Statistics::default(),
             high_water: 0,
             joints,
-            latest: bytemuck::Zeroable::zeroed(),
+            latest,
         })
     }
 

@@ -108,7 +108,7 @@ impl<'a> Cache<'a> {
         let Some(words) = spare else { return Rows::NONE };
         fill(words, 0);
         let context: &mut Context = bytemuck::must_cast_mut(words);
-        context.prepare(walk.pass, walk.instance, &mut Shared::new(&mut self.latest, self.joints))
+        context.prepare(walk.pass, walk.instance, &mut Shared::new(self.latest, self.joints))
     }
 
     /// Frees what is kept for something, if no later tile needs it.

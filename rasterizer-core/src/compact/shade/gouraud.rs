@@ -20,19 +20,22 @@ const SCALED_BITS: [u32; 3] = [CHANNEL_BITS + 11, CHANNEL_BITS + 10, CHANNEL_BIT
 pub const INDEX_SHIFT: u32 = CHANNEL_BITS + 1;
 
 /// A tint's pixel at each level of grey light, so that a coloured material costs what a white one does.
+///
+/// All zeros are the ramp of a tint of zeros.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Ramp {
-    pixels: [Rgb565; Self::LEN],
+    pixels: [Rgb565; Ramp::LEN],
     /// The tint that it was made for.
-    tint: Option<Rgba8>,
+    tint: Rgba8,
 }
 
 impl Ramp {
     const LEN: usize = 128;
-    pub const EMPTY: Self = Self { pixels: [Rgb565::BLACK; Self::LEN], tint: None };
 
     #[inline]
     pub(super) fn set(&mut self, tint: Rgba8) {
-        if self.tint.replace(tint) == Some(tint) {
+        if core::mem::replace(&mut self.tint, tint) == tint {
             return;
         }
         // 127 steps of 129 come to 2^14.

@@ -1,6 +1,6 @@
 //! Culling before a vertex is read: the rows that a box or a sphere can touch, and where the eye is for cones.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::space::Space;
 use super::transform::{LEAST_W, NEARNESS, Projection, Transform, W, X, Y};
@@ -13,7 +13,8 @@ use crate::math::unit::dot;
 use crate::record::Faces;
 
 /// A box in a [`Space`], with 15 fraction bits.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Cuboid {
     middle: [i32; 3],
     half: [i32; 3],

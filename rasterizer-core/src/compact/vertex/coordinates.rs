@@ -112,7 +112,7 @@ fn generate(shading: &mut Shading, source: Coordinates, emit: &mut dyn FnMut([i3
         let [x, y, z] = match source {
             Coordinates::WorldReflection => each!(3, |i| vector[i] << 6),
             _ => each!(3, |row| to_camera[row].iter().zip(vector).fold(0i32, |sum, (weight, part)| {
-                sum.wrapping_add(if orientation.normalize && !reflects {
+                sum.wrapping_add(if orientation.normalize.is_set() && !reflects {
                     (weight * part) >> 8
                 } else {
                     times(weight << 6, part << 6)

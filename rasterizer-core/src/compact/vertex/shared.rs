@@ -4,7 +4,7 @@
 //! for a later tile holds no more than its small [`Context`](super::Context), and lights are only prepared for an
 //! instance that has a vertex to shade.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 
 use super::bounds::Cuboid;
 use super::light::{Colors, Orientation};
@@ -16,8 +16,40 @@ use crate::math::scaled::Vector;
 use crate::primitive::Mapping;
 use crate::record::{Placement, Plan};
 
+/// An address that is only compared. It takes the same words on every CPU, so that sizes of memory do too.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Address([u32; 2]);
+
+impl Address {
+    #[inline(always)]
+    pub fn of<T>(pointer: *const T) -> Self {
+        Self(bytemuck::must_cast(pointer.addr() as u64))
+    }
+}
+
+impl PartialEq for Address {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.0[0] == other.0[0] && self.0[1] == other.0[1]
+    }
+}
+
+/// A `bool` that can lie in the renderer's words.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Flag(u32);
+
+impl Flag {
+    inlined! {
+        pub fn new(is_set: bool) -> Self { Self(is_set.into()) }
+        pub fn is_set(self) -> bool { self.0 != 0 }
+    }
+}
+
 /// An instance in the world.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Placed {
     pub space: Space,
     /// The part of `space` that the mesh fills.
@@ -30,14 +62,18 @@ pub struct Placed {
 
 /// Each part follows the key that says what it is for. A frame borrows its views and commands, so their addresses tell
 /// them apart.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Latest {
-    pub(super) instance: (usize, u32),
+    pub(super) command: Address,
+    instance: u32,
     /// The command that `colors` is for, or 0.
-    pub(super) colors_for: usize,
+    pub(super) colors_for: Address,
     /// Whether `orientation` and the directions of the lights are those of `instance`.
-    pub(super) is_oriented: bool,
-    view: usize,
+    pub(super) is_oriented: Flag,
+    view: Address,
+    /// Besides the view, a projection depends only on where the centres of pixels are.
+    pixel_center: u32,
     pub(super) orientation: Orientation,
     pub(super) colors: Colors,
     projection: Projection,
@@ -75,10 +111,10 @@ impl<'a> Shared<'a> {
 
     #[inline(always)]
     pub(super) fn projection(&mut self, command: &Placement, plan: &Plan, mapping: &Mapping) -> &Projection {
-        // Besides the view, the mapping depends only on where the centres of pixels are. A view's address is even.
-        let key = core::ptr::from_ref(command.view).addr() | plan.state.rasterizer.pixel_center as usize;
-        if self.latest.view != key {
-            self.latest.view = key;
+        let (view, pixel_center) = (Address::of(command.view), plan.state.rasterizer.pixel_center as u32);
+        if self.latest.view != view || self.latest.pixel_center != pixel_center {
+            self.latest.view = view;
+            self.latest.pixel_center = pixel_center;
             self.latest.projection.set(&command.view.to_clip, mapping);
         }
         &self.latest.projection
@@ -92,7 +128,7 @@ impl<'a> Shared<'a> {
 
     #[inline(always)]
     pub(super) fn place(&mut self, command: &Placement, instance: u32) -> &Placed {
-        if self.latest.instance != (core::ptr::from_ref(command).addr(), instance) {
+        if self.latest.command != Address::of(command) || self.latest.instance != instance {
             self.place_afresh(command, instance);
         }
         &self.latest.placed
@@ -100,8 +136,8 @@ impl<'a> Shared<'a> {
 
     #[inline(never)]
     fn place_afresh(&mut self, command: &Placement, instance: u32) {
-        let (draw, key) = (&command.draw, core::ptr::from_ref(command).addr());
-        if self.latest.instance.0 != key {
+        let (draw, key) = (&command.draw, Address::of(command));
+        if self.latest.command != key {
             let space = match command.route.wide {
                 Some(source) => (source.space)(draw, self),
                 None => Space::of_grid(&draw.mesh.grid),
@@ -113,8 +149,9 @@ impl<'a> Shared<'a> {
                 None => Cuboid::WHOLE,
             };
         }
-        self.latest.instance = (key, instance);
-        self.latest.is_oriented = false;
+        self.latest.command = key;
+        self.latest.instance = instance;
+        self.latest.is_oriented = Flag::new(false);
         let Placed { space, mesh_to_world, to_world, .. } = &mut self.latest.placed;
         let own = draw.instances.get(instance as usize);
         if own.is_some() && !is_identity(&draw.world) {

@@ -10,6 +10,7 @@ use super::context::ClusterExtent;
 use super::copies::Copies;
 use super::deform::STEP_BITS;
 use super::group::{MAX_VERTICES, Which, WidePosition, run};
+use super::shared::Address;
 use super::shared::Shared;
 use super::space::Space;
 use crate::input::Eye;
@@ -34,18 +35,20 @@ pub struct Joint {
 }
 
 /// All that a [`SkinSpace`] follows from.
-#[derive(Clone, Copy, PartialEq, Zeroable)]
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
 struct Key {
-    /// The address and the number of the joints.
-    joints: (usize, usize),
+    joints: Address,
+    joint_count: u32,
     /// The bits of the grid's origin and step.
-    grid: (u32, u32, u32, u32),
+    grid: [u32; 4],
     /// Morph targets keep positions within the grid's cube doubled this many times.
     doublings: u32,
 }
 
 /// How the latest skin's joints become integers.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct SkinSpace {
     key: Key,
     /// The centre of the grid.
@@ -65,7 +68,12 @@ pub fn prepare(draw: &Draw, grid: &Space, doublings: u32, shared: &mut Shared) -
     let joints = draw.joints.get(..256).unwrap_or(draw.joints);
     let Grid { origin, step } = draw.mesh.grid;
     let grid_bits = (origin.x.to_bits(), origin.y.to_bits(), origin.z.to_bits(), step.to_bits());
-    let key = Key { joints: (joints.as_ptr().addr(), joints.len()), grid: grid_bits, doublings };
+    let key = Key {
+        joints: Address::of(joints.as_ptr()),
+        joint_count: joints.len() as u32,
+        grid: grid_bits.into(),
+        doublings,
+    };
     let skin = &mut shared.latest.skin;
     if skin.key != key {
         skin.key = key;

@@ -1,12 +1,13 @@
 //! A material's colours under a view's directional and ambient light, multiplied once for each draw.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::FULL;
 use super::world::direction;
 use crate::View;
 use crate::compact::vertex::passes::Shading;
+use crate::compact::vertex::shared::Flag;
 use crate::math::barrier;
 use crate::math::fixed::from_float;
 use crate::math::scaled::product;
@@ -17,7 +18,8 @@ use crate::state::{ColorSource, LightingMode};
 const BRIGHTEST: i32 = 1 << 17;
 
 /// A directional light.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Sun {
     /// In the mesh's space, or in the world if normals are stretched.
     pub direction: Direction,
@@ -25,14 +27,15 @@ pub struct Sun {
 }
 
 /// A vertex's colour is `constant + own * scaled + diffuse light`, where `own` is the colour that the mesh gives it.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Colors {
     /// Times 255, with half a level added for rounding.
     pub constant: [i32; 3],
     pub scaled: [i32; 3],
-    pub count: usize,
+    pub count: u32,
     /// Whether the diffuse light is multiplied by the vertex's own colour. If not, the suns include the material's.
-    pub diffuse_is_own: bool,
+    pub diffuse_is_own: Flag,
     pub suns: [Sun; View::MAX_LIGHTS],
 }
 
@@ -115,7 +118,7 @@ impl<'a> Shading<'a> {
     #[inline(always)]
     pub(in crate::compact::vertex) fn orient(&mut self) {
         self.shared.place(self.command, self.instance);
-        if !self.shared.latest.is_oriented {
+        if !self.shared.latest.is_oriented.is_set() {
             self.orient_afresh();
         }
     }
@@ -124,18 +127,18 @@ impl<'a> Shading<'a> {
     fn orient_afresh(&mut self) {
         let (command, normalize) = (self.command, self.plan.state.lighting.normalize);
         let latest = &mut *self.shared.latest;
-        latest.is_oriented = true;
+        latest.is_oriented = Flag::new(true);
         latest.orientation.set(&latest.placed.mesh_to_world, command.faces.reverse_normals, normalize);
         // Unless normals are normalized, the colours include the instance's gain.
-        if latest.colors_for != latest.instance.0 || !normalize {
-            latest.colors_for = latest.instance.0;
+        if latest.colors_for != latest.command || !normalize {
+            latest.colors_for = latest.command;
             self.multiply_colors();
         }
         let latest = &mut *self.shared.latest;
         let lights = command.view.lights.iter().filter(|light| light.directional);
         for (sun, light) in latest.colors.suns.iter_mut().zip(lights) {
             sun.direction = direction(&light.place);
-            if !latest.orientation.is_stretched {
+            if !latest.orientation.is_stretched.is_set() {
                 sun.direction = latest.orientation.in_mesh(&sun.direction);
             }
         }
@@ -150,7 +153,7 @@ impl<'a> Shading<'a> {
         let latest = &mut *self.shared.latest;
         let colors = &mut latest.colors;
         colors.count = 0;
-        colors.diffuse_is_own = diffuse.is_own();
+        colors.diffuse_is_own = Flag::new(diffuse.is_own());
 
         let mut ambient_light = fixed(&view.ambient, 12);
         for (sun, light) in colors.suns.iter_mut().zip(view.lights.iter().filter(|light| light.directional)) {

@@ -41,7 +41,7 @@ pub fn directional(shading: &mut Shading) {
     let Colors { count, suns: [sun, ..], constant, .. } = &latest.colors;
     if let (1, Normals::Packed(normals @ [_, ..]), Channels::Gray) =
         (count, shading.group.normals, shading.plan.diffuse)
-        && !latest.orientation.is_stretched
+        && !latest.orientation.is_stretched.is_set()
         && (0..4 * FULL).contains(&sun.color[0])
     {
         one_gray_sun(sun, constant[0], normals, shading.records.channels(0));
@@ -65,7 +65,7 @@ fn one_gray_sun(sun: &Sun, constant: i32, normals: &[[i8; 3]], levels: Fields<[u
 fn any_suns(shading: &mut Shading) {
     let (group, channels, count) = (shading.group, shading.plan.diffuse, shading.records.len());
     let (colors, orientation) = (&shading.shared.latest.colors, &shading.shared.latest.orientation);
-    let suns = colors.suns.get(..colors.count).unwrap_or_default();
+    let suns = colors.suns.get(..colors.count as usize).unwrap_or_default();
     let mut room = heapless::Vec::new();
     let normals = facing_normals(orientation, &group.normals, count, &mut room);
     let mut light = Amounts::new();
@@ -80,12 +80,12 @@ fn any_suns(shading: &mut Shading) {
         };
         let (levels, constant) = (shading.records.channels(channel), colors.constant[channel]);
         let scaled = colors.scaled[channel];
-        if colors.diffuse_is_own {
+        if colors.diffuse_is_own.is_set() {
             by_own_color(levels, &light, factor, group.colors, channel, [scaled, constant]);
         } else {
             by_material(levels, &light, factor, constant);
         }
-        if scaled != 0 && !colors.diffuse_is_own {
+        if scaled != 0 && !colors.diffuse_is_own.is_set() {
             shading.records.channels(channel).each_with(group.colors, |[to], own| {
                 super::brighten(to, i32::from(own[channel]) * scaled);
             });
@@ -93,7 +93,7 @@ fn any_suns(shading: &mut Shading) {
     }
     if channels == Channels::Rgba {
         let alphas = shading.records.channels(3);
-        if colors.diffuse_is_own {
+        if colors.diffuse_is_own.is_set() {
             alphas.each_with(group.colors, |to, own| *to = [own[3]]);
         } else {
             let alpha = level(from_float(shading.material.diffuse.w, 12).clamp(0, FULL) * 255 + FULL / 2);
@@ -151,7 +151,7 @@ pub fn facing_normals<'a>(
     count: usize,
     room: &'a mut heapless::Vec<[i16; 3], MAX_VERTICES>,
 ) -> Normals<'a> {
-    if !orientation.is_stretched {
+    if !orientation.is_stretched.is_set() {
         return *normals;
     }
     for at in 0..count {

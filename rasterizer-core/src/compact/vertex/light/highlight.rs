@@ -27,7 +27,7 @@ pub fn shine(
 ) -> i32 {
     let mut halfway = each!(3, |i| to_light[i].wrapping_add(to_eye[i]));
     make_unit(&mut halfway);
-    let cosine = if orientation.normalize {
+    let cosine = if orientation.normalize.is_set() {
         // From the distance between the two, errors in their lengths cancel, which a high exponent would magnify.
         let apart = each!(3, |i| normal[i].wrapping_sub(halfway[i]));
         (UNIT * UNIT).wrapping_sub((dot(&apart, &apart) as u32 >> 1) as i32)
@@ -101,7 +101,7 @@ pub fn highlights(shading: &mut Shading) {
             continue;
         }
         let to_light = direction(&light.place);
-        let filter = match width(brightest, exponent).filter(|_| orientation.normalize) {
+        let filter = match width(brightest, exponent).filter(|_| orientation.normalize.is_set()) {
             Some(width) => Filter::new(orientation, &locator, &viewer, &Sphere::around(group), &to_light, width),
             None => Filter { halfway: sun.direction, least: 0 },
         };
@@ -113,7 +113,7 @@ pub fn highlights(shading: &mut Shading) {
             if dot(&normal, &sun.direction) <= 0 {
                 continue;
             }
-            if !orientation.is_stretched {
+            if !orientation.is_stretched.is_set() {
                 normal = orientation.world_normal(&normal);
             }
             let to_eye = viewer.direction(&locator.offset(&group.positions.coarse(at)));
@@ -170,7 +170,7 @@ impl Filter {
         // A small turn lowers a cosine by at most its own size times the sine, which is well under 1 where the highlight
         // is narrow. A stored normal may also be 0.7% short.
         let slack = if width < FULL / 4 && turn < FULL / 8 { turn } else { 2 * turn.min(FULL) };
-        let halfway = if orientation.is_stretched { halfway } else { orientation.in_mesh(&halfway) };
+        let halfway = if orientation.is_stretched.is_set() { halfway } else { orientation.in_mesh(&halfway) };
         Self { halfway, least: FULL - width - slack - FULL / 128 }
     }
 }

@@ -1,11 +1,12 @@
 //! A vertex's normal and position in the world, with the 14 bits that light needs.
 
-use bytemuck::Zeroable;
+use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
 use super::FULL;
 use crate::View;
 use crate::compact::vertex::bounds::inverse;
+use crate::compact::vertex::shared::Flag;
 use crate::compact::vertex::space::Affine;
 use crate::math::barrier;
 use crate::math::fixed::from_float;
@@ -35,15 +36,16 @@ fn combine(columns: &[[i32; 3]; 3], weights: &[i32; 3]) -> [i32; 3] {
 }
 
 /// How an instance turns normals.
-#[derive(Clone, Copy, Zeroable)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 pub struct Orientation {
     /// The inverse transpose of its matrix, scaled so that the longest column has length 1.
     columns: [Direction; 3],
     /// What that scale took away, with 12 fraction bits. It is 1 if normals are normalized.
     pub gain: i32,
-    pub normalize: bool,
+    pub normalize: Flag,
     /// Whether normals are normalized, and their length in the world depends on their direction.
-    pub is_stretched: bool,
+    pub is_stretched: Flag,
 }
 
 impl Orientation {
@@ -66,8 +68,8 @@ impl Orientation {
             *part = length.divide(*part) * sign;
             barrier();
         }
-        self.normalize = normalize;
-        self.is_stretched = normalize && (longest - shortest).saturating_add(skew) > longest >> 9;
+        self.normalize = Flag::new(normalize);
+        self.is_stretched = Flag::new(normalize && (longest - shortest).saturating_add(skew) > longest >> 9);
         self.gain = FULL;
         if !normalize {
             let length =
@@ -88,12 +90,12 @@ impl Orientation {
     #[inline(never)]
     pub fn world_normal(&self, normal: &Direction) -> Direction {
         let mut turned = combine(&self.columns, normal);
-        if self.is_stretched {
+        if self.is_stretched.is_set() {
             shorten(&mut turned);
         } else {
             turned = each!(3, |i| ((turned[i] >> 13) + 1) >> 1);
         }
-        if self.normalize {
+        if self.normalize.is_set() {
             make_unit(&mut turned);
         }
         turned
@@ -102,7 +104,7 @@ impl Orientation {
     /// Applies the gain to a normal in the world.
     #[inline(always)]
     pub fn with_gain(&self, normal: Direction) -> Direction {
-        if self.normalize { normal } else { normal.map(|part| super::colors::times(part, self.gain)) }
+        if self.normalize.is_set() { normal } else { normal.map(|part| super::colors::times(part, self.gain)) }
     }
 }
 
