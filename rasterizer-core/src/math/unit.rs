@@ -75,7 +75,8 @@ impl Root {
     /// `part / root` with 14 fraction bits, for a part that is no larger than the root or `2^15`.
     #[inline(always)]
     pub fn divide(&self, part: i32) -> i32 {
-        ((part.wrapping_mul(self.inverse as i32) >> (16 - self.scale)) + 1) >> 1
+        // With the inverse's last bit, the product would overflow for a vector of length `2^15` along an axis.
+        ((part.wrapping_mul((self.inverse >> 1) as i32) >> (15 - self.scale)) + 1) >> 1
     }
 }
 
@@ -130,6 +131,17 @@ mod tests {
             let scale = f64::from(1 << root.scale);
             assert!((f64::from(root.inverse) * scale / 2f64.powi(31) * exact - 1.0).abs() < 1.3e-4, "{square}");
             assert!((f64::from(root.mantissa()) / scale / exact - 1.0).abs() < 2e-4, "{square}");
+        }
+    }
+
+    #[test]
+    fn the_sum_of_two_equal_directions_keeps_its_sign() {
+        for length in [2 * UNIT - 2, 2 * UNIT, 2 * UNIT + 2] {
+            for sign in [1, -1] {
+                let mut vector = [0, 0, sign * length];
+                make_unit(&mut vector);
+                assert!((vector[2] - sign * UNIT).abs() <= 2, "{length} gave {vector:?}");
+            }
         }
     }
 

@@ -308,13 +308,15 @@ impl Planes {
     #[inline(always)]
     fn inverse_w(&mut self, head: &mut Head) -> Perspective {
         let greatest = self.inverse_ws[self.nearest];
-        // Where it does not change, a power of two makes the divide exact.
-        let mantissa_mask = if self.inverse_w_range == 0 { 0 } else { 2047 };
-        let corners = each!(3, |k| {
+        let mut corners = each!(3, |k| {
             let halvings = (greatest >> 11) - (self.inverse_ws[k] >> 11);
-            let whole = (self.inverse_ws[k] & mantissa_mask | 2048) << (INVERSE_W_BITS - 12);
+            let whole = (self.inverse_ws[k] & 2047 | 2048) << (INVERSE_W_BITS - 12);
             (whole >> halvings.min(28)).max(1)
         });
+        // Where it does not change, the greatest power of two keeps the most bits and makes the divide exact.
+        if self.inverse_w_range == 0 {
+            corners = [1 << INVERSE_W_BITS; 3];
+        }
         // A narrow basis takes 16 bits of it, which are all of its bits unless the corners' depths differ 16 times.
         // And over a longer side, the error in its area would show in a texture.
         if self.inverse_w_range > 3 << 11 || self.side >= LONGEST_AFFINE_SIDE {
