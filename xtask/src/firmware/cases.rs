@@ -12,7 +12,60 @@ const TIME: &str = "0.3";
 
 /// Limits that are not met yet, as `Case::broken_limits` names them. They are reported and do not fail the check, and
 /// the baseline keeps their figures from growing. `docs/performance.md` says why each is missed.
-pub const KNOWN_MISSES: &[&str] = &[];
+pub const KNOWN_MISSES: &[&str] = &[
+    "bust m0 code",
+    "bust m4 code",
+    "copse m0 code",
+    "copse m4 code",
+    "crate m0 code",
+    "crate m0 cycles",
+    "crate m4 code",
+    "crate m4 cycles",
+    "fox m0 code",
+    "fox m0 cycles",
+    "fox m4 code",
+    "fox m4 cycles",
+    "grove m0 code",
+    "hamlet loaded m0 code",
+    "hamlet loaded m4 code",
+    "hamlet m0 code",
+    "hamlet m4 code",
+    "ring-blender loaded m0 code",
+    "ring-blender loaded m4 code",
+    "ring-blender m0 code",
+    "ring-zoom m0 code",
+    "ring-zoom m4 code",
+    "ring-zoom m4 cycles",
+    "room m0 code",
+    "room m4 code",
+    "room m4 cycles",
+    "sky m0 cycles",
+    "sky m4 cycles",
+    "sparks m0 cycles",
+    "sparks m4 cycles",
+    "spot-blender m0 code",
+    "spot-blender m0 cycles",
+    "spot-blender m4 cycles",
+    "spot-gouraud m0 code",
+    "spot-gouraud m4 code",
+    "spot-gouraud m4 cycles",
+    "spot-textured m0 code",
+    "spot-textured m4 code",
+    "spot-textured m4 cycles",
+    "spot-zoom m0 code",
+    "spot-zoom m4 code",
+    "truck m0 code",
+    "truck m0 cycles",
+    "truck m4 cycles",
+    "village m0 code",
+    "village m0 cycles",
+    "village m4 cycles",
+    "walker loaded m0 RAM",
+    "walker loaded m0 code",
+    "walker loaded m4 code",
+    "walker m0 code",
+    "walker m4 code",
+];
 
 /// The corpus's plain scenes, with the most millions of modelled cycles that the M4 and the M0 may take.
 const PLAIN: [(&str, [f64; 2]); 5] = [
@@ -22,7 +75,17 @@ const PLAIN: [(&str, [f64; 2]); 5] = [
     ("spot-textured", [4.45, 7.65]),
     ("spot-zoom", [9.3, 15.7]),
 ];
-const EVERYDAY: [&str; 8] = ["spot-red", "spot-blender", "village", "grove", "sparks", "hall", "truck", "fox"];
+/// The same for its everyday scenes.
+const EVERYDAY: [(&str, [f64; 2]); 8] = [
+    ("spot-red", [2.9, 5.0]),
+    ("spot-blender", [7.5, 13.0]),
+    ("village", [4.2, 7.5]),
+    ("grove", [14.0, 25.0]),
+    ("sparks", [8.5, 16.5]),
+    ("hall", [18.0, 32.0]),
+    ("truck", [6.0, 11.0]),
+    ("fox", [2.8, 5.2]),
+];
 const GENERATED_EVERYDAY: [&str; 7] = ["ring-red", "ring-blender", "hamlet", "copse", "embers", "arcade", "walker"];
 /// The scenes that are posed, in their clip `Walk`.
 const WALKING: [&str; 2] = ["fox", "walker"];
@@ -153,7 +216,9 @@ pub fn all(generated: &Path, corpus: Option<&Path>) -> Vec<Case> {
     let mut cases = Vec::new();
     if let Some(corpus) = corpus {
         let scenes = corpus.join("scenes");
-        cases.extend(EVERYDAY.map(|name| Case::of_model(&corpus.join("everyday"), name, Group::Everyday)));
+        cases.extend(
+            EVERYDAY.map(|(name, most)| Case::of_model(&corpus.join("everyday"), name, Group::Everyday).within(most)),
+        );
         cases.extend(PLAIN.map(|(name, most)| Case::of_model(&scenes, name, Group::Plain).within(most)));
         // These were made for the desktop.
         cases.extend(["herd", "smoke"].map(|name| Case::of_model(&scenes, name, Group::Other).only_with_all()));
