@@ -12,7 +12,7 @@ pub use patch::{CHANNEL_BITS, Facing, Header, Patch, Patches, Plane, Span, VALUE
 
 use super::tile::Tile;
 
-/// The memory of a batch. Half as much costs a model of tiny triangles 2% more cycles.
+/// The memory of a batch. A larger one calls the stages less often, and leaves less for the cache.
 pub const BATCH_WORDS: usize = 320;
 
 /// The last two words stay free, so that a stage in assembly may load a first plane even where patches have none.

@@ -1,6 +1,6 @@
-//! The cells of a block on a Cortex-M, where compiled code takes over twice as long. Each CPU's routine gives the patches
-//! that [`add_block`](super::cell::add_block) does, which `cargo xtask firmware` checks.
-#![allow(unsafe_code, reason = "it saves a seventh to a quarter of a frame of large textured triangles")]
+//! The cells of a block on a Cortex-M. Each CPU's routine gives the patches that
+//! [`add_block`](super::cell::add_block) does, which `cargo xtask firmware` checks.
+#![allow(unsafe_code, reason = "it saves a twelfth of a frame of large textured triangles")]
 #![allow(named_asm_labels, reason = "the assembler numbers the labels of each copy")]
 
 use super::cells::{Block, Strip};

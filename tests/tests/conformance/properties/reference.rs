@@ -41,7 +41,7 @@ fn random_state_in_full_matches_the_reference() {
 
 #[test]
 fn random_state_in_compact_rgba8_matches_the_reference() {
-    assert_agrees::<Compact<Rgba8>>(300, 19.0, |dice| dice.scene(false));
+    assert_agrees::<Compact<Rgba8>>(300, 16.0, |dice| dice.scene(false));
 }
 
 #[test]
