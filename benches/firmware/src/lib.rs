@@ -27,7 +27,7 @@ pub const TARGET: Target = Target::new(320, 240).with_bands(16);
 
 /// The RAM that is kept back for the call stack, and for the few bytes of static data. The arrays that an image
 /// declares are counted apart from this.
-pub const STACK_BYTES: usize = 5888;
+pub const STACK_BYTES: usize = 6144;
 
 /// The words of memory that the renderer gets in an image whose own arrays take `own_bytes`: all that is left of
 /// [`RAM_BYTES`]. If that is too little for a band, it gets a band and no cache, and the image is over its budget.

@@ -3,6 +3,7 @@
 use super::cube::Face;
 use super::{Kind, Unit};
 use crate::lanes::{Floats, Lanes, Scalar};
+use crate::math::scaled::leading_zeros;
 
 /// The level of detail, and for an anisotropic sampler the line of samples.
 #[derive(Clone, Copy)]
@@ -88,9 +89,10 @@ pub(crate) fn fixed_lod(changes: &[[i32; 2]; 2], width: u32, height: u32) -> i32
     let [across, down] =
         each!(2, |axis| each!(2, |i| changes[axis][i].unsigned_abs().min((1 << 20) - 1) * [width, height][i]));
     // Cut to 15 bits, so that a sum of two squares fits.
-    let cut = (across[0] | across[1] | down[0] | down[1] | 1 << 14).ilog2() - 14;
-    let [across, down] = [across, down].map(|[u, v]| (u >> cut).pow(2) + (v >> cut).pow(2));
-    let square = across.max(down) | 1;
-    let (whole, fraction) = (square.ilog2() + 2 * cut, square << square.leading_zeros() >> 24 & 127);
+    let cut = 17 - leading_zeros(across[0] | across[1] | down[0] | down[1] | 1 << 14);
+    let squared = |[u, v]: [u32; 2]| (u >> cut).pow(2) + (v >> cut).pow(2);
+    let square = squared(across).max(squared(down)) | 1;
+    let zeros = leading_zeros(square);
+    let (whole, fraction) = (31 - zeros + 2 * cut, square << zeros >> 24 & 127);
     (whole << 7 | fraction) as i32 - (20 << 8)
 }

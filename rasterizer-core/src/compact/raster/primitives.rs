@@ -140,8 +140,9 @@ impl Keeper<'_, '_> {
     #[inline(never)]
     fn set_up(&mut self, rasterizer: &mut Rasterizer, corners: &Corners, fill: &dyn Fn(&mut [Varying])) -> Option<()> {
         // A pixel more each way covers samples and the ends of lines.
+        let ranges = Native::ranges(corners.places);
         let [[left, right], [top, bottom]] =
-            Native::ranges(corners.places).map(|[low, high]| [(low >> SUBPIXEL) - 1, (high >> SUBPIXEL) + 2]);
+            each!(2, |i| [(ranges[i][0] >> SUBPIXEL) - 1, (ranges[i][1] >> SUBPIXEL) + 2]);
         let (all, [_, rows]) = (&rasterizer.command.bounds, rasterizer.bounds);
         if right < all.left() || left >= all.right() || bottom < rows[0] || top >= all.bottom() {
             return None;

@@ -21,6 +21,7 @@ use super::integer::{SMALL_SIDE, mul_q16, mul_shr, sorted};
 use super::projected::{DEPTH_BITS, channel_is_affine, perspective_is_hidden};
 use super::{SUBPIXEL, first_pixel};
 use crate::math::barrier;
+use crate::math::scaled::leading_zeros;
 use crate::primitive::Shape;
 
 /// The greatest 1/w of a primitive is from half of this to this.
@@ -224,10 +225,10 @@ impl Planes {
     fn new(corners: &Corners) -> Self {
         let area = Native::area(corners.places);
         let mut order = 1 << 5 | 2 << 10;
-        let corners_of = |order| indices(order).map(|corner| corner.min(2));
+        let corners_of = |order| each!(3, |k| indices(order)[k].min(2));
         if !corners.shape.is_line() {
             order = if area < 0 { reversed(order) } else { order };
-            order = from_the_top(order, corners_of(order).map(|corner| corners.places[corner]));
+            order = from_the_top(order, each!(3, |k| corners.places[corners_of(order)[k]]));
         }
         let order = corners_of(order);
         let places = each!(3, |k| corners.places[order[k]]);
@@ -343,7 +344,7 @@ impl Planes {
     fn over_w(&mut self, values: &[i32; 3], range: i32, perspective: &Perspective, to: &mut Varying) {
         let Perspective { ref inverse_ws, headroom } = *perspective;
         to.addend = values[self.nearest];
-        let gain = 27 - (range | 256).ilog2() as i32 - headroom;
+        let gain = leading_zeros(range as u32 | 256) as i32 - 4 - headroom;
         to.shift_up = (-gain).max(0) as u8;
         to.shift_down = gain.max(0) as u8;
         let mut corners = [0; 3];

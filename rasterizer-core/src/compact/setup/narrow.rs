@@ -87,14 +87,14 @@ impl NarrowBasis {
         let [across, down] = each!(2, |axis| mul_q18(numerators[axis], mantissa) << gain >> loss);
 
         // From the top corner back to the pixel centre that is above it and to its left.
-        let [right, below] = self.top.map(|place| place & ((1 << SUBPIXEL) - 1));
+        let [right, below] = each!(2, |i| self.top[i] & ((1 << SUBPIXEL) - 1));
         let back = match more_bits {
             0 => across.wrapping_mul(right).wrapping_add(down.wrapping_mul(below)) >> SUBPIXEL,
             _ => ((across >> SUBPIXEL) * right).wrapping_add((down >> SUBPIXEL) * below),
         };
         Plane::through(
             (corners[0] << more_bits).wrapping_sub(back),
-            self.top.map(|place| place >> SUBPIXEL),
+            each!(2, |i| self.top[i] >> SUBPIXEL),
             across,
             down,
         )

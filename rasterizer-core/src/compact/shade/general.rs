@@ -58,7 +58,8 @@ pub fn shade_to_batch(program: &FixedFunction, shading: &Shading, work: &mut Wor
 /// What a pixel shader reads.
 struct Pixel<'a, G> {
     program: &'a G,
-    shading: &'a Shading<'a>,
+    tint: Rgba8,
+    fog_color: Rgba8,
     units: &'a [Option<Unit<'a>>; TEXTURE_UNITS],
     planes: &'a [Plane],
     /// The patch's level of detail for each ordinary lookup, with 8 fraction bits.
@@ -93,7 +94,7 @@ impl<'a, G: Program> Pixel<'a, G> {
     #[inline(always)]
     fn of_patch(
         program: &'a G,
-        shading: &'a Shading<'a>,
+        shading: &Shading,
         units: &'a [Option<Unit<'a>>; TEXTURE_UNITS],
         patch: &Patch<'a>,
     ) -> Option<Self> {
@@ -108,7 +109,7 @@ impl<'a, G: Program> Pixel<'a, G> {
                 lods[unit] = texture.fixed_detail(&[[u.across, v.across], [u.down, v.down]]).lod.0;
             }
         }
-        Some(Self { program, shading, units, planes, lods, place: [0; 2] })
+        Some(Self { program, tint: shading.tint, fog_color: shading.fog_color, units, planes, lods, place: [0; 2] })
     }
 
     #[inline(always)]
@@ -147,8 +148,8 @@ impl<G: Program> Inputs<Scalar> for Pixel<'_, G> {
             self.planes.get(varying).map_or([0.0; 2], |plane| [to_float(plane.across), to_float(plane.down)])
         }
         fn channel(&self, varying: usize) -> Scalar { Scalar(self.varying(varying) >> CHANNEL_BITS & 255) }
-        fn tint(&self) -> Rgba8 { self.shading.tint }
-        fn fog_color(&self) -> Rgba8 { self.shading.fog_color }
+        fn tint(&self) -> Rgba8 { self.tint }
+        fn fog_color(&self) -> Rgba8 { self.fog_color }
     }
 
     #[inline(always)]

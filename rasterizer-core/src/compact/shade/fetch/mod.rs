@@ -12,6 +12,8 @@ mod rgba;
 #[cfg(assembly)]
 mod routines;
 
+use core::cell::RefCell;
+
 use level::Level;
 
 use super::Shading;
@@ -75,6 +77,8 @@ pub struct Sampling<'a> {
     sampler: &'a Sampler,
     /// The first level, as it is read when magnified.
     top: Level<'a>,
+    /// The latest even and odd levels that were read. Neighbouring patches mostly take turns between two.
+    latest: RefCell<[Option<Level<'a>>; 2]>,
     to_batch: Kernels,
     /// For the fused stage, if the draw has one.
     to_tile: Kernels,
@@ -137,6 +141,7 @@ impl<'a> Sampling<'a> {
             top: Level::new(texture, lookup.first.into(), plan.values, F::IS_565 && rgb565::suits(shape)),
             to_batch,
             to_tile: to_batch,
+            latest: RefCell::new([None; 2]),
             by_patch: if has_detail || addressing.is_some() { Some(by_patch) } else { None },
             addressing,
             last_level,
@@ -246,7 +251,7 @@ fn read_with(shading: &Shading, sampling: &Sampling, kernels: &Kernels, work: &m
 #[inline]
 #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
 fn by_patch(shading: &Shading, sampling: &Sampling, kernels: &Kernels, patches: Patches, output: &mut Output) {
-    let mut reader = Reader { shading, sampling, kernels, level: sampling.top };
+    let reader = Reader { shading, sampling, kernels };
     // Neighbours that are read alike go to the kernel in one call. These are the run's words and those after it.
     let mut run = patches.words;
     let mut run_detail = Detail(0);
@@ -265,18 +270,17 @@ fn by_patch(shading: &Shading, sampling: &Sampling, kernels: &Kernels, patches: 
     }
 }
 
-/// Reads runs of patches, and stays at a level from one to the next.
-struct Reader<'a> {
-    shading: &'a Shading<'a>,
-    sampling: &'a Sampling<'a>,
-    kernels: &'a Kernels,
-    level: Level<'a>,
+/// Reads runs of patches.
+struct Reader<'r, 's, 't> {
+    shading: &'r Shading<'s>,
+    sampling: &'r Sampling<'t>,
+    kernels: &'r Kernels,
 }
 
-impl Reader<'_> {
+impl Reader<'_, '_, '_> {
     /// A run that blends two levels is one patch.
     #[inline(always)]
-    fn read(&mut self, detail: Detail, run: Patches, output: &mut Output) {
+    fn read(&self, detail: Detail, run: Patches, output: &mut Output) {
         if detail.weight() == 0 {
             self.read_level(detail, &run, output);
         } else if self.kernels.destination != Destination::Batch {
@@ -295,8 +299,10 @@ impl Reader<'_> {
 
     #[inline(never)]
     #[cfg_attr(kernels_in_ram, unsafe(link_section = ".data.tilebeam"), allow(unsafe_code))]
-    fn read_level(&mut self, detail: Detail, run: &Patches, output: &mut Output) {
-        let Self { sampling: Sampling { sampler, addressing, .. }, kernels, level, .. } = self;
+    fn read_level(&self, detail: Detail, run: &Patches, output: &mut Output) {
+        let Self { sampling: Sampling { sampler, addressing, top, latest, .. }, kernels, .. } = self;
+        let Ok(mut latest) = latest.try_borrow_mut() else { return };
+        let level = latest[usize::from(detail.level() & 1)].get_or_insert_with(|| *top);
         let (kernel, filter) =
             if detail.is_minified() { (kernels.min, sampler.min) } else { (kernels.mag, sampler.mag) };
         if detail.level() != level.number || filter != level.filter {
