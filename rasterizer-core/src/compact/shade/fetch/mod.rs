@@ -302,6 +302,7 @@ impl Reader<'_, '_, '_> {
     fn read_level(&self, detail: Detail, run: &Patches, output: &mut Output) {
         let Self { sampling: Sampling { sampler, addressing, top, latest, .. }, kernels, .. } = self;
         let Ok(mut latest) = latest.try_borrow_mut() else { return };
+        #[expect(clippy::unnecessary_lazy_evaluations, reason = "a level is copied only when it is first needed")]
         let level = latest[usize::from(detail.level() & 1)].get_or_insert_with(|| *top);
         let (kernel, filter) =
             if detail.is_minified() { (kernels.min, sampler.min) } else { (kernels.mag, sampler.mag) };
