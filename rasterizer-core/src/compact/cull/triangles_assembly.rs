@@ -1,5 +1,5 @@
-//! [`sift`](super::triangles) on a Cortex-M, where compiled code takes twice as long.
-#![allow(unsafe_code, reason = "it saves a tenth of a frame of small triangles")]
+//! [`sift`](super::triangles) on a Cortex-M.
+#![allow(unsafe_code, reason = "compiled code is slower for each triangle")]
 #![allow(named_asm_labels, reason = "the assembler numbers the labels of each copy")]
 
 use super::{Found, Sieve};

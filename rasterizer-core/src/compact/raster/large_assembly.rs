@@ -1,7 +1,6 @@
-//! The rows of a large triangle on a Cortex-M, with a depth test of `Less` or `LessEqual`. Compiled code takes three
-//! times as long for a row. Each CPU's routine finds the pixels that [`large::draw`](super::large::draw) does, which
-//! `cargo xtask firmware` checks.
-#![allow(unsafe_code, reason = "it saves a sixth of a frame of large triangles")]
+//! The rows of a large triangle on a Cortex-M, with a depth test of `Less` or `LessEqual`. Each CPU's routine finds
+//! the pixels that [`large::draw`](super::large::draw) does, which `cargo xtask firmware` checks.
+#![allow(unsafe_code, reason = "compiled code is slower for each row")]
 #![allow(named_asm_labels, reason = "the assembler numbers the labels of each copy")]
 
 use core::mem::offset_of;
